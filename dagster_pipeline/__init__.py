@@ -1,0 +1,1 @@
+"""The Dagster assets, their settings, sources and warehouse, and the command line."""

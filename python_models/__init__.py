@@ -1,0 +1,1 @@
+"""Statistics and the simulator: DataFrames or arrays in and out, with no I/O."""
