@@ -39,7 +39,7 @@ def arrival_seconds(
 
 def _seasonal_rate(times: pd.DatetimeIndex) -> Floats:
     is_working = (times.hour >= WORKING_HOURS[0]) & (times.hour < WORKING_HOURS[1])
-    return np.where(times.dayofweek < 5, 1, WEEKEND_RATE) * np.where(is_working, 1, NIGHT_RATE)
+    return np.where(times.day_of_week < 5, 1, WEEKEND_RATE) * np.where(is_working, 1, NIGHT_RATE)
 
 
 def _place(quantile: Floats, bounds: Ints, rate: Floats, growth: float) -> Floats:

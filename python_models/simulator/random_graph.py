@@ -34,7 +34,9 @@ def random_workflow(
     require_at_least("seed", seed, 0)
     require_share("rework_share", rework_share)
     require_share("rare_share", rare_share)
-    require_positive("median_hours", min(median_hours))
+    shortest, longest = sorted(median_hours)
+    require_positive("median_hours", shortest)
+    require_positive("median_hours", longest)
     rng = np.random.default_rng(seed)
 
     ending_count = int(rng.integers(1, np.clip(status_count // 3, 1, 3) + 1))
@@ -48,10 +50,10 @@ def random_workflow(
     for source, weights in main.items():
         scale = (1 - sum(side[source].values())) / sum(weights.values())
         shares = {target: weight * scale for target, weight in weights.items()} | side[source]
-        hours = np.exp(rng.uniform(*np.log(sorted(median_hours))))
-        spread = rng.uniform(*sorted(sigma))
+        hours = np.exp(rng.uniform(np.log(shortest), np.log(longest)))
+        spread = rng.uniform(min(sigma), max(sigma))
         for target, share in sorted(shares.items()):
-            edge_hours = float(np.clip(hours * rng.uniform(0.7, 1.4), *sorted(median_hours)))
+            edge_hours = float(np.clip(hours * rng.uniform(0.7, 1.4), shortest, longest))
             edges.append(Edge(names[source], names[target], share, edge_hours, spread))
     return Workflow(edges, {names[0]: 1.0})
 
