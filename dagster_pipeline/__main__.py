@@ -1,0 +1,3 @@
+from dagster_pipeline.cli import main
+
+main(prog_name="statusflow")

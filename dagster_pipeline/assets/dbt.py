@@ -1,0 +1,68 @@
+"""dbt's models as assets, and its tests as their checks."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import dagster as dg
+from dagster_dbt import DagsterDbtTranslator, dbt_assets
+from dagster_dbt.asset_utils import DAGSTER_DBT_UNIQUE_ID_METADATA_KEY
+
+from dagster_pipeline.assets.run import Run
+from dagster_pipeline.dbt_runner import ParsedProject, run_dbt
+from dagster_pipeline.errors import RunError
+
+
+class _GroupedByFolder(DagsterDbtTranslator):
+    def get_group_name(self, dbt_resource_props: Mapping[str, Any]) -> str:
+        folders = dbt_resource_props["fqn"][1:-1]
+        return folders[1] if len(folders) > 1 else "history"
+
+
+def dbt_models(project: ParsedProject) -> dg.AssetsDefinition:
+    """One definition, which Dagster splits into steps around the Python assets."""
+
+    @dbt_assets(
+        manifest=project.manifest,
+        dagster_dbt_translator=_GroupedByFolder(),
+        required_resource_keys={"run"},
+    )
+    def dbt(context: dg.AssetExecutionContext) -> Iterator[Any]:
+        run: Run = context.resources.run
+        definition = context.assets_def
+        models = {
+            definition.specs_by_key[key].metadata[DAGSTER_DBT_UNIQUE_ID_METADATA_KEY]: key
+            for key in context.selected_asset_keys
+        }
+        checks = {
+            spec.metadata[DAGSTER_DBT_UNIQUE_ID_METADATA_KEY]: spec
+            for spec in definition.check_specs
+            if spec.key in context.selected_asset_check_keys
+        }
+        is_first = dg.AssetKey("stg_rows") in models.values()
+        run.announce("Counting stays and transitions" if is_first else "Building tables")
+        names = [project.manifest["nodes"][node]["name"] for node in (*models, *checks)]
+        results = run_dbt(
+            ["build", "--indirect-selection=empty", "--select", *names],
+            variables=run.settings.dbt_vars(),
+            folder=run.settings.work_folder,
+            is_verbose=run.is_verbose,
+        )
+        faults = []
+        for result in results:
+            node, status = result.node, str(result.status)
+            if status == "success":
+                metadata = {"seconds": round(result.execution_time, 3)}
+                yield dg.MaterializeResult(models[node.unique_id], metadata=metadata)
+            elif status in ("pass", "warn", "fail"):
+                yield dg.AssetCheckResult(
+                    passed=status == "pass",
+                    asset_key=checks[node.unique_id].asset_key,
+                    check_name=node.name,
+                    metadata={"failing_rows": result.failures or 0},
+                )
+            if status in ("error", "fail"):
+                faults.append(f"{node.name}: {result.message}")
+        if faults:
+            raise RunError("\n".join(faults))
+
+    return dbt

@@ -1,0 +1,22 @@
+"""The published copy."""
+
+import dagster as dg
+
+from dagster_pipeline.assets.run import Run
+from dagster_pipeline.dbt_runner import ParsedProject
+from dagster_pipeline.publish import publish
+
+
+def published_copy(project: ParsedProject) -> dg.AssetsDefinition:
+    tables = project.public_tables()
+
+    @dg.asset(deps=tables, group_name="published", kinds={"duckdb"}, required_resource_keys={"run"})
+    def published_database(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
+        """The public tables in one DuckDB file, replaced whole or not at all."""
+        run: Run = context.resources.run
+        run.announce("Publishing")
+        publish(run.warehouse.connection, tables, run.settings)
+        path = dg.MetadataValue.path(run.settings.published_database)
+        return dg.MaterializeResult(metadata={"path": path, "tables": len(tables)})
+
+    return published_database

@@ -1,0 +1,57 @@
+"""The flags that override the settings file."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from dagster_pipeline.settings import Settings
+
+
+def _flag(name: str, metavar: str, description: str) -> Callable[..., Any]:
+    return click.option(name, metavar=metavar, help=description)
+
+
+def _flags(name: str, setting: str, metavar: str, description: str) -> Callable[..., Any]:
+    return click.option(name, setting, metavar=metavar, multiple=True, help=description)
+
+
+_OPTIONS = (
+    click.argument("source", required=False),
+    _flag("--config", "FILE", "Settings file. Default: statusflow.yml, if there is one."),
+    _flag("--out", "DIR", "Where the results go. Default: statusflow_out."),
+    _flag("--id", "COL", "The object's id."),
+    _flag("--status", "COL", "The status that the object got."),
+    _flag("--time", "COL", "When it got it."),
+    _flag("--from", "COL", "The status that it left."),
+    _flag("--order", "COL", "Orders an object's rows that have the same time."),
+    _flag("--process", "COL", "Splits the log into processes, each analysed alone."),
+    _flag("--weight", "COL", "An amount, such as the order's value."),
+    _flag("--actor", "COL", "The object's owner."),
+    _flags("--attribute", "attributes", "COL", "Kept for grouping and display. Repeatable."),
+    _flag("--repeats", "collapse|keep", "Whether a repeated status is a transition (keep)."),
+    _flag("--timezone", "ZONE", "Zone of times that have no offset. Default: UTC."),
+    _flag("--time-format", "FORMAT", "day-first, month-first, or a strptime pattern."),
+    _flag("--decimal", ".|,", "The weights' decimal mark, where the values leave doubt."),
+    _flag("--encoding", "NAME", "Encoding of text files. Default: utf-8."),
+    _flags("--empty", "empty", "TEXT", "Text that stands for no value. Repeatable."),
+    _flag("--schema", "FILE", "CSV of the allowed from,to pairs."),
+    _flag("--as-of", "TIME", "Leave out later rows. Default: the log's latest time."),
+    _flag("--threshold", "RATE", "The rate that the threshold rules ask for. Default: 0.05."),
+    _flag("--grid-size", "N", "Points of each posterior. Default: 500."),
+)
+
+
+def settings_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def settings_from(config: str | Path | None, flags: dict[str, Any]) -> "Settings":
+    from dagster_pipeline.settings import SETTINGS_FILE, load_settings
+
+    default = SETTINGS_FILE if SETTINGS_FILE.is_file() else None
+    return load_settings(Path(config) if config else default, flags)

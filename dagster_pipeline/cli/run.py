@@ -1,0 +1,82 @@
+"""statusflow run and statusflow demo."""
+
+import time
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from dagster_pipeline.cli.options import settings_from, settings_options
+from dagster_pipeline.errors import InputError, RunError
+
+if TYPE_CHECKING:
+    from dagster_pipeline.settings import Settings
+
+_verbose = click.option("--verbose", "-v", is_flag=True, help="Show dbt's and Dagster's logs.")
+
+
+@click.command()
+@settings_options
+@_verbose
+def run(config: str | None, verbose: bool, **flags: Any) -> None:
+    """Analyse a history of statuses and publish the results.
+
+    Columns named id, from, to, logtime and weight need no flags.
+    """
+    _run(settings_from(config, flags), is_verbose=verbose)
+
+
+@click.command()
+@click.option("--out", metavar="DIR", default="statusflow_demo", help="Where the results go.")
+@_verbose
+def demo(out: str, verbose: bool) -> None:
+    """Simulate a year of order fulfilment and analyse it."""
+    from dagster_pipeline.settings import load_settings
+    from dagster_pipeline.workspace import make_work_folder
+    from python_models import simulator
+
+    log, schema = Path(out, "demo_orders.csv"), Path(out, "demo_orders_schema.csv")
+    settings = load_settings(
+        flags={
+            "source": log,
+            "out": out,
+            "schema": schema,
+            "actor": "actor",
+            "attributes": ("region", "priority"),
+        }
+    )
+    make_work_folder(settings)
+    midnight = datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0, tzinfo=None)
+    simulation = simulator.demo(end=midnight)
+    simulation.log.to_csv(settings.source, index=False)
+    simulation.schema.to_csv(settings.schema_file, index=False)
+    _run(settings, is_verbose=verbose)
+
+
+def _run(settings: "Settings", *, is_verbose: bool) -> None:
+    from dagster_pipeline.execution import execute
+    from dagster_pipeline.summary import summary
+
+    started = time.monotonic()
+    stages: list[str] = []
+
+    def announce(stage: str) -> None:
+        if stage not in stages[-1:]:
+            click.echo(f"{time.monotonic() - started:5.1f} s  {stage}", err=True)
+        stages.append(stage)
+
+    try:
+        execute(settings, announce=announce, is_verbose=is_verbose)
+    except (InputError, RunError):
+        raise
+    except Exception as error:
+        if is_verbose:
+            raise
+        cause = getattr(error, "user_exception", error)
+        if isinstance(cause, RunError):
+            raise cause from None
+        raise RunError(
+            f"{type(cause).__name__}: {cause}\nRun again with --verbose to see where."
+        ) from None
+    click.echo("\n" + summary(settings))

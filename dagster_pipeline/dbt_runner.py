@@ -1,0 +1,102 @@
+"""Running dbt in this process, on a manifest that is parsed once per version of the project."""
+
+import hashlib
+import json
+import os
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+from dbt.artifacts.schemas.run import RunExecutionResult, RunResult
+from dbt.cli.main import dbtRunner
+from dbt.contracts.graph.manifest import Manifest
+from dbt.parser.manifest import extended_mashumaro_encoder, extended_mashumuro_decoder
+
+from dagster_pipeline.errors import RunError
+
+PROJECT_FOLDER = Path(__file__).resolve().parent.parent / "dbt_project"
+
+
+@dataclass(frozen=True)
+class ParsedProject:
+    """The manifest as dbt runs it, and as plain data for Dagster."""
+
+    packed: bytes
+    manifest: dict[str, Any]
+
+    def public_tables(self) -> list[str]:
+        nodes = self.manifest["nodes"].values()
+        return sorted(node["name"] for node in nodes if node.get("access") == "public")
+
+    def source(self, schema: str, table: str) -> dict[str, Any]:
+        return self.manifest["sources"][f"source.statusflow.{schema}.{table}"]
+
+
+@cache
+def parsed_project() -> ParsedProject:
+    stem = platformdirs.user_cache_path("statusflow") / _project_digest()
+    packed_file, json_file = stem.with_suffix(".msgpack"), stem.with_suffix(".json")
+    with suppress(OSError):
+        return ParsedProject(packed_file.read_bytes(), json.loads(json_file.read_bytes()))
+    with tempfile.TemporaryDirectory() as folder:
+        outcome = dbtRunner().invoke(["parse", *_options(Path(folder), is_verbose=False)])
+    if not isinstance(outcome.result, Manifest):
+        raise RunError(f"dbt could not parse its project: {outcome.exception}")
+    packed = outcome.result.to_msgpack(extended_mashumaro_encoder)  # type: ignore[attr-defined]
+    text = json.dumps(outcome.result.writable_manifest().to_dict(omit_none=False), default=str)
+    with suppress(OSError):  # With nowhere to cache it, each run parses.
+        stem.parent.mkdir(parents=True, exist_ok=True)
+        for file, content in ((packed_file, packed), (json_file, text.encode())):
+            partial = file.with_suffix(f".{os.getpid()}")
+            partial.write_bytes(content)
+            partial.replace(file)
+    return ParsedProject(packed, json.loads(text))
+
+
+def run_dbt(
+    arguments: Sequence[str], *, variables: Mapping[str, Any], folder: Path, is_verbose: bool
+) -> list[RunResult]:
+    """One dbt command against the open warehouse. Failed nodes are results, not exceptions."""
+    manifest = Manifest.from_msgpack(parsed_project().packed, decoder=extended_mashumuro_decoder)  # type: ignore[attr-defined]
+    manifest.build_flat_graph()
+    outcome = dbtRunner(manifest).invoke(
+        [*arguments, "--vars", json.dumps(variables), *_options(folder, is_verbose=is_verbose)]
+    )
+    if isinstance(outcome.exception, KeyboardInterrupt):
+        raise outcome.exception
+    if not isinstance(outcome.result, RunExecutionResult):
+        raise RunError(f"dbt failed: {outcome.exception}")
+    return list(outcome.result.results)
+
+
+def _options(folder: Path, *, is_verbose: bool) -> list[str]:
+    # Spelled out, so that DBT_* variables meant for the user's own project do not apply.
+    return [
+        f"--project-dir={PROJECT_FOLDER}",
+        f"--profiles-dir={PROJECT_FOLDER}",
+        "--profile=statusflow",
+        "--target=duckdb",
+        f"--target-path={folder / 'target'}",
+        f"--log-path={folder / 'logs'}",
+        f"--log-level={'info' if is_verbose else 'none'}",
+        "--log-level-file=none",
+        "--no-send-anonymous-usage-stats",
+        "--no-partial-parse",
+        "--no-write-json",
+    ]
+
+
+def _project_digest() -> str:
+    digest = hashlib.sha256(f"{version('dbt-core')} {version('dbt-duckdb')}".encode())
+    files = [*PROJECT_FOLDER.glob("*.yml")]
+    for folder in ("macros", "models", "snapshots", "tests"):
+        files += (PROJECT_FOLDER / folder).rglob("*.*")
+    for file in sorted(files):
+        digest.update(file.relative_to(PROJECT_FOLDER).as_posix().encode() + file.read_bytes())
+    return digest.hexdigest()[:32]

@@ -1,0 +1,34 @@
+"""Running the asset graph from the command line or a program."""
+
+from collections.abc import Callable
+
+from dagster_pipeline.settings import Settings
+from dagster_pipeline.sources.load import open_inputs
+from dagster_pipeline.workspace import make_work_folder, remember
+
+
+def execute(
+    settings: Settings,
+    *,
+    announce: Callable[[str], None] = lambda stage: None,
+    is_verbose: bool = False,
+) -> None:
+    """Run everything and publish. Raises InputError or RunError, leaving earlier results alone."""
+    open_inputs(settings)
+    make_work_folder(settings)
+    announce("Starting")
+    # These take seconds to import, which wrong input should not have to wait for.
+    import dagster as dg
+
+    from dagster_pipeline.definitions import JOB, build_definitions
+
+    definitions = build_definitions(
+        settings, announce=announce, is_verbose=is_verbose, is_fresh=True
+    )
+    level = "DEBUG" if is_verbose else "CRITICAL"
+    with dg.DagsterInstance.ephemeral(settings={"telemetry": {"enabled": False}}) as instance:
+        definitions.resolve_job_def(JOB).execute_in_process(
+            run_config={"loggers": {"console": {"config": {"log_level": level}}}},
+            instance=instance,
+        )
+    remember(settings)

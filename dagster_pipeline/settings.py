@@ -1,0 +1,166 @@
+"""The one settings object behind flags, the settings file, dbt's vars and the assets."""
+
+import codecs
+import difflib
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo, available_timezones
+
+import yaml
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+)
+
+from dagster_pipeline.errors import InputError
+
+SETTINGS_FILE = Path("statusflow.yml")
+_PATH_SETTINGS = ("source", "out", "schema")
+
+
+def nearest(name: str, known: list[str]) -> str:
+    """A sentence that offers the most similar known name, or nothing."""
+    by_folded = {option.casefold(): option for option in known}
+    close = difflib.get_close_matches(name.casefold(), by_folded, n=1)
+    return f" Did you mean {by_folded[close[0]]!r}?" if close else ""
+
+
+def _time_zone(name: str) -> str:
+    if name == "UTC":
+        return name
+    zones = {zone.casefold(): zone for zone in available_timezones()}
+    if name.casefold() not in zones:
+        hint = nearest(name, list(zones.values())) or " Use a name such as 'Europe/Berlin'."
+        raise ValueError(f"{name!r} is not a time zone.{hint}")
+    return zones[name.casefold()]
+
+
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise ValueError(f"{name!r} is not an encoding. Try 'cp1252' or 'utf-16'.") from None
+    return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
+
+
+def _moment(text: str) -> str:
+    if text.casefold() == "now":
+        return "now"
+    try:
+        datetime.fromisoformat(text)
+    except ValueError:
+        raise ValueError(f"write {text!r} as 2024-03-31, 2024-03-31T18:00 or now.") from None
+    return text
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+Texts = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+AbsolutePath = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+TimeZone = Annotated[str, AfterValidator(_time_zone)]
+
+
+class Settings(BaseModel):
+    """What a run reads and how. docs/settings.md describes each field."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True)
+
+    source: AbsolutePath
+    out: AbsolutePath = Path("statusflow_out")
+
+    id: str | None = None
+    status: str | None = None
+    time: str | None = None
+    from_: str | None = Field(None, alias="from")
+    order: str | None = None
+    process: str | None = None
+    weight: str | None = None
+    actor: str | None = None
+    attributes: Texts = ()
+
+    encoding: Annotated[str, AfterValidator(_encoding)] = "utf-8"
+    timezone: TimeZone = "UTC"
+    time_format: str | None = None
+    decimal: Literal[".", ","] | None = None
+    empty: Texts = ()
+
+    repeats: Literal["collapse", "keep"] = "collapse"
+    as_of: Annotated[str, AfterValidator(_moment)] | None = None
+    schema_file: AbsolutePath | None = Field(None, alias="schema")
+    threshold: float = Field(0.05, gt=0, lt=1)
+    grid_size: int = Field(500, ge=20, le=5000)
+
+    @property
+    def work_folder(self) -> Path:
+        return self.out / ".statusflow"
+
+    @property
+    def published_database(self) -> Path:
+        return self.out / "statusflow.duckdb"
+
+    def requested_as_of(self, clock: datetime) -> datetime | None:
+        """`as_of` in naive UTC. Without an offset it is read like the source's times."""
+        if self.as_of is None:
+            return None
+        if self.as_of == "now":
+            return clock
+        moment = datetime.fromisoformat(self.as_of)
+        zoned = moment if moment.tzinfo else moment.replace(tzinfo=ZoneInfo(self.timezone))
+        return zoned.astimezone(UTC).replace(tzinfo=None)
+
+    def dbt_vars(self) -> dict[str, bool | int]:
+        return {
+            "collapse_repeats": self.repeats == "collapse",
+            "attribute_count": len(self.attributes),
+        }
+
+    def to_yaml(self) -> str:
+        values = self.model_dump(mode="json", by_alias=True, exclude_none=True)
+        return yaml.safe_dump(values, allow_unicode=True, sort_keys=False)
+
+
+def load_settings(file: Path | None = None, flags: Mapping[str, Any] | None = None) -> Settings:
+    """Settings from a file, overridden by the flags that were given."""
+    given = {name: value for name, value in (flags or {}).items() if value not in (None, ())}
+    values = (_read(file) if file else {}) | given
+    if "source" not in values:
+        raise InputError("Name a source: statusflow run FILE, or `source:` in statusflow.yml.")
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as error:
+        raise InputError("\n".join(_explain(fault) for fault in error.errors())) from None
+
+
+def _read(file: Path) -> dict[str, Any]:
+    try:
+        # BaseLoader keeps every value as text, so a status `No` or a column `007` survives.
+        values = yaml.load(file.read_bytes(), Loader=yaml.BaseLoader) or {}
+    except OSError as error:
+        raise InputError(f"Cannot read the settings file {file}: {error.strerror}.") from None
+    except yaml.YAMLError as error:
+        raise InputError(f"The settings file {file} is not valid YAML: {error}") from None
+    if not isinstance(values, dict):
+        raise InputError(f"The settings file {file} must hold `name: value` lines.")
+    values = {name.replace("-", "_"): value for name, value in values.items() if value != ""}
+    for name in _PATH_SETTINGS:
+        if isinstance(values.get(name), str):
+            values[name] = file.parent / Path(values[name]).expanduser()
+    return values
+
+
+def _explain(fault: Mapping[str, Any]) -> str:
+    name = ".".join(str(part) for part in fault["loc"])
+    if fault["type"] == "extra_forbidden":
+        known = [field.alias or key for key, field in Settings.model_fields.items()]
+        return f"Unknown setting {name!r}.{nearest(name, known)}"
+    if fault["type"] == "value_error":
+        return f"Setting {name}: {fault['ctx']['error']}"
+    return f"Setting {name}: {fault['msg'].lower()}, not {fault['input']!r}."

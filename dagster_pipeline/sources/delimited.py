@@ -1,0 +1,93 @@
+"""CSV and its relatives, plain or gzipped.
+
+The standard library's parser is used, not DuckDB's, because it accepts ragged rows and any line
+ending and encoding while still refusing an unclosed quote, which would swallow the rows after it.
+"""
+
+import csv
+import gzip
+import zlib
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import TextIO
+
+from duckdb import DuckDBPyConnection
+
+from dagster_pipeline.errors import InputError
+from dagster_pipeline.sources.table import Table
+from dagster_pipeline.sources.text_rows import HEAD_ROWS, header_fit, header_names, scan_rows
+
+SEPARATORS = ",;\t|"
+_LONGEST_CELL = 16_000_000
+
+
+def open_delimited(path: Path, wanted: Collection[str], encoding: str) -> Table:
+    csv.field_size_limit(_LONGEST_CELL)
+    heads = {}
+    for separator in SEPARATORS:
+        with _text(path, encoding) as text:
+            lines = islice(text, 10 * HEAD_ROWS)
+            rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+            head = list(islice(rows, HEAD_ROWS))
+        if not any(cell.strip() for row in head for cell in row):
+            raise InputError(f"{path} is empty.")
+        heads[separator] = head
+    separator = max(heads, key=lambda option: _fit(heads[option], wanted))
+    header_index, _ = header_fit(heads[separator], wanted)
+    columns = header_names(heads[separator][header_index])
+    if any("\0" in name for name in columns):
+        raise _not_text(path, encoding)
+
+    def scan(connection: DuckDBPyConnection) -> Iterator[str]:
+        rows = _rows(path, encoding, separator, skip=header_index + 1)
+        return scan_rows(connection, rows, first_number=header_index + 2, width=len(columns))
+
+    return Table(path.name, columns, ["VARCHAR"] * len(columns), scan, separator == ";")
+
+
+def _fit(head: list[list[str]], wanted: Collection[str]) -> tuple[int, int, int]:
+    """How well a separator does: wanted names found, rows of one width, and that width."""
+    widths = Counter(len(row) for row in head if len(row) > 1)
+    width, row_count = widths.most_common(1)[0] if widths else (1, 0)
+    return header_fit(head, wanted)[1], row_count, width
+
+
+def _rows(path: Path, encoding: str, separator: str, *, skip: int) -> Iterator[list[str]]:
+    with _text(path, encoding) as text:
+        # Title rows are free text, so only what follows the header is held to the quoting rules.
+        above = csv.reader(text, delimiter=separator, skipinitialspace=True)
+        list(islice(above, skip))
+        rows = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
+        lines_read = 0
+        try:
+            for row in rows:
+                lines_read = rows.line_num
+                yield row
+        except csv.Error as error:
+            raise InputError(
+                f"{path}, line {above.line_num + lines_read + 1}: a quote is not closed where its "
+                f'field ends ({error}). Close it, or write a quote inside a field as "".'
+            ) from None
+
+
+@contextmanager
+def _text(path: Path, encoding: str) -> Iterator[TextIO]:
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    try:
+        with opener(path, "rt", encoding=encoding, newline="") as text:
+            yield text
+    except UnicodeError:
+        raise _not_text(path, encoding) from None
+    except (OSError, EOFError, zlib.error, csv.Error) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"Cannot read {path}: {reason}.") from None
+
+
+def _not_text(path: Path, encoding: str) -> InputError:
+    return InputError(
+        f"{path} is not {encoding.removesuffix('-sig')} text. If it is text, name its encoding "
+        "with --encoding (Excel writes cp1252 for CSV and utf-16 for Unicode text)."
+    )

@@ -1,0 +1,96 @@
+"""Opening everything that a run reads, and writing the raw tables from it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+
+from dagster_pipeline.errors import InputError
+from dagster_pipeline.settings import Settings
+from dagster_pipeline.sources.columns import Columns, find_column, resolve_columns, wanted_names
+from dagster_pipeline.sources.containers import open_file
+from dagster_pipeline.sources.events import load_events
+from dagster_pipeline.sources.table import Table
+from dagster_pipeline.sql import connect
+
+SchemaEdge = tuple[str | None, str, str]
+
+
+@dataclass(frozen=True)
+class Inputs:
+    table: Table
+    columns: Columns
+    schema_edges: list[SchemaEdge]
+
+
+def open_inputs(settings: Settings) -> Inputs:
+    """Check all that can be checked without reading the whole source."""
+    table = open_file(settings.source, wanted_names(settings), settings.encoding)
+    return Inputs(table, resolve_columns(table, settings), _schema_edges(settings))
+
+
+def load_raw(
+    connection: DuckDBPyConnection, settings: Settings, *, run_id: str, clock: datetime
+) -> None:
+    """Replace every table of the raw schema, all or none. `clock` is naive UTC."""
+    inputs = open_inputs(settings)
+    run = {
+        "run_id": pa.array([run_id]),
+        "started_at": pa.array([clock]),
+        "source": pa.array([inputs.table.name]),
+        "requested_as_of": pa.array([settings.requested_as_of(clock)], pa.timestamp("us")),
+    }
+    for number, name in enumerate(settings.attributes, 1):
+        run[f"attribute_{number}_name"] = pa.array([name])
+    connection.begin()
+    try:
+        connection.execute("create schema if not exists raw")
+        notes = load_events(connection, inputs.table, inputs.columns, settings)
+        tables = {
+            "run": pa.table(run),
+            "schema_edges": _text_table(inputs.schema_edges, "process", "from_status", "to_status"),
+            "source_notes": _text_table(notes, "topic", "message"),
+        }
+        for name, rows in tables.items():
+            connection.execute(f"drop table if exists raw.{name}")
+            connection.from_arrow(rows).create(f"raw.{name}")
+    except BaseException:
+        connection.rollback()
+        raise
+    connection.commit()
+
+
+def _text_table(rows: list, *names: str) -> pa.Table:
+    schema = pa.schema([(name, pa.string()) for name in names])
+    return pa.Table.from_pylist([dict(zip(names, row, strict=True)) for row in rows], schema)
+
+
+def _schema_edges(settings: Settings) -> list[SchemaEdge]:
+    if settings.schema_file is None:
+        return []
+    table = open_file(settings.schema_file, ("from", "to"), settings.encoding)
+    process, start, end = (
+        find_column(table, name) or find_column(table, f"{name}_status")
+        for name in ("process", "from", "to")
+    )
+    if not (start and end):
+        raise InputError(
+            f"The schema {table.name} needs the columns from and to. "
+            f"Columns found: {', '.join(table.columns)}"
+        )
+    cells = ", ".join(
+        f"nullif(trim(cast(c{found[0]} as varchar)), '')" if found else "null"
+        for found in (process, start, end)
+    )
+    edges = []
+    with connect() as connection:
+        for query in table.scan(connection):
+            rows = connection.execute(f"select row_number, {cells} from ({query})").fetchall()
+            for number, own_process, from_status, to_status in rows:
+                if from_status is None or to_status is None:
+                    raise InputError(f"Row {number} of the schema {table.name} lacks a status.")
+                edges.append((own_process, from_status, to_status))
+    if not edges:
+        raise InputError(f"The schema {table.name} lists no edges.")
+    return edges

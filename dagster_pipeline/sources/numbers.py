@@ -1,0 +1,75 @@
+"""Reading a column of amounts, with either decimal mark."""
+
+from duckdb import DuckDBPyConnection
+
+from dagster_pipeline.errors import InputError
+from dagster_pipeline.sql import literal
+
+_NUMERIC_TYPES = ("INT", "DOUBLE", "FLOAT", "DECIMAL")
+
+
+def number_at_once(cell: str, cell_type: str) -> str:
+    """SQL for amounts that need no look at the rest of the column: typed ones and digits."""
+    if any(name in cell_type for name in _NUMERIC_TYPES):
+        return f"try_cast({cell} as double)"
+    text = f"cast({cell} as varchar)"
+    return rf"case when regexp_full_match({text}, '-?\d+') then try_cast({text} as double) end"
+
+
+def read_numbers(
+    connection: DuckDBPyConnection, texts: str, *, decimal: str | None, may_be_comma: bool
+) -> None:
+    """Make the temporary table read_numbers(text, value) for a query of distinct `text`s.
+
+    The decimal mark is decided once, from all values. `may_be_comma` says that the file is of a
+    kind that decimal commas come in, so that even 1.234 needs evidence.
+    """
+    connection.execute(rf"""
+        create or replace temp table number_readings as
+        with bare as (
+            select
+                text,
+                if(regexp_matches(text, '^\(.*\)$|^[^\d]*[-\x{{2212}}]|-$'), -1, 1) as sign,
+                regexp_replace(
+                    text,
+                    '^(?:[(+\x{{2212}}\p{{Sc}}\s\p{{Z}}-]|[A-Z]{{3}}|[A-Z]{{1,2}}\$)+'
+                    '|(?:[)\p{{Sc}}\s\p{{Z}}-]|[A-Z]{{3}})+$|[\p{{Z}}''\x{{2019}}]', '', 'g'
+                ) as digits
+            from ({texts})
+        )
+        select text, {_reading(".", ",")} as by_point, {_reading(",", ".")} as by_comma from bare
+    """)
+    mark = decimal or _decimal_mark(connection, may_be_comma)
+    connection.execute(f"""
+        create or replace temp table read_numbers as
+        select text, {"by_point" if mark == "." else "by_comma"} as value from number_readings;
+        drop table number_readings
+    """)
+
+
+def _reading(decimal: str, thousands: str) -> str:
+    grouped = rf"[1-9]\d{{0,2}}([{thousands}]\d{{2,3}})*[{thousands}]\d{{3}}"
+    pattern = rf"({grouped}|\d*)([{decimal}]\d*)?([eE][+-]?\d+)?"
+    plain = f"replace(replace(digits, {literal(thousands)}, ''), {literal(decimal)}, '.')"
+    return (
+        f"case when regexp_full_match(digits, '{pattern}') "
+        f"then sign * try_cast({plain} as double) end"
+    )
+
+
+def _decimal_mark(connection: DuckDBPyConnection, may_be_comma: bool) -> str:
+    [(by_point, by_comma, either, either_with_comma)] = connection.execute("""
+        select
+            min(text) filter (by_point is not null and by_comma is null),
+            min(text) filter (by_point is null and by_comma is not null),
+            min(text) filter (by_point != by_comma),
+            min(text) filter (by_point != by_comma and contains(text, ','))
+        from number_readings
+    """).fetchall()
+    remedy = "Name the decimal mark with --decimal . or --decimal ,"
+    if by_point and by_comma:
+        raise InputError(f"The weights {by_point!r} and {by_comma!r} disagree. {remedy}")
+    doubtful = either if may_be_comma else either_with_comma
+    if doubtful and not (by_point or by_comma):
+        raise InputError(f"The weight {doubtful!r} is ambiguous. {remedy}")
+    return "," if by_comma else "."

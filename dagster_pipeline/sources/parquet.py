@@ -1,0 +1,26 @@
+"""Parquet files, which DuckDB scans directly."""
+
+import glob
+from pathlib import Path
+
+import duckdb
+
+from dagster_pipeline.errors import InputError
+from dagster_pipeline.sources.table import Table
+from dagster_pipeline.sql import connect, identifier, literal
+
+
+def open_parquet(path: Path) -> Table:
+    relation = f"read_parquet({literal(glob.escape(str(path)))}, hive_partitioning = false)"
+    try:
+        with connect() as connection:
+            described = connection.execute(f"describe select * from {relation}").fetchall()
+    except duckdb.Error as error:
+        raise InputError(f"Cannot read {path} as Parquet: {error}") from None
+    columns = [row[0] for row in described]
+    cells = ", ".join(f"{identifier(name)} as c{index}" for index, name in enumerate(columns))
+    query = (
+        f"select row_number() over () as row_number, false as has_extra_fields, {cells} "
+        f"from {relation}"
+    )
+    return Table(path.name, columns, [row[1] for row in described], lambda _: iter([query]))

@@ -1,0 +1,62 @@
+"""Rows of text cells, as a CSV file or a sheet has them: finding the header, and batching."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice
+
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+
+from dagster_pipeline.sources.columns import column_key
+
+HEAD_ROWS = 100
+_CELLS_PER_BATCH = 500_000
+
+
+def header_fit(rows: Sequence[list[str]], wanted: Collection[str]) -> tuple[int, int]:
+    """The index of the header among the first rows, and how many wanted names it holds.
+
+    Where no name tells, the header is the first row that is about as full as most rows are.
+    """
+    wanted_keys = {column_key(name) for name in wanted}
+    filled = [sum(1 for cell in row if cell.strip()) for row in rows]
+    usual = Counter(count for count in filled if count).most_common(1)[0][0]
+    matches = [len(wanted_keys & {column_key(cell) for cell in row}) for row in rows]
+    best = max(
+        range(len(rows)),
+        key=lambda index: (matches[index] * (matches[index] > 1), filled[index] >= usual, -index),
+    )
+    return best, matches[best]
+
+
+def header_names(row: list[str]) -> list[str]:
+    names = [cell.strip() for cell in row]
+    while names and not names[-1]:
+        names.pop()
+    return names
+
+
+def scan_rows(
+    connection: DuckDBPyConnection, rows: Iterable[list[str]], *, first_number: int, width: int
+) -> Iterator[str]:
+    """Queries over the rows in bounded batches. Rows with nothing in them are passed over."""
+    cells = ", ".join(f"cells[{index + 1}] as c{index}" for index in range(width))
+    remaining = iter(rows)
+    while batch := list(islice(remaining, max(1, _CELLS_PER_BATCH // width))):
+        numbers = pa.arange(first_number, first_number + len(batch))
+        first_number += len(batch)
+        columns = {"row_number": numbers, "cells": pa.array(batch, pa.list_(pa.string()))}
+        connection.register("text_batch", pa.table(columns))
+        yield f"""
+            select
+                row_number,
+                len(cells) > {width} and {_has_text(f"cells[{width + 1}:]")} as has_extra_fields,
+                {cells}
+            from text_batch
+            where case when trim(cells[1]) > ' ' then true else {_has_text("cells")} end
+        """
+    connection.unregister("text_batch")
+
+
+def _has_text(cells: str) -> str:
+    return rf"coalesce(regexp_matches(array_to_string({cells}, ''), '[^\s\p{{Z}}]'), false)"

@@ -1,0 +1,60 @@
+"""The work database, as the assets see it."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import filelock
+import pandas as pd
+from duckdb import DuckDBPyConnection
+
+from dagster_pipeline.errors import RunError
+from dagster_pipeline.settings import Settings
+from dagster_pipeline.sql import connect
+from dagster_pipeline.workspace import make_work_folder
+
+
+@dataclass(frozen=True)
+class Warehouse:
+    connection: DuckDBPyConnection
+
+    def read(self, table: str) -> pd.DataFrame:
+        """A whole table, sorted so that results cannot depend on how it was stored."""
+        return self.connection.execute(f"select * from {table} order by all").df()
+
+    def write(self, table: str, rows: pd.DataFrame, types: Mapping[str, str]) -> None:
+        """Replace a table of the inferred schema. NaN and infinity become null."""
+        declared = ", ".join(f"{name} {data_type}" for name, data_type in types.items())
+        self.connection.execute(f"create or replace table inferred.{table} ({declared})")
+        if not rows.empty:
+            finite = rows[list(types)].replace([float("inf"), float("-inf")], float("nan"))
+            self.connection.from_df(finite).insert_into(f"inferred.{table}")
+
+    def count(self, table: str) -> int:
+        return self.connection.execute(f"select count(*) from {table}").fetchall()[0][0]
+
+
+@contextmanager
+def open_warehouse(settings: Settings, *, is_fresh: bool) -> Iterator[Warehouse]:
+    """Hold the output folder for one run.
+
+    dbt runs in this process and shares the open database, which spares it a checkpoint per model.
+    """
+    make_work_folder(settings)
+    lock = filelock.FileLock(settings.work_folder / "run.lock")
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise RunError(f"Another run is writing to {settings.out}. Try again after it.") from None
+    try:
+        path = settings.work_folder / "work.duckdb"
+        if is_fresh:
+            path.unlink(missing_ok=True)
+            path.with_suffix(".duckdb.wal").unlink(missing_ok=True)
+        os.environ["STATUSFLOW_WORK_DATABASE"] = str(path)
+        with connect(path) as connection:
+            connection.execute("create schema if not exists inferred")
+            yield Warehouse(connection)
+    finally:
+        lock.release()

@@ -1,0 +1,24 @@
+"""The hidden folder of work files inside the output folder."""
+
+from pathlib import Path
+
+from dagster_pipeline.errors import InputError
+from dagster_pipeline.settings import Settings
+
+_REMEMBERED = "settings.yml"
+
+
+def make_work_folder(settings: Settings) -> None:
+    try:
+        settings.work_folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write to {settings.out}: {error.strerror}.") from None
+
+
+def remember(settings: Settings) -> None:
+    """Keep the settings of the last good run, for `statusflow ui`."""
+    (settings.work_folder / _REMEMBERED).write_text(settings.to_yaml(), encoding="utf-8")
+
+
+def remembered(out: Path) -> Path:
+    return out / ".statusflow" / _REMEMBERED

@@ -1,0 +1,118 @@
+-- One row per tied event whose place follows from the chain of old and new statuses.
+with recursive tied as (
+    select * from {{ ref('int_tied_events') }}
+    where is_undecided
+),
+
+-- The search tries every walk, so it is bounded by how often the chain can branch.
+ties as (
+    select
+        tie_id,
+        process,
+        object_id,
+        event_at,
+        count(*) as event_count
+    from tied
+    group by tie_id, process, object_id, event_at
+    having count(from_status) > 0 and count(*) <= 60 and count(*) - count(distinct from_status) <= 10
+),
+
+history as (
+    select distinct
+        events.process,
+        events.object_id,
+        events.event_at,
+        events.from_status,
+        events.status
+    from {{ ref('stg_events') }} as events
+    where exists (
+        select 1 from ties
+        where ties.process = events.process and ties.object_id = events.object_id
+    )
+),
+
+-- A moment ends in the status that it enters and does not leave; a round trip changes nothing.
+moments as (
+    select
+        entering.process,
+        entering.object_id,
+        entering.event_at,
+        max(case when leaving.status is null then entering.status end) as final_status
+    from history as entering
+    left join history as leaving
+        on
+            entering.process = leaving.process
+            and entering.object_id = leaving.object_id
+            and entering.event_at = leaving.event_at
+            and entering.status = leaving.from_status
+            and leaving.from_status != leaving.status
+    group by entering.process, entering.object_id, entering.event_at
+),
+
+held as (
+    select
+        *,
+        {{ last_known('final_status') }} over (
+            partition by process, object_id order by event_at
+            rows between unbounded preceding and 1 preceding
+        ) as status_before
+    from moments
+),
+
+-- Each event is a letter, so that a walk is a word. Equal links are walked in file order.
+lettered as (
+    select
+        tied.*,
+        ties.event_count,
+        held.status_before,
+        chr(64 + cast(row_number() over (
+            partition by tied.tie_id order by tied.file_position, tied.row_hash
+        ) as integer)) as letter
+    from tied
+    inner join ties on tied.tie_id = ties.tie_id
+    inner join held
+        on ties.process = held.process and ties.object_id = held.object_id and ties.event_at = held.event_at
+),
+
+links as (
+    select
+        *,
+        lag(letter, 1, '') over (partition by tie_id, from_status, status order by letter) as twin
+    from lettered
+),
+
+walks as (
+    select
+        tie_id,
+        event_count,
+        status,
+        letter as word,
+        case when from_status = status_before then 0 else 1 end as break_count
+    from links
+    where twin = ''
+    union all
+    select
+        walks.tie_id,
+        walks.event_count,
+        links.status,
+        walks.word || links.letter as word,
+        walks.break_count
+    from walks
+    inner join links on walks.tie_id = links.tie_id and walks.status = links.from_status
+    where instr(walks.word, links.letter) = 0 and instr(walks.word, links.twin) > 0
+),
+
+best as (
+    select
+        tie_id,
+        min_by(word, cast(break_count as {{ dbt.type_string() }}) || word) as word
+    from walks
+    where length(word) = event_count
+    group by tie_id
+)
+
+select
+    links.row_id,
+    instr(best.word, links.letter) as chain_position
+from links
+inner join best on links.tie_id = best.tie_id

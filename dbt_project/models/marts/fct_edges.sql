@@ -1,0 +1,52 @@
+-- One row per observed from-to pair, with the bases that its count is judged against.
+with edges as (
+    select
+        process,
+        from_status,
+        to_status,
+        count(*) as transition_count,
+        count(case when duration_seconds = 0 then 1 end) as tied_count,
+        {{ quantile('duration_seconds', 0.5) }} as median_seconds,
+        {{ quantile('duration_seconds', 0.9) }} as p90_seconds,
+        stddev_samp(duration_seconds) as sd_seconds,
+        sum(weight) as total_weight
+    from {{ ref('fct_transitions') }}
+    group by process, from_status, to_status
+),
+
+inflows as (
+    select
+        process,
+        to_status as status,
+        sum(transition_count) as inflow_count
+    from edges
+    group by process, to_status
+),
+
+declared as (
+    select * from {{ ref('stg_schema_edges') }}
+)
+
+select
+    edges.process,
+    edges.from_status,
+    edges.to_status,
+    edges.transition_count,
+    edges.tied_count,
+    cast(sum(edges.transition_count) over (partition by edges.process) as bigint) as total_count,
+    statuses.outflow_count,
+    cast(coalesce(inflows.inflow_count, 0) as bigint) as inflow_count,
+    statuses.visit_count,
+    edges.median_seconds,
+    edges.p90_seconds,
+    edges.sd_seconds,
+    edges.total_weight,
+    case
+        when edges.process in (select declared.process from declared) then declared.process is not null
+    end as is_declared
+from edges
+inner join {{ ref('int_status_counts') }} as statuses
+    on edges.process = statuses.process and edges.from_status = statuses.status
+left join inflows on edges.process = inflows.process and edges.from_status = inflows.status
+left join declared
+    on edges.process = declared.process and edges.from_status = declared.from_status and edges.to_status = declared.to_status

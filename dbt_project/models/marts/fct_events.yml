@@ -1,0 +1,112 @@
+models:
+  - name: fct_events
+    description: >-
+      One row per usable source row, in order within its object. Rows that repeat the status are
+      here too; rows that were sent twice appear once.
+    data_tests:
+      - key:
+          name: fct_events_key
+          arguments: {columns: [process, object_id, event_number]}
+    columns:
+      - name: process
+        data_type: varchar
+        description: "{{ doc('process') }}"
+      - name: object_id
+        data_type: varchar
+        description: "{{ doc('object_id') }}"
+      - name: event_number
+        data_type: bigint
+        description: The event's place in the object's history, from 1.
+      - name: status
+        data_type: varchar
+        description: "{{ doc('status') }}"
+      - name: from_status
+        data_type: varchar
+        description: The old status that the row states, if the source has one.
+      - name: previous_status
+        data_type: varchar
+        description: The status of the object's previous event.
+      - name: event_at
+        data_type: timestamp
+        description: When it happened, in UTC.
+      - name: weight
+        data_type: double
+        description: "{{ doc('weight') }}"
+      - name: actor
+        data_type: varchar
+        description: "{{ doc('actor') }}"
+      - name: attributes
+        data_type: varchar
+        description: "{{ doc('attributes') }}"
+      - name: source
+        data_type: varchar
+        description: "{{ doc('source_name') }}"
+      - name: row_number
+        data_type: bigint
+        description: "{{ doc('row_number') }}"
+      - name: is_repeat
+        data_type: boolean
+        description: The row leaves the status as it was, and so starts no stay.
+
+unit_tests:
+  - name: repeat_is_kept_and_marked_and_values_carry_forward
+    model: fct_events
+    given:
+      - input: ref('stg_run')
+        format: csv
+        rows: |
+          run_id
+          r
+      - input: ref('int_tie_ranks')
+        format: csv
+        rows: |
+          row_id,tie_rank,is_resent
+          3,1,false
+          4,2,true
+      - input: ref('stg_events')
+        format: csv
+        rows: |
+          row_id,process,object_id,status,event_at,weight,actor
+          1,p,a,Open,2024-01-01,5,desk
+          2,p,a,Open,2024-01-02,,field
+          3,p,a,Done,2024-01-03,7,
+          4,p,a,Done,2024-01-03,7,
+    expect:
+      format: csv
+      rows: |
+        event_number,is_repeat,weight,actor
+        1,false,5,desk
+        2,true,5,field
+        3,false,7,field
+
+  - name: kept_repeat_counts_as_a_change
+    model: fct_events
+    overrides:
+      vars: {collapse_repeats: false}
+    given:
+      - input: ref('stg_run')
+        format: csv
+        rows: |
+          run_id
+          r
+      - input: ref('int_tie_ranks')
+        format: csv
+        rows: |
+          row_id,tie_rank,is_resent
+          3,1,false
+          4,2,true
+      - input: ref('stg_events')
+        format: csv
+        rows: |
+          row_id,process,object_id,status,event_at,weight,actor
+          1,p,a,Open,2024-01-01,5,desk
+          2,p,a,Open,2024-01-02,,field
+          3,p,a,Done,2024-01-03,7,
+          4,p,a,Done,2024-01-03,7,
+    expect:
+      format: csv
+      rows: |
+        event_number,is_repeat
+        1,false
+        2,false
+        3,false

@@ -1,0 +1,14 @@
+-- One row per source row that could not be used. Columns that the run was not asked to read stay out.
+select
+    source,
+    row_number,
+    rejection_reason as reason,
+    process,
+    object_id,
+    from_status,
+    status,
+    coalesce(time_text, cast(event_at as {{ dbt.type_string() }})) as time_text,
+    weight,
+    actor
+from {{ ref('stg_rows') }}
+where rejection_reason is not null

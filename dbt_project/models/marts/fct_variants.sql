@@ -1,0 +1,28 @@
+-- One row per distinct path.
+with variants as (
+    select
+        process,
+        path_code,
+        min(object_id) as example_object_id,
+        count(*) as object_count,
+        {{ quantile(
+            'case when is_start_known then ' ~ seconds_between('started_at', 'last_changed_at') ~ ' end', 0.5
+        ) }} as median_seconds
+    from {{ ref('int_paths') }}
+    group by process, path_code
+)
+
+select
+    variants.process,
+    row_number() over (
+        partition by variants.process order by variants.object_count desc, variants.path_code asc
+    ) as variant_rank,
+    {{ join_in_order('stays.status', ' > ', 'stays.step') }} as path,
+    count(*) as step_count,
+    variants.object_count,
+    variants.median_seconds,
+    variants.example_object_id
+from variants
+inner join {{ ref('fct_stays') }} as stays
+    on variants.process = stays.process and variants.example_object_id = stays.object_id
+group by variants.process, variants.path_code, variants.object_count, variants.median_seconds, variants.example_object_id

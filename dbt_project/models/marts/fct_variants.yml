@@ -1,0 +1,54 @@
+models:
+  - name: fct_variants
+    description: One row per distinct path.
+    data_tests:
+      - key:
+          name: fct_variants_key
+          arguments: {columns: [process, variant_rank]}
+    columns:
+      - name: process
+        data_type: varchar
+        description: "{{ doc('process') }}"
+      - name: variant_rank
+        data_type: bigint
+        description: 1 for the commonest path.
+      - name: path
+        data_type: varchar
+        description: The statuses in order, joined by ` > `.
+      - name: step_count
+        data_type: bigint
+        description: Stays on the path.
+      - name: object_count
+        data_type: bigint
+        description: Objects that took exactly this path.
+      - name: median_seconds
+        data_type: double
+        description: Median time from entering the first status to entering the last.
+      - name: example_object_id
+        data_type: varchar
+        description: One object that took it.
+
+unit_tests:
+  - name: variants_rank_by_objects
+    model: fct_variants
+    given:
+      - input: ref('int_paths')
+        format: csv
+        rows: |
+          process,object_id,path_code,started_at,last_changed_at,is_start_known
+          p,a,1,2024-01-01,2024-01-01,true
+          p,b,1 2,2024-01-01,2024-01-02,true
+          p,c,1 2,2024-01-01,2024-01-09,false
+      - input: ref('fct_stays')
+        format: csv
+        rows: |
+          process,object_id,step,status
+          p,a,1,A
+          p,b,2,B
+          p,b,1,A
+    expect:
+      format: csv
+      rows: |
+        variant_rank,path,object_count,median_seconds
+        1,A > B,2,86400
+        2,A,1,0

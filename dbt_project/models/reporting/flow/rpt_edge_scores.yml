@@ -1,0 +1,44 @@
+models:
+  - name: rpt_edge_scores
+    description: One row per observed edge and method, with its verdict.
+    data_tests:
+      - key:
+          name: rpt_edge_scores_key
+          arguments: {columns: [process, from_status, to_status, method]}
+      - holds:
+          name: scores_are_probabilities
+          arguments:
+            condition: probability between 0 and 1
+    columns: &columns
+      - name: process
+        data_type: varchar
+        description: "{{ doc('process') }}"
+      - name: from_status
+        data_type: varchar
+        description: "{{ doc('from_status') }}"
+      - name: to_status
+        data_type: varchar
+        description: "{{ doc('to_status') }}"
+      - name: method
+        data_type: varchar
+        description: >-
+          `total`, `outflow`, `inflow` or `visits`.
+      - name: probability
+        data_type: double
+        description: >-
+          That the edge's rate exceeds the threshold; null where its count exceeds its base.
+      - name: is_kept
+        data_type: boolean
+        description: Whether the probability exceeds one half.
+      - name: result
+        data_type: varchar
+        description: >-
+          `True-Pos`, `False-Pos`, `True-Neg` or `False-Neg` against the declared schema.
+
+sources:
+  - name: inferred
+    schema: inferred
+    tables:
+      - name: threshold_scores
+        description: Verdicts of the four threshold rules.
+        columns: *columns

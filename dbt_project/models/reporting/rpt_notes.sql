@@ -1,0 +1,7 @@
+-- One row per thing that a reader of the results should know.
+select
+    cast(null as {{ dbt.type_string() }}) as process,
+    'source' as analysis,
+    topic,
+    message
+from {{ source('raw', 'source_notes') }}

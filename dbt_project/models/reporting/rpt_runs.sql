@@ -1,0 +1,51 @@
+-- One row: what the run read and what became of each row. Each count is taken where it happens.
+with run as (
+    select * from {{ ref('stg_run') }}
+),
+
+source_rows as (
+    select
+        count(*) as read_count,
+        count(stg.rejection_reason) as rejected_count,
+        count(case when stg.rejection_reason is null and stg.event_at > run.as_of then 1 end) as later_count
+    from {{ ref('stg_rows') }} as stg
+    cross join run
+),
+
+resent as (
+    select count(*) as resent_count from {{ ref('int_tied_events') }}
+    where is_resent
+),
+
+events as (
+    select
+        count(case when not is_repeat then 1 end) as used_count,
+        count(case when is_repeat then 1 end) as repeat_count,
+        count(case when event_number = 1 then 1 end) as object_count
+    from {{ ref('fct_events') }}
+),
+
+statuses as (
+    select cast(coalesce(sum(gap_count), 0) as bigint) as gap_count from {{ ref('int_status_counts') }}
+)
+
+select
+    run.run_id,
+    run.started_at,
+    run.source,
+    run.as_of,
+    run.source_latest_at,
+    source_rows.read_count,
+    events.used_count,
+    events.repeat_count + resent.resent_count as repeated_count,
+    cast(0 as bigint) as filtered_count,
+    source_rows.rejected_count,
+    source_rows.later_count,
+    resent.resent_count,
+    statuses.gap_count,
+    events.object_count
+from run
+cross join source_rows
+cross join resent
+cross join events
+cross join statuses

@@ -1,0 +1,12 @@
+sources:
+  - name: raw
+    schema: raw
+    tables:
+      - name: events
+        description: One row per row of the source, under fixed column names, with times in UTC.
+      - name: run
+        description: One row with the run's id, its clock and the settings that hold users' text.
+      - name: schema_edges
+        description: The declared from-to pairs, as the user spelled them.
+      - name: source_notes
+        description: What the loader chose or noticed.

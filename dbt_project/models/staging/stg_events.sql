@@ -1,0 +1,33 @@
+-- One row per usable source row up to as_of, with statuses in their commonest spelling.
+with source_rows as (
+    select * from {{ ref('stg_rows') }}
+),
+
+status_names as (
+    select * from {{ ref('stg_status_names') }}
+)
+
+select
+    source_rows.row_id,
+    source_rows.source,
+    source_rows.row_number,
+    source_rows.row_hash,
+    source_rows.process,
+    source_rows.object_id,
+    new_names.status,
+    old_names.status as from_status,
+    source_rows.event_at,
+    source_rows.order_text,
+    {% for column in numbered_columns('attribute') %}
+        source_rows.{{ column }},
+    {% endfor %}
+    source_rows.weight,
+    source_rows.actor
+from source_rows
+inner join status_names as new_names
+    on source_rows.process = new_names.process and source_rows.status = new_names.spelling
+left join status_names as old_names
+    on source_rows.process = old_names.process and source_rows.from_status = old_names.spelling
+where
+    source_rows.rejection_reason is null
+    and source_rows.event_at <= (select run.as_of from {{ ref('stg_run') }} as run)

@@ -1,0 +1,31 @@
+models:
+  - name: stg_events
+    description: >-
+      One row per usable source row up to as_of, with statuses in their commonest spelling.
+
+unit_tests:
+  - name: later_and_rejected_rows_are_left_out
+    model: stg_events
+    given:
+      - input: ref('stg_run')
+        format: csv
+        rows: |
+          as_of
+          2024-06-01
+      - input: ref('stg_status_names')
+        format: csv
+        rows: |
+          process,spelling,status
+          p,open,Open
+      - input: ref('stg_rows')
+        format: csv
+        rows: |
+          row_id,process,status,event_at,rejection_reason
+          1,p,open,2024-06-01,
+          2,p,open,2024-06-02,
+          3,p,open,2024-01-01,no id
+    expect:
+      format: csv
+      rows: |
+        row_id,status
+        1,Open

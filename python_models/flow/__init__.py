@@ -1,0 +1,1 @@
+"""What the real flow is: which edges are real, and with what shares."""

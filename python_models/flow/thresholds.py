@@ -1,0 +1,44 @@
+"""Four rules that keep an edge when its rate probably exceeds a threshold.
+
+`edges` has the columns of fct_edges: process, from_status, to_status, transition_count and the
+four bases.
+"""
+
+import pandas as pd
+
+from python_models.flow.edge_tables import busiest, posterior_table, score_table
+from python_models.flow.grid import binomial_grid, probability_above
+
+BASES = {
+    "total": "total_count",
+    "outflow": "outflow_count",
+    "inflow": "inflow_count",
+    "visits": "visit_count",
+}
+
+
+def threshold_scores(
+    edges: pd.DataFrame, *, threshold: float = 0.05, grid_size: int = 500
+) -> pd.DataFrame:
+    """Each rule's probability and verdict for each edge."""
+    counts = edges["transition_count"]
+    tables = [
+        score_table(
+            edges,
+            method,
+            probability_above(counts, edges[base], threshold=threshold, size=grid_size),
+        )
+        for method, base in BASES.items()
+    ]
+    return pd.concat(tables, ignore_index=True)
+
+
+def threshold_posteriors(edges: pd.DataFrame, *, grid_size: int = 500) -> pd.DataFrame:
+    """Each rule's whole posterior for the busiest edges, where the count fits in the base."""
+    shown = busiest(edges)
+    tables = []
+    for method, base in BASES.items():
+        possible = shown[shown["transition_count"] <= shown[base]]
+        grid = binomial_grid(possible["transition_count"], possible[base], size=grid_size)
+        tables.append(posterior_table(possible, method, grid))
+    return pd.concat(tables, ignore_index=True)

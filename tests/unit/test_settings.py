@@ -1,0 +1,49 @@
+from datetime import datetime
+
+import pytest
+
+from dagster_pipeline.errors import InputError
+from dagster_pipeline.settings import load_settings
+
+
+def test_flags_override_the_file_whose_paths_are_relative_to_it(tmp_path):
+    file = tmp_path / "statusflow.yml"
+    file.write_text("source: log.csv\nid: 007\nstatus: No\nattributes: region\ngrid-size: 50\n")
+    settings = load_settings(file, {"status": "state", "id": None, "attributes": ()})
+    assert settings.source == tmp_path / "log.csv"
+    assert (settings.id, settings.status, settings.attributes) == ("007", "state", ("region",))
+    assert settings.grid_size == 50
+
+
+def test_settings_survive_being_written(tmp_path):
+    settings = load_settings(flags={"source": "a: {b}.csv", "from": "it's", "empty": ("?", "~")})
+    (tmp_path / "copy.yml").write_text(settings.to_yaml())
+    assert load_settings(tmp_path / "copy.yml") == settings
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ({"treshold": "0.1"}, "Did you mean 'threshold'"),
+        ({"threshold": "5"}, "threshold: input should be less than 1"),
+        ({"timezone": "Europe/Berln"}, "Did you mean 'Europe/Berlin'"),
+        ({"as_of": "03/04/2024"}, "2024-03-31"),
+        ({"encoding": "klingon"}, "not an encoding"),
+    ],
+)
+def test_wrong_setting_is_named_with_a_remedy(flags, message):
+    with pytest.raises(InputError, match=message):
+        load_settings(flags={"source": "log.csv", **flags})
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("2024-07-01", datetime(2024, 6, 30, 22)),
+        ("2024-07-01T12:00-04:00", datetime(2024, 7, 1, 16)),
+        ("now", datetime(2030, 1, 1)),
+    ],
+)
+def test_as_of_is_read_like_the_times_of_the_source(text, expected):
+    settings = load_settings(flags={"source": "x", "as_of": text, "timezone": "europe/berlin"})
+    assert settings.requested_as_of(datetime(2030, 1, 1)) == expected
