@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import platformdirs
+from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.artifacts.schemas.run import RunExecutionResult, RunResult
 from dbt.cli.main import dbtRunner
 from dbt.contracts.graph.manifest import Manifest
@@ -48,7 +49,7 @@ def parsed_project() -> ParsedProject:
         outcome = dbtRunner().invoke(["parse", *_options(Path(folder), is_verbose=False)])
     if not isinstance(outcome.result, Manifest):
         raise RunError(f"dbt could not parse its project: {outcome.exception}")
-    packed = outcome.result.to_msgpack(extended_mashumaro_encoder)  # type: ignore[attr-defined]
+    packed = outcome.result.to_msgpack(extended_mashumaro_encoder)
     text = json.dumps(outcome.result.writable_manifest().to_dict(omit_none=False), default=str)
     with suppress(OSError):  # With nowhere to cache it, each run parses.
         stem.parent.mkdir(parents=True, exist_ok=True)
@@ -63,11 +64,11 @@ def run_dbt(
     arguments: Sequence[str], *, variables: Mapping[str, Any], folder: Path, is_verbose: bool
 ) -> list[RunResult]:
     """One dbt command against the open warehouse. Failed nodes are results, not exceptions."""
-    manifest = Manifest.from_msgpack(parsed_project().packed, decoder=extended_mashumuro_decoder)  # type: ignore[attr-defined]
-    manifest.build_flat_graph()
+    manifest = Manifest.from_msgpack(parsed_project().packed, decoder=extended_mashumuro_decoder)
     outcome = dbtRunner(manifest).invoke(
         [*arguments, "--vars", json.dumps(variables), *_options(folder, is_verbose=is_verbose)]
     )
+    DuckDBConnectionManager.close_all_connections()  # It would hold the file after the run.
     if isinstance(outcome.exception, KeyboardInterrupt):
         raise outcome.exception
     if not isinstance(outcome.result, RunExecutionResult):

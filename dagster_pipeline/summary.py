@@ -35,7 +35,9 @@ def _rows(connection: DuckDBPyConnection) -> list[str]:
     [run] = connection.sql("select * from rpt_runs").to_arrow_table().to_pylist()
     fates = [f"{run['used_count']:,} used", f"{run['rejected_count']:,} rejected"]
     others = {"repeated": "repeats", "filtered": "filtered out", "later": "dated later"}
-    fates += [f"{run[f'{key}_count']:,} {say}" for key, say in others.items() if run[f"{key}_count"]]
+    fates += [
+        f"{run[f'{key}_count']:,} {say}" for key, say in others.items() if run[f"{key}_count"]
+    ]
     lines = [
         f"{counted(run['object_count'], 'object')} as of {run['as_of']:%Y-%m-%d %H:%M} UTC",
         f"{counted(run['read_count'], 'row')} read: {', '.join(fates)}",

@@ -9,6 +9,8 @@ _REMEMBERED = "settings.yml"
 
 
 def make_work_folder(settings: Settings) -> None:
+    if "?" in str(settings.out):  # DuckDB takes what follows it for options.
+        raise InputError(f"DuckDB cannot write under {settings.out}. Choose an --out without '?'.")
     try:
         settings.work_folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -6,7 +6,6 @@ statusflow:
       # The file's name is the catalog's name in the cached manifest, so it never changes.
       path: "{{ env_var('STATUSFLOW_WORK_DATABASE', 'work.duckdb') }}"
       threads: 1
-      keep_open: false
       # Must equal CONNECTION_CONFIG in dagster_pipeline/sql.py.
       config_options:
         autoinstall_known_extensions: false

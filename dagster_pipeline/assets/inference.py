@@ -45,7 +45,9 @@ class Inference:
             run.announce(self.stage)
             tables = self.compute(run.settings, *(run.warehouse.read(name) for name in reads))
             for name, source in sources.items():
-                types = {column["name"]: column["data_type"] for column in source["columns"].values()}
+                types = {
+                    column["name"]: column["data_type"] for column in source["columns"].values()
+                }
                 run.warehouse.write(name, tables[name], types)
                 metadata = {"dagster/row_count": len(tables[name])}
                 yield dg.MaterializeResult(dg.AssetKey(["inferred", name]), metadata=metadata)

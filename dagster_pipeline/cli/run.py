@@ -1,5 +1,7 @@
 """statusflow run and statusflow demo."""
 
+import atexit
+import gc
 import time
 from datetime import UTC, datetime
 from pathlib import Path
@@ -55,6 +57,11 @@ def demo(out: str, verbose: bool) -> None:
 
 
 def _run(settings: "Settings", *, is_verbose: bool) -> None:
+    # dbt and Dagster import millions of objects that live to the end. Looking through them for
+    # garbage again and again, and once more at exit, takes a quarter of a small run.
+    gc.set_threshold(500_000, 20, 100)
+    atexit.register(gc.freeze)
+
     from dagster_pipeline.execution import execute
     from dagster_pipeline.summary import summary
 

@@ -88,7 +88,8 @@ def _to_utc(local: str, settings: Settings) -> str:
 
 
 def _date(year: str, month: str, day: str) -> str:
-    return f"case when {year} >= 1000 then try_cast(concat({year}, '-', {month}, '-', {day}) as date) end"
+    text = f"concat({year}, '-', {month}, '-', {day})"
+    return f"case when {year} >= 1000 then try_cast({text} as date) end"
 
 
 def _month_or_number(part: str) -> str:
@@ -119,7 +120,9 @@ def _parts(texts: str) -> str:
             from tidied
         ),
         clocked as (
-            select *, regexp_extract(date.rest, '{_CLOCK}', ['h', 'm', 's', 'half', 'zone']) as clock
+            select
+                *,
+                regexp_extract(date.rest, '{_CLOCK}', ['h', 'm', 's', 'half', 'zone']) as clock
             from split
         ),
         numbered as (

@@ -55,7 +55,9 @@ def test_ragged_rows_are_kept_with_their_place_in_the_file(load):
 def test_parquet_types_are_converted(tmp_path):
     path = tmp_path / "it's [a] {{ log }}.parquet"
     at = pd.to_datetime(["2024-01-01 12:00"]).tz_localize("America/New_York")
-    pd.DataFrame({"id": [7], "from": [1.0], "to": [2], "logtime": at, "weight": [3]}).to_parquet(path)
+    pd.DataFrame({"id": [7], "from": [1.0], "to": [2], "logtime": at, "weight": [3]}).to_parquet(
+        path
+    )
     [row] = load_path(path, timezone="Asia/Tokyo")
     assert events([row]) == [("7", "2", datetime(2024, 1, 1, 17))]
     assert (row["from_status"], row["weight"]) == ("1", 3)

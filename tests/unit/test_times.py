@@ -42,7 +42,9 @@ def test_spellings_of_one_moment_agree(load):
     assert dict(zip(texts, times(load, texts), strict=True)) == dict.fromkeys(texts, MOMENT)
 
 
-@pytest.mark.parametrize("text", ["1711375500", "1711375500000", "1711375500000000000", "45376.5868056"])
+@pytest.mark.parametrize(
+    "text", ["1711375500", "1711375500000", "1711375500000000000", "45376.5868056"]
+)
 def test_numbers_are_unix_times_or_spreadsheet_serials(load, text):
     assert times(load, [text]) == [MOMENT]
 

@@ -3,7 +3,7 @@ with changes as (
     select
         *,
         -- The row says that it left a status that the history had not reached.
-        from_status is not null and from_status is distinct from previous_status as is_unchained,
+        coalesce(from_status != previous_status, from_status is not null) as is_unchained,
         coalesce({{ var('collapse_repeats', true) }} and from_status = status, false) as is_edit
     from {{ ref('fct_events') }}
     where not is_repeat

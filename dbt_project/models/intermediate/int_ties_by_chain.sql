@@ -14,7 +14,8 @@ ties as (
         count(*) as event_count
     from tied
     group by tie_id, process, object_id, event_at
-    having count(from_status) > 0 and count(*) <= 60 and count(*) - count(distinct from_status) <= 10
+    having
+        count(from_status) > 0 and count(*) <= 60 and count(*) - count(distinct from_status) <= 10
 ),
 
 history as (
@@ -71,7 +72,10 @@ lettered as (
     from tied
     inner join ties on tied.tie_id = ties.tie_id
     inner join held
-        on ties.process = held.process and ties.object_id = held.object_id and ties.event_at = held.event_at
+        on
+            ties.process = held.process
+            and ties.object_id = held.object_id
+            and ties.event_at = held.event_at
 ),
 
 links as (

@@ -49,10 +49,21 @@ members as (
         count(*) over (partition by tied.tie_id) as status_count
     from {{ ref('int_tied_events') }} as tied
     inner join moments
-        on tied.process = moments.process and tied.object_id = moments.object_id and tied.event_at = moments.event_at
-    left join usual_places on tied.process = usual_places.process and tied.status = usual_places.status
+        on
+            tied.process = moments.process
+            and tied.object_id = moments.object_id
+            and tied.event_at = moments.event_at
+    left join
+        usual_places
+        on tied.process = usual_places.process and tied.status = usual_places.status
     where tied.is_undecided
-    group by tied.tie_id, tied.process, tied.status, moments.status_before, moments.status_after, usual_places.progress
+    group by
+        tied.tie_id,
+        tied.process,
+        tied.status,
+        moments.status_before,
+        moments.status_after,
+        usual_places.progress
 ),
 
 -- Ties of the same statuses between the same neighbours are solved once. Every order of up to five
@@ -61,7 +72,8 @@ patterns as (
     select
         tie_id,
         min(tie_id) over (
-            partition by process, status_before, status_after, {{ join_in_order('status', '|', 'status') }}
+            partition by
+                process, status_before, status_after, {{ join_in_order('status', '|', 'status') }}
         ) as pattern_id
     from members
     where status_count between 2 and 5
@@ -73,7 +85,9 @@ choices as (
         members.*,
         chr(64 + cast(members.usual_position as integer)) as letter
     from members
-    inner join patterns on members.tie_id = patterns.tie_id and patterns.tie_id = patterns.pattern_id
+    inner join
+        patterns
+        on members.tie_id = patterns.tie_id and patterns.tie_id = patterns.pattern_id
 ),
 
 walks as (
@@ -92,7 +106,10 @@ walks as (
     from walks
     inner join choices on walks.tie_id = choices.tie_id and instr(walks.word, choices.letter) = 0
     left join supports
-        on choices.process = supports.process and walks.status = supports.from_status and choices.status = supports.to_status
+        on
+            choices.process = supports.process
+            and walks.status = supports.from_status
+            and choices.status = supports.to_status
 ),
 
 ranked as (
@@ -106,14 +123,20 @@ ranked as (
     from walks
     inner join choices on walks.tie_id = choices.tie_id and walks.status = choices.status
     left join supports
-        on choices.process = supports.process and choices.status = supports.from_status and choices.status_after = supports.to_status
+        on
+            choices.process = supports.process
+            and choices.status = supports.from_status
+            and choices.status_after = supports.to_status
     where length(walks.word) = choices.status_count
 )
 
 select
     members.tie_id,
     members.status,
-    coalesce(instr(ranked.word, chr(64 + cast(members.usual_position as integer))), members.usual_position)
+    coalesce(
+        instr(ranked.word, chr(64 + cast(members.usual_position as integer))),
+        members.usual_position
+    )
         as support_position
 from members
 left join patterns on members.tie_id = patterns.tie_id

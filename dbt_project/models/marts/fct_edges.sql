@@ -42,11 +42,16 @@ select
     edges.sd_seconds,
     edges.total_weight,
     case
-        when edges.process in (select declared.process from declared) then declared.process is not null
+        when
+            edges.process in (select known.process from declared as known)
+            then declared.process is not null
     end as is_declared
 from edges
 inner join {{ ref('int_status_counts') }} as statuses
     on edges.process = statuses.process and edges.from_status = statuses.status
 left join inflows on edges.process = inflows.process and edges.from_status = inflows.status
 left join declared
-    on edges.process = declared.process and edges.from_status = declared.from_status and edges.to_status = declared.to_status
+    on
+        edges.process = declared.process
+        and edges.from_status = declared.from_status
+        and edges.to_status = declared.to_status

@@ -51,4 +51,4 @@ select
         false
     ) as is_repeat
 from ordered
-cross join {{ ref('stg_run') }} as run
+cross join {{ ref('stg_run') }} as run  -- noqa: ST11

@@ -1,4 +1,4 @@
--- One row per source row that could not be used. Columns that the run was not asked to read stay out.
+-- One row per source row that could not be used. Columns that no setting names stay out.
 select
     source,
     row_number,

@@ -25,4 +25,9 @@ select
 from variants
 inner join {{ ref('fct_stays') }} as stays
     on variants.process = stays.process and variants.example_object_id = stays.object_id
-group by variants.process, variants.path_code, variants.object_count, variants.median_seconds, variants.example_object_id
+group by
+    variants.process,
+    variants.path_code,
+    variants.object_count,
+    variants.median_seconds,
+    variants.example_object_id

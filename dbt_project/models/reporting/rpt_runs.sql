@@ -7,7 +7,8 @@ source_rows as (
     select
         count(*) as read_count,
         count(stg.rejection_reason) as rejected_count,
-        count(case when stg.rejection_reason is null and stg.event_at > run.as_of then 1 end) as later_count
+        count(case when stg.rejection_reason is null and stg.event_at > run.as_of then 1 end)
+            as later_count
     from {{ ref('stg_rows') }} as stg
     cross join run
 ),
@@ -26,7 +27,8 @@ events as (
 ),
 
 statuses as (
-    select cast(coalesce(sum(gap_count), 0) as bigint) as gap_count from {{ ref('int_status_counts') }}
+    select cast(coalesce(sum(gap_count), 0) as bigint) as gap_count
+    from {{ ref('int_status_counts') }}
 )
 
 select

@@ -8,7 +8,8 @@ with pairs as (
         status,
         count(*) as row_count
     from {{ ref('stg_rows') }}
-    where rejection_reason is null and event_at <= (select run.as_of from {{ ref('stg_run') }} as run)
+    where
+        rejection_reason is null and event_at <= (select run.as_of from {{ ref('stg_run') }} as run)
     group by process, from_status, status
 ),
 
@@ -45,7 +46,8 @@ named as (
         first_value(spelling) over commonest_first as status,
         first_value(row_count) over commonest_first > 0 as is_ever_entered
     from spellings
-    window commonest_first as (partition by process, status_key order by row_count desc, spelling asc)
+    window
+        commonest_first as (partition by process, status_key order by row_count desc, spelling asc)
 )
 
 select

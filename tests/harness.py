@@ -1,0 +1,68 @@
+"""Running statusflow as a user would, for tests and benchmarks."""
+
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from dagster_pipeline.execution import execute
+from dagster_pipeline.settings import Settings, load_settings
+from dagster_pipeline.sql import connect
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+PUBLIC_DATA = REPOSITORY.parent / "shared" / "data"
+COMMAND = [sys.executable, "-m", "dagster_pipeline"]
+
+REAL_LOGS = {
+    "servicenow_incidents": {
+        "id": "number",
+        "status": "ident_state",
+        "time": "sys_updated_at",
+        "order": "sys_mod_count",
+    },
+    "aea_jira": {"id": "ticket", "status": "Status", "time": "As.Of.Date"},
+    "helpdesk": {"id": "Case ID", "status": "Activity", "time": "Complete Timestamp"},
+    "bpi2012_a": {"id": "case_id", "status": "activity", "time": "timestamp", "order": "seq"},
+    "sepsis": {"id": "case_id", "status": "activity", "time": "timestamp"},
+}
+
+
+@dataclass(frozen=True)
+class Results:
+    settings: Settings
+
+    def rows(self, query, *parameters):
+        with connect(self.settings.published_database, read_only=True) as connection:
+            return connection.execute(query, parameters).fetchall()
+
+    def frame(self, query, *parameters):
+        with connect(self.settings.published_database, read_only=True) as connection:
+            return connection.execute(query, parameters).df()
+
+    def value(self, query, *parameters):
+        [(value,)] = self.rows(query, *parameters)
+        return value
+
+
+def run(folder, source, **flags):
+    """Run the whole graph in this process, on a path, a DataFrame or the text of a CSV file."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if not isinstance(source, Path):
+        text = source.to_csv(index=False) if isinstance(source, pd.DataFrame) else source
+        source = folder / "log.csv"
+        source.write_text(text, encoding="utf-8")
+    settings = load_settings(flags={"source": source, "out": folder / "out", **flags})
+    execute(settings)
+    return Results(settings)
+
+
+def run_real(folder, name, **flags):
+    return run(folder, PUBLIC_DATA / "logs" / f"{name}.csv.gz", **REAL_LOGS[name] | flags)
+
+
+def command(*arguments, cwd, **options):
+    return subprocess.run(
+        [*COMMAND, *map(str, arguments)], cwd=cwd, capture_output=True, text=True, **options
+    )

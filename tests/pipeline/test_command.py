@@ -1,0 +1,111 @@
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+
+import pytest
+import requests
+
+from tests.harness import COMMAND, REPOSITORY, command
+
+# Python starts up with this, and so reports any attempt to leave the process.
+NETWORK_WATCH = """
+import sys
+def watch(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo"):
+        print("NETWORK", event, arguments, file=sys.__stderr__)
+sys.addaudithook(watch)
+"""
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo")
+    (folder / "sitecustomize.py").write_text(NETWORK_WATCH)
+    environment = os.environ | {"PYTHONPATH": str(folder), "TZ": "Asia/Tokyo"}
+    return folder, command("demo", cwd=folder, env=environment)
+
+
+def test_demo_shows_stages_then_a_summary_and_nothing_else(demo):
+    _, finished = demo
+    assert finished.returncode == 0, finished.stderr
+    assert "Placed > Paid" in finished.stdout
+    assert "statusflow.duckdb" in finished.stdout
+    assert "Publishing" in finished.stderr
+    assert all(" s  " in line for line in finished.stderr.splitlines())
+
+
+def test_run_makes_no_connection(demo):
+    assert "NETWORK" not in demo[1].stderr
+
+
+def test_mostly_rejected_log_fails_and_leaves_earlier_results(demo):
+    folder, _ = demo
+    published = folder / "statusflow_demo" / "statusflow.duckdb"
+    before = published.read_bytes()
+    (folder / "bad.csv").write_text("id,to,logtime\n1,A,2024-01-01\n1,B,soon\n1,C,later\n")
+    finished = command("run", "bad.csv", "--out", published.parent, cwd=folder)
+    assert finished.returncode == 2
+    assert "2 of 3 rows cannot be used" in finished.stderr
+    assert "row 3 ('soon'" in finished.stderr
+    assert "Traceback" not in finished.stderr
+    assert published.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["missing.csv"], "does not exist"),
+        ([os.devnull], "is not a file"),
+        ([], "Name a source"),
+        ([REPOSITORY / "data" / "noisy.csv", "--out", "why?"], "without '?'"),
+        (
+            [REPOSITORY / "data" / "noisy.csv", "--time", "logtme"],
+            "Did you mean 'logtime'?\nColumns found: id, from, to, logtime, weight",
+        ),
+        ([REPOSITORY / "data" / "noisy.csv", "--schema", "missing.csv"], "does not exist"),
+    ],
+)
+def test_wrong_input_exits_2_before_the_slow_imports(tmp_path, arguments, message):
+    environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    finished = command("run", *arguments, cwd=tmp_path, env=environment)
+    assert finished.returncode == 2
+    assert message in finished.stderr
+    assert " dagster\n" not in finished.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_help_imports_nothing_heavy():
+    probe = "import sys, dagster_pipeline.cli; print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", probe], text=True).split()
+    assert not {"dagster", "dbt", "duckdb", "numpy", "pydantic"} & set(imported)
+
+
+def test_ui_shows_one_graph_from_source_to_published_copy(demo):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    arguments = ["ui", "--out", "statusflow_demo", "--port", str(port)]
+    server = subprocess.Popen([*COMMAND, *arguments], cwd=demo[0])
+    query = "{assetNodes {assetKey {path} dependencyKeys {path} hasAssetChecks}}"
+    try:
+        nodes, deadline = [], time.monotonic() + 180
+        while not nodes and time.monotonic() < deadline and server.poll() is None:
+            try:
+                answer = requests.post(f"http://127.0.0.1:{port}/graphql", json={"query": query})
+                nodes = answer.json()["data"]["assetNodes"]
+            except requests.ConnectionError:
+                time.sleep(1)
+    finally:
+        server.send_signal(signal.SIGINT)
+        assert server.wait(60) == 0
+    by_name = {node["assetKey"]["path"][-1]: node for node in nodes}
+    upstream, waiting = set(), ["published_database"]
+    while waiting:
+        name = waiting.pop()
+        if name not in upstream:
+            upstream.add(name)
+            waiting += [key["path"][-1] for key in by_name[name]["dependencyKeys"]]
+    assert {"source", "fct_edges", "threshold_scores", "rpt_edge_scores"} <= upstream
+    assert by_name["fct_edges"]["hasAssetChecks"]

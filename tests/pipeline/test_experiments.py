@@ -1,0 +1,87 @@
+"""The chaotic, schema and noisy experiments, as three processes of one newest-first log."""
+
+import pandas as pd
+import pytest
+
+from python_models.simulator import experiment
+from tests.harness import run
+
+TRUE_EDGES = {("1", "2"), ("2", "3"), ("2", "4"), ("4", "5")}
+TIED = pd.DataFrame(
+    {"process": "tied", "id": "a", "to": ["B", "C", "A"], "logtime": pd.Timestamp("2020-01-01")}
+)
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("experiments")
+    logs = [experiment(name).log.assign(process=name) for name in ("chaotic", "schema", "noisy")]
+    experiment("schema").schema.to_csv(folder / "schema.csv", index=False)
+    log = pd.concat([*logs, TIED]).iloc[::-1]
+    return run(folder, log, process="process", repeats="keep", schema=folder / "schema.csv")
+
+
+def kept(results, process, method):
+    return set(
+        results.rows(
+            "select from_status, to_status from rpt_edge_scores "
+            "where process = ? and method = ? and is_kept",
+            process,
+            method,
+        )
+    )
+
+
+def shares(results, process):
+    query = "select from_status, to_status, transition_count / outflow_count from fct_edges"
+    return {(a, b): x for a, b, x in results.rows(f"{query} where process = ?", process)}
+
+
+def test_chaotic_log_is_a_complete_graph_with_even_shares(results):
+    assert list(shares(results, "chaotic").values()) == pytest.approx([0.2] * 25, abs=0.05)
+
+
+def test_schema_log_has_its_four_edges_and_shares(results):
+    expected = {("1", "2"): 1, ("2", "3"): 0.5, ("2", "4"): 0.5, ("4", "5"): 1}
+    assert shares(results, "schema") == pytest.approx(expected, abs=0.05)
+
+
+def test_outflow_keeps_noise_that_leaves_terminal_statuses(results):
+    noise = kept(results, "noisy", "outflow") - TRUE_EDGES
+    assert {start for start, _ in noise} == {"3", "5"}
+
+
+@pytest.mark.parametrize("process", ["schema", "noisy"])
+def test_inflow_loses_the_edge_from_the_start(results, process):
+    assert ("1", "2") not in kept(results, process, "inflow")
+    assert results.rows(
+        "select probability, result from rpt_edge_scores "
+        "where process = ? and method = 'inflow' and from_status = '1' and to_status = '2'",
+        process,
+    ) == [(None, "False-Neg")]
+
+
+@pytest.mark.parametrize("method", ["total", "visits"])
+def test_total_and_visits_recover_the_noisy_schema(results, method):
+    assert kept(results, "noisy", method) == TRUE_EDGES
+
+
+def test_verdicts_follow_the_declared_schema(results):
+    for start, end, is_kept, result in results.rows(
+        "select from_status, to_status, is_kept, result from rpt_edge_scores"
+    ):
+        agrees = is_kept == ((start, end) in TRUE_EDGES)
+        assert result == f"{agrees}-{'Pos' if is_kept else 'Neg'}"
+
+
+def test_each_posterior_sums_to_one(results):
+    sums = results.frame(
+        "select sum(posterior) as mass, count(*) as size from rpt_edge_posteriors "
+        "group by process, from_status, to_status, method"
+    )
+    assert set(sums["size"]) == {500}
+    assert sums["mass"].to_numpy() == pytest.approx(1)
+
+
+def test_ties_of_a_newest_first_file_are_read_backwards(results):
+    assert results.value("select path from fct_variants where process = 'tied'") == "B > C > A"

@@ -1,0 +1,28 @@
+import pytest
+
+from tests.harness import run_real
+
+pytestmark = pytest.mark.public_data
+
+EXPECTED = {
+    "servicenow_incidents": (64_034, 41, "Resolved", "Closed", 24_916, 434_040),
+    "aea_jira": (5_754, 60, "Open", "Assigned", 670, 695_334.86),
+    "helpdesk": (15_824, 47, "Resolve ticket", "Closed", 4_558, 2_592_514.5),
+    "bpi2012_a": (47_762, 21, "A_SUBMITTED", "A_PARTLYSUBMITTED", 13_087, 0.273),
+    "sepsis": (13_130, 110, "Leucocytes", "CRP", 1_778, 0),
+}
+
+
+@pytest.fixture(scope="module")
+def real(tmp_path_factory):
+    return {name: run_real(tmp_path_factory.mktemp(name), name) for name in EXPECTED}
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_transitions_edges_and_medians_match_the_reference(real, name):
+    [found] = real[name].rows("""
+        select total_count, count(*) over (), from_status, to_status, transition_count,
+            median_seconds
+        from fct_edges order by transition_count desc limit 1
+    """)
+    assert found == pytest.approx(EXPECTED[name], abs=0.005)
