@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from dagster_pipeline.settings import Settings
+from dagster_pipeline.sources.events import check_first_rows
 from dagster_pipeline.sources.load import open_inputs
 from dagster_pipeline.workspace import make_work_folder, remember
 
@@ -14,7 +15,8 @@ def execute(
     is_verbose: bool = False,
 ) -> None:
     """Run everything and publish. Raises InputError or RunError, leaving earlier results alone."""
-    open_inputs(settings)
+    inputs = open_inputs(settings)
+    check_first_rows(inputs.table, inputs.columns, settings)
     make_work_folder(settings)
     announce("Starting")
     # These take seconds to import, which wrong input should not have to wait for.

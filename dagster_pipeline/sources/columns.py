@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import combinations
 
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings import Settings, nearest
@@ -73,6 +74,9 @@ def resolve_columns(table: Table, settings: Settings) -> Columns:
             faults.append(f"{table.name} has no column {name!r} ({flag}).{nearest(name, shown)}")
         elif role in _REQUIRED:
             faults.append(f"Say which column holds the {role}, with {flag}.")
+    for one, other in combinations((*_REQUIRED, "from"), 2):
+        if one in columns.index and columns.index[one] == columns.index.get(other):
+            faults.append(f"--{one} and --{other} are the same column, {names[one]!r}.")
     if faults:
         raise InputError("\n".join([*faults, f"Columns found: {', '.join(shown)}"]))
     return columns

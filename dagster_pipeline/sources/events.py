@@ -1,5 +1,9 @@
 """Filling raw.events: one row per source row, under fixed column names."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+
 import duckdb
 from duckdb import DuckDBPyConnection
 
@@ -9,9 +13,10 @@ from dagster_pipeline.sources.columns import Columns, column_key
 from dagster_pipeline.sources.numbers import number_at_once, read_numbers
 from dagster_pipeline.sources.table import Table
 from dagster_pipeline.sources.times import read_times, time_at_once
-from dagster_pipeline.sql import literal
+from dagster_pipeline.sql import connect, literal
 from python_models.wording import counted
 
+MOST_STATUSES = 300
 _SPACES = literal(" \t\r\n\u00a0\ufeff")
 
 
@@ -22,13 +27,12 @@ def load_events(
     connection.execute("drop table if exists raw.events")
     statement = "create table raw.events as"
     for query in table.scan(connection):
-        try:
+        with _reading(table):
             connection.execute(f"{statement} {_event_rows(query, table, columns, settings)}")
-        except duckdb.InvalidInputException as error:
-            raise InputError(f"Cannot read {table.name}: {error}") from None
         statement = "insert into raw.events"
     if statement.startswith("create") or not _count(connection, "true"):
         raise InputError(f"{table.name} has no rows. Columns found: {', '.join(table.columns)}")
+    _check_status_count(connection, "raw.events")
     notes = [("columns", note) for note in columns.notes]
     if _count(connection, "time_text is not null"):
         decided = read_times(connection, _distinct("time_text"), settings)
@@ -44,6 +48,37 @@ def load_events(
         _fill(connection, "weight", "weight_text", "read_numbers")
         notes += _unreadable_weights(connection)
     return notes
+
+
+def check_first_rows(table: Table, columns: Columns, settings: Settings) -> None:
+    """Refuse a source whose first rows already show too many statuses."""
+    with connect() as connection:
+        for query in islice(table.scan(connection), 1):
+            rows = _event_rows(f"{query} limit 20000", table, columns, settings)
+            with _reading(table):
+                _check_status_count(connection, f"({rows})")
+
+
+def _check_status_count(connection: DuckDBPyConnection, rows: str) -> None:
+    crowded = connection.execute(f"""
+        select process, min(status, 3)
+        from (select distinct process, status from {rows} where not has_extra_fields)
+        group by process having count(distinct lower(status)) > {MOST_STATUSES}
+    """).fetchone()
+    if crowded:
+        raise InputError(
+            f"Process {crowded[0]!r} has more than {MOST_STATUSES} different statuses, such as "
+            f"{', '.join(map(repr, crowded[1]))}. Is --status an id or free text? If the log holds "
+            "several processes, split it with --process."
+        )
+
+
+@contextmanager
+def _reading(table: Table) -> Iterator[None]:
+    try:
+        yield
+    except duckdb.InvalidInputException as error:
+        raise InputError(f"Cannot read {table.name}: {error}") from None
 
 
 def _event_rows(query: str, table: Table, columns: Columns, settings: Settings) -> str:

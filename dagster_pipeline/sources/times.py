@@ -1,5 +1,8 @@
 """Reading a column of times into UTC, however it is spelled."""
 
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
 import duckdb
 from duckdb import DuckDBPyConnection
 
@@ -54,7 +57,7 @@ def read_times(connection: DuckDBPyConnection, texts: str, settings: Settings) -
     if settings.time_format not in (None, *_DATE_ORDERS):
         _read_by_pattern(connection, texts, settings)
         return []
-    connection.execute(f"create or replace temp table time_parts as {_parts(texts)}")
+    connection.execute(f"create or replace temp table time_parts as {_parts(texts, settings.timezone)}")
     order = settings.time_format or _date_order(connection)
     day, month = ("first", "second") if order == "day-first" else ("second", "first")
     connection.execute(f"""
@@ -98,9 +101,17 @@ def _month_or_number(part: str) -> str:
     return f"coalesce(try_cast({part} as integer), (instr({months}, {named}) + 3) // 4)"
 
 
-def _parts(texts: str) -> str:
+def _zone_minutes(timezone: str) -> dict[str, int]:
+    """Offsets by abbreviation. Those of the user's own zone settle the doubtful ones."""
+    seasons = [datetime(2024, month, 15, tzinfo=ZoneInfo(timezone)) for month in (1, 7)]
+    own = {f"{day:%Z}".lower(): (day.utcoffset() or timedelta()).total_seconds() for day in seasons}
+    known = {zone: 60 * hours for zone, hours in _ZONE_HOURS.items()}
+    return known | {zone: int(seconds / 60) for zone, seconds in own.items() if zone.isalpha()}
+
+
+def _parts(texts: str, timezone: str) -> str:
     """Each text's date (day_known, or first, second and year), clock and zone."""
-    zone_minutes = " ".join(f"when '{zone}' then {60 * h}" for zone, h in _ZONE_HOURS.items())
+    zone_minutes = " ".join(f"when '{name}' then {n}" for name, n in _zone_minutes(timezone).items())
     return rf"""
         with tidied as (
             select text, regexp_replace(regexp_replace(regexp_replace(

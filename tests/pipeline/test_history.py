@@ -37,7 +37,7 @@ offsets,a,,B,2024-03-31T03:30:00+02:00
 spelling,a,,Open,2024-01-01
 spelling,b,,Open ,2024-01-01
 spelling,c,,open,2024-01-01
-spelling,c,,OPEN,2024-01-02
+Spelling,c,,OPEN,2024-01-02
 edits,a,,Open,2024-01-01,,5,desk,north
 edits,a,,Open,2024-01-02,,8,field,
 edits,a,,Done,2024-01-03

@@ -127,3 +127,14 @@ def test_weight_that_is_no_number_is_unknown_and_noted(load):
 def test_unusable_file_is_refused_with_its_cause(load, content, name, message):
     with pytest.raises(InputError, match=message):
         load(content, name)
+
+
+def test_one_column_cannot_be_both_id_and_status(load):
+    with pytest.raises(InputError, match="--id and --status are the same column"):
+        load(CLEAN, id="to")
+
+
+def test_id_column_given_as_the_status_is_refused(load):
+    rows = [ROWS[0], *((1, f"ticket {number}", "2024-01-01") for number in range(301))]
+    with pytest.raises(InputError, match="more than 300 different statuses"):
+        load(as_csv(rows))

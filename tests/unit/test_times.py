@@ -95,3 +95,7 @@ def test_any_moment_survives_being_written_with_any_offset(load, moments, quarte
     shift = timedelta(minutes=15 * quarters)
     texts = [(at + shift).replace(tzinfo=timezone(shift)).strftime(pattern) for at in moments]
     assert times(load, texts) == moments
+
+
+def test_timezone_settles_a_doubtful_abbreviation(load):
+    assert times(load, ["2024-03-25 15:05 BST"], timezone="Europe/London") == [MOMENT]

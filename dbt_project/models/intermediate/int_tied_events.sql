@@ -54,6 +54,7 @@ tied as (
     select
         ties.tie_id,
         events.row_id,
+        events.source,
         events.row_hash,
         events.process,
         events.object_id,
@@ -63,7 +64,8 @@ tied as (
         events.order_text,
         events.row_id * coalesce(files.direction, 0) as file_position,
         row_number() over (partition by ties.tie_id, events.row_hash order by events.row_id) > 1
-            as is_resent
+            as is_copy,
+        count(*) over (partition by ties.tie_id, events.row_hash) as copy_count
     from events
     inner join ties
         on
@@ -71,10 +73,42 @@ tied as (
             and events.object_id = ties.object_id
             and events.event_at = ties.event_at
     left join files on events.source = files.source
+),
+
+surroundings as (
+    select
+        *,
+        min(copy_count) over (partition by tie_id) = 1 as has_single,
+        min(source) over (partition by tie_id) = max(source) over (partition by tie_id)
+            as is_in_one_file,
+        lag(status) over (partition by tie_id order by row_id) != status as is_change
+    from tied
+),
+
+-- With dates for times, Review > Fix > Review in one day makes two equal rows. They are believed
+-- in an ordered file that shows no other sign of sending rows twice.
+judged as (
+    select
+        *,
+        is_copy and not (
+            has_single and is_in_one_file and is_change and file_position != 0 and order_text is null
+            and not bool_or(is_copy and not has_single) over (partition by source)
+        ) as is_resent
+    from surroundings
 )
 
 select
-    *,
+    tie_id,
+    row_id,
+    row_hash,
+    process,
+    object_id,
+    event_at,
+    from_status,
+    status,
+    order_text,
+    file_position,
+    is_resent,
     -- The order column does not tell this event from another.
     not is_resent and count(*) over (partition by tie_id, order_text, is_resent) > 1 as is_undecided
-from tied
+from judged

@@ -13,11 +13,11 @@ unit_tests:
       - input: ref('stg_events')
         format: csv
         rows: |
-          row_id,row_number,source,row_hash,process,object_id,event_at
-          1,1,f,11,p,a,2024-01-02
-          2,2,f,12,p,a,2024-01-02
-          3,3,f,13,p,a,2024-01-01
-          4,4,f,12,p,a,2024-01-02
+          row_id,row_number,source,row_hash,process,object_id,event_at,status
+          1,1,f,11,p,a,2024-01-02,C
+          2,2,f,12,p,a,2024-01-02,B
+          3,3,f,13,p,a,2024-01-01,A
+          4,4,f,12,p,a,2024-01-02,B
     expect:
       format: csv
       rows: |
@@ -25,3 +25,21 @@ unit_tests:
         1,-1,false,true
         2,-2,false,true
         4,-4,true,false
+
+  - name: return_to_a_status_within_one_tie_is_no_copy
+    model: int_tied_events
+    given:
+      - input: ref('stg_events')
+        format: csv
+        rows: |
+          row_id,row_number,source,row_hash,process,object_id,event_at,status
+          1,1,f,11,p,a,2024-01-02,Review
+          2,2,f,12,p,a,2024-01-02,Fix
+          3,3,f,11,p,a,2024-01-02,Review
+    expect:
+      format: csv
+      rows: |
+        row_id,is_resent
+        1,false
+        2,false
+        3,false

@@ -15,7 +15,7 @@ unit_tests:
       - input: ref('stg_status_names')
         format: csv
         rows: |
-          process,spelling,status
+          process_spelling,spelling,status
           p,open,Open
       - input: ref('stg_rows')
         format: csv

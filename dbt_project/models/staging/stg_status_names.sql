@@ -1,4 +1,4 @@
--- One row per spelling of a status, with the commonest spelling that stands for it.
+-- One row per spelling of a process and status, with the commonest spellings that stand for them.
 {{ config(materialized='table') }}
 
 with pairs as (
@@ -11,6 +11,16 @@ with pairs as (
     where
         rejection_reason is null and event_at <= (select run.as_of from {{ ref('stg_run') }} as run)
     group by process, from_status, status
+),
+
+process_spellings as (
+    select
+        process as process_spelling,
+        first_value(process) over (
+            partition by {{ status_key('process') }} order by sum(row_count) desc, process asc
+        ) as process
+    from pairs
+    group by process
 ),
 
 mentions as (
@@ -30,17 +40,21 @@ mentions as (
 
 spellings as (
     select
-        process,
-        spelling,
-        {{ status_key('spelling') }} as status_key,
-        sum(row_count) as row_count
+        processes.process,
+        processes.process_spelling,
+        mentions.spelling,
+        {{ status_key('mentions.spelling') }} as status_key,
+        sum(sum(mentions.row_count)) over (partition by processes.process, mentions.spelling)
+            as row_count
     from mentions
-    group by process, spelling
+    inner join process_spellings as processes on mentions.process = processes.process_spelling
+    group by processes.process, processes.process_spelling, mentions.spelling
 ),
 
 named as (
     select
         process,
+        process_spelling,
         spelling,
         status_key,
         first_value(spelling) over commonest_first as status,
@@ -52,6 +66,7 @@ named as (
 
 select
     process,
+    process_spelling,
     spelling,
     status_key,
     status

@@ -1,11 +1,11 @@
 models:
   - name: stg_status_names
     description: >-
-      One row per spelling of a status, with the commonest spelling that stands for it.
+      One row per spelling of a process and status, with the commonest spellings.
     data_tests:
       - key:
           name: stg_status_names_key
-          arguments: {columns: [process, spelling]}
+          arguments: {columns: [process_spelling, spelling]}
 
 unit_tests:
   - name: commonest_spelling_stands_for_all

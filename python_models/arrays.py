@@ -1,0 +1,19 @@
+"""Names for the kinds of array that the models pass around."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+
+def ratio(top: Floats, bottom: Floats) -> Floats:
+    """top / bottom, and 0 where the bottom is not positive."""
+    top, bottom = np.broadcast_arrays(top, bottom)
+    return np.divide(top, bottom, out=np.zeros(top.shape), where=bottom > 0)
+
+
+def row_shares(counts: Floats) -> Floats:
+    """Counts scaled to sum to 1 along the last axis; a row of zeros stays zero."""
+    return ratio(counts, counts.sum(axis=-1, keepdims=True))
