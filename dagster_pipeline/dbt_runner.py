@@ -35,6 +35,9 @@ class ParsedProject:
         nodes = self.manifest["nodes"].values()
         return sorted(node["name"] for node in nodes if node.get("access") == "public")
 
+    def has_model(self, name: str) -> bool:
+        return f"model.statusflow.{name}" in self.manifest["nodes"]
+
     def source(self, schema: str, table: str) -> dict[str, Any]:
         return self.manifest["sources"][f"source.statusflow.{schema}.{table}"]
 

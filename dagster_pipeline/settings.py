@@ -95,6 +95,10 @@ class Settings(BaseModel):
     repeats: Literal["collapse", "keep"] = "collapse"
     as_of: Annotated[str, AfterValidator(_moment)] | None = None
     schema_file: AbsolutePath | None = Field(None, alias="schema")
+    terminal: Texts = ()
+    working: Texts = ()
+    report_timezone: TimeZone | None = None
+    drift_days: int | None = Field(None, ge=1, le=3650)
     threshold: float = Field(0.05, gt=0, lt=1)
     grid_size: int = Field(500, ge=20, le=5000)
 
@@ -116,11 +120,18 @@ class Settings(BaseModel):
         zoned = moment if moment.tzinfo else moment.replace(tzinfo=ZoneInfo(self.timezone))
         return zoned.astimezone(UTC).replace(tzinfo=None)
 
-    def dbt_vars(self) -> dict[str, bool | int]:
+    def dbt_vars(self) -> dict[str, bool | int | str]:
         return {
             "collapse_repeats": self.repeats == "collapse",
             "attribute_count": len(self.attributes),
+            "report_timezone": self.report_timezone or self.timezone,
+            "drift_days": self.drift_days or 0,
         }
+
+    def named_statuses(self) -> list[tuple[str, str]]:
+        """Each status that a setting names, after the setting's name."""
+        roles = {"terminal": self.terminal, "working": self.working}
+        return [(role, status.strip()) for role, statuses in roles.items() for status in statuses]
 
     def to_yaml(self) -> str:
         values = self.model_dump(mode="json", by_alias=True, exclude_none=True)

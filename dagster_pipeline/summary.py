@@ -15,18 +15,17 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 def summary(settings: Settings) -> str:
     with connect(settings.published_database, read_only=True) as connection:
-        lines = _rows(connection)
+        lines = _rows(connection) + _notes(connection, None)
         processes = connection.execute(
             "select process from fct_variants group by 1 order by sum(object_count) desc, 1"
         ).fetchall()
         for (process,) in processes[:_PROCESSES_SHOWN]:
             lines += ["", f"Process {process}"] if len(processes) > 1 else [""]
-            lines += _edges(connection, process)
+            for section in (_flow, _edges, _notes):
+                lines += section(connection, process)
         if len(processes) > _PROCESSES_SHOWN:
             more = counted(len(processes) - _PROCESSES_SHOWN, "more process", "more processes")
             lines += ["", f"The tables hold {more}."]
-        notes = connection.execute("select message from rpt_notes order by all").fetchall()
-    lines += [""] * bool(notes) + [f"Note: {message}" for (message,) in notes]
     lines += ["", f"Tables: {settings.published_database}"]
     return "\n".join(_CONTROL_CHARACTERS.sub(" ", line) for line in lines)
 
@@ -51,21 +50,46 @@ def _rows(connection: DuckDBPyConnection) -> list[str]:
     return lines
 
 
+def _flow(connection: DuckDBPyConnection, process: str) -> list[str]:
+    [(starts, endings, bottleneck, share)] = connection.execute(
+        """
+        select
+            string_agg(status, ', ' order by start_share desc, status) filter (is_initial),
+            string_agg(status, ', ' order by visit_count desc, status) filter (is_terminal),
+            min(status) filter (is_bottleneck),
+            max(waiting_share)
+        from rpt_statuses where process = ?
+        """,
+        [process],
+    ).fetchall()
+    lines = [f"Starts: {starts}", f"Ends: {endings or 'none found; name them with --terminal'}"]
+    if bottleneck:
+        lines.append(f"Bottleneck: {bottleneck}, with {percent(share)} of all waiting time")
+    return lines
+
+
 def _edges(connection: DuckDBPyConnection, process: str) -> list[str]:
     edges = connection.execute(
         """
-        select from_status || ' > ' || to_status, transition_count,
-            transition_count / outflow_count, median_seconds
-        from fct_edges where process = ? order by transition_count desc, 1
+        select from_status || ' > ' || to_status, transition_count, share, median_seconds, is_real
+        from rpt_flow_edges join fct_edges using (process, from_status, to_status, transition_count)
+        where process = ? order by transition_count desc, 1
         """,
         [process],
     ).fetchall()
     if not edges:
         return ["No object has changed its status."]
-    shown = edges[:_EDGES_SHOWN]
-    title = f"Main edges ({len(shown)} of {len(edges):,})"
-    width = max(len(title), *(len(edge[0]) + 2 for edge in shown))
+    real = [edge[:-1] for edge in edges if edge[-1]]
+    title = f"Main edges ({len(real):,} real, {len(edges) - len(real):,} noise)"
+    width = max([len(title), *(len(edge[0]) + 2 for edge in real[:_EDGES_SHOWN])])
     return [f"{title:<{width}}  {'moves':>9}  share  median of completed stays"] + [
         f"  {name:<{width - 2}}  {count:>9,}  {percent(share):>5}  {duration(seconds)}"
-        for name, count, share, seconds in shown
+        for name, count, share, seconds in real[:_EDGES_SHOWN]
     ]
+
+
+def _notes(connection: DuckDBPyConnection, process: str | None) -> list[str]:
+    notes = connection.execute(
+        "select message from rpt_notes where process is not distinct from ? order by all", [process]
+    ).fetchall()
+    return [f"Note: {message}" for (message,) in notes]

@@ -1,9 +1,15 @@
 """The flow analysis."""
 
+import numpy as np
 import pandas as pd
 
-from dagster_pipeline.assets.inference import Inference, Tables
+from dagster_pipeline.assets.inference import Inference, Tables, by_process, stacked
 from dagster_pipeline.settings import Settings
+from python_models.flow.discovery import discover_flow
+from python_models.flow.drift import status_drift
+from python_models.flow.edge_tables import busiest, posterior_table, score_table
+from python_models.flow.flow_tables import edge_posteriors, edge_table, noise_table, status_table
+from python_models.flow.suspects import suspect_steps
 from python_models.flow.thresholds import threshold_posteriors, threshold_scores
 
 
@@ -16,8 +22,78 @@ def threshold_rules(settings: Settings, fct_edges: pd.DataFrame) -> Tables:
     }
 
 
+def true_flow(
+    settings: Settings,
+    int_status_counts: pd.DataFrame,
+    int_pair_counts: pd.DataFrame,
+    int_wait_counts: pd.DataFrame,
+    int_path_counts: pd.DataFrame,
+    fct_edges: pd.DataFrame,
+) -> Tables:
+    keep_repeats = settings.repeats == "keep"
+    results = {}
+    for process, (statuses, pairs, waits, paths, edges, shown) in by_process(
+        int_status_counts.sort_values("status_number"),
+        int_pair_counts,
+        int_wait_counts[~int_wait_counts["is_continued"]],
+        int_path_counts,
+        fct_edges,
+        busiest(fct_edges),
+    ):
+        flow = discover_flow(
+            pairs,
+            waits,
+            statuses=pd.Index(statuses["status"]),
+            terminal=frozenset(statuses["status"][statuses["is_declared_terminal"]]),
+            working=frozenset(statuses["status"][statuses["is_declared_working"]]),
+            keep_repeats=keep_repeats,
+        )
+        judged = edge_table(flow, edges)
+        steps = [np.array(code.split(), dtype=np.int64) - 1 for code in paths["path_code"]]
+        suspects = suspect_steps(flow, steps, keep_repeats=keep_repeats)
+        grid = edge_posteriors(flow, shown, grid_size=settings.grid_size)
+        verdicts = judged["real_probability"].to_numpy(), judged["is_real"].to_numpy()
+        results[process] = {
+            "flow_edges": judged,
+            "noise_scores": score_table(edges, "noise_aware", *verdicts),
+            "noise_posteriors": posterior_table(shown, "noise_aware", grid),
+            "noise_rates": noise_table(flow),
+            "status_roles": status_table(flow),
+            "path_suspects": suspects.assign(
+                path_code=paths["path_code"].to_numpy()[suspects["path"]]
+            ),
+        }
+    return stacked(results)
+
+
+def drift(settings: Settings, int_wait_counts: pd.DataFrame, flow_edges: pd.DataFrame) -> Tables:
+    real = flow_edges[flow_edges["is_real"]].set_index(["process", "from_status", "to_status"])
+    edge = pd.MultiIndex.from_frame(int_wait_counts[["process", "status", "next_status"]])
+    is_usable = int_wait_counts["next_status"].isna() | edge.isin(real.index)
+    pieces = int_wait_counts[is_usable & int_wait_counts["is_start_known"]]
+    tables = [
+        status_drift(own, np.random.default_rng(0)).assign(process=process, from_status=status)
+        for (process, status), own in pieces.groupby(["process", "status"])
+    ]
+    return {"edge_drift": pd.concat(tables)} if tables else {}
+
+
 INFERENCES = [
     Inference(
         "flow", "Scoring edges", threshold_rules, ("threshold_scores", "threshold_posteriors")
     ),
+    Inference(
+        "flow",
+        "Scoring edges",
+        true_flow,
+        (
+            "flow_edges",
+            "noise_scores",
+            "noise_posteriors",
+            "noise_rates",
+            "status_roles",
+            "path_suspects",
+        ),
+    ),
+    Inference("flow", "Scoring edges", drift, ("edge_drift",)),
 ]

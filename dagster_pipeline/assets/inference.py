@@ -1,6 +1,7 @@
 """Turning a function from tables to tables into Dagster assets."""
 
 import inspect
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
@@ -13,11 +14,32 @@ from dagster_pipeline.dbt_runner import ParsedProject
 Tables = Mapping[str, pd.DataFrame]
 
 
+def by_process(*tables: pd.DataFrame) -> Iterator[tuple[str, list[pd.DataFrame]]]:
+    """Each process of the first table, with its rows of every table."""
+    groups = [dict(iter(table.groupby("process"))) for table in tables]
+    for process in groups[0]:
+        yield (
+            process,
+            [own.get(process, table[:0]) for own, table in zip(groups, tables, strict=True)],
+        )
+
+
+def stacked(results: Mapping[str, Tables]) -> Tables:
+    """The tables of each process as one table each, with a process column."""
+    parts = defaultdict(list)
+    for process, tables in results.items():
+        for name, table in tables.items():
+            if not table.empty:
+                parts[name].append(table.assign(process=process))
+    return {name: pd.concat(tables, ignore_index=True) for name, tables in parts.items()}
+
+
 @dataclass(frozen=True)
 class Inference:
-    """`compute` takes the settings, then the dbt models that its other parameters name.
+    """`compute` takes the settings, then the tables that its other parameters name.
 
-    It returns the tables in `writes`, whose columns are declared as dbt sources.
+    It returns the tables in `writes`, whose columns are declared as dbt sources. One that it leaves
+    out is written empty.
     """
 
     analysis: str
@@ -26,7 +48,10 @@ class Inference:
     writes: tuple[str, ...]
 
     def assets(self, project: ParsedProject) -> dg.AssetsDefinition:
-        reads = list(inspect.signature(self.compute).parameters)[1:]
+        reads = [
+            dg.AssetKey(name if project.has_model(name) else ["inferred", name])
+            for name in list(inspect.signature(self.compute).parameters)[1:]
+        ]
         sources = {name: project.source("inferred", name) for name in self.writes}
         specs = [
             dg.AssetSpec(
@@ -43,7 +68,8 @@ class Inference:
         def infer(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult]:
             run: Run = context.resources.run
             run.announce(self.stage)
-            tables = self.compute(run.settings, *(run.warehouse.read(name) for name in reads))
+            inputs = (run.warehouse.read(".".join(key.path)) for key in reads)
+            tables = defaultdict(pd.DataFrame, self.compute(run.settings, *inputs))
             for name, source in sources.items():
                 types = {
                     column["name"]: column["data_type"] for column in source["columns"].values()

@@ -152,7 +152,8 @@ def _read_workflow(path: Path) -> "Workflow":
         cells = pd.read_csv(path, dtype=str, keep_default_na=False, header=None, compression=None)
     except ValueError as error:
         raise click.UsageError(
-            f"Cannot read {path} ({str(error).strip()}); give a UTF-8 CSV headed from,to."
+            f"Cannot read {path}; give a UTF-8 CSV headed from,to, with commas between its fields "
+            f"and points in its numbers ({str(error).strip()})."
         ) from error
     return Workflow.from_frame(cells[1:].set_axis(cells.iloc[0].str.strip(), axis="columns"))
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.settings import Settings
+from dagster_pipeline.settings import Settings, nearest
 from dagster_pipeline.sources.columns import Columns, find_column, resolve_columns, wanted_names
 from dagster_pipeline.sources.containers import open_file
 from dagster_pipeline.sources.events import load_events
@@ -47,7 +47,9 @@ def load_raw(
     try:
         connection.execute("create schema if not exists raw")
         notes = load_events(connection, inputs.table, inputs.columns, settings)
+        _check_named_statuses(connection, settings)
         tables = {
+            "named_statuses": _text_table(settings.named_statuses(), "role", "status"),
             "run": pa.table(run),
             "schema_edges": _text_table(inputs.schema_edges, "process", "from_status", "to_status"),
             "source_notes": _text_table(notes, "topic", "message"),
@@ -59,6 +61,21 @@ def load_raw(
         connection.rollback()
         raise
     connection.commit()
+
+
+def _check_named_statuses(connection: DuckDBPyConnection, settings: Settings) -> None:
+    """A misspelt ending would silently leave its objects open."""
+    if not settings.named_statuses():
+        return
+    rows = connection.execute("select distinct status from raw.events where status is not null")
+    statuses = sorted(status for (status,) in rows.fetchall())
+    known = {" ".join(status.lower().split()) for status in statuses}
+    for role, status in settings.named_statuses():
+        if " ".join(status.lower().split()) not in known:
+            raise InputError(
+                f"The {role} status {status!r} is not in the source.{nearest(status, statuses)}\n"
+                f"Statuses found: {', '.join(statuses[:50])}"
+            )
 
 
 def _text_table(rows: list, *names: str) -> pa.Table:

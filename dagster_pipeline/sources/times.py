@@ -57,7 +57,9 @@ def read_times(connection: DuckDBPyConnection, texts: str, settings: Settings) -
     if settings.time_format not in (None, *_DATE_ORDERS):
         _read_by_pattern(connection, texts, settings)
         return []
-    connection.execute(f"create or replace temp table time_parts as {_parts(texts, settings.timezone)}")
+    connection.execute(
+        f"create or replace temp table time_parts as {_parts(texts, settings.timezone)}"
+    )
     order = settings.time_format or _date_order(connection)
     day, month = ("first", "second") if order == "day-first" else ("second", "first")
     connection.execute(f"""
@@ -111,7 +113,9 @@ def _zone_minutes(timezone: str) -> dict[str, int]:
 
 def _parts(texts: str, timezone: str) -> str:
     """Each text's date (day_known, or first, second and year), clock and zone."""
-    zone_minutes = " ".join(f"when '{name}' then {n}" for name, n in _zone_minutes(timezone).items())
+    zone_minutes = " ".join(
+        f"when '{name}' then {n}" for name, n in _zone_minutes(timezone).items()
+    )
     return rf"""
         with tidied as (
             select text, regexp_replace(regexp_replace(regexp_replace(

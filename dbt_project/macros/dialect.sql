@@ -51,3 +51,31 @@
         '^(-?\d+)\.0$', '\1'
     )
 {%- endmacro %}
+
+{# A relation with the column n, from 0 to the value of a scalar subquery. #}
+{% macro integers_to(last) -%}
+    {{ return(adapter.dispatch('integers_to', 'statusflow')(last)) }}
+{%- endmacro %}
+{% macro default__integers_to(last) -%}
+    (select unnest(generate_series(0, {{ last }})) as n)
+{%- endmacro %}
+
+{% macro add_seconds(moment, seconds) -%}
+    {{ return(adapter.dispatch('add_seconds', 'statusflow')(moment, seconds)) }}
+{%- endmacro %}
+{% macro default__add_seconds(moment, seconds) -%}
+    ({{ moment }} + to_microseconds(cast(1e6 * ({{ seconds }}) as bigint)))
+{%- endmacro %}
+
+{# A time's wall-clock reading in the reporting time zone, and back. The zone is a checked name. #}
+{% macro to_local(moment) -%}
+    {%- set zone = var('report_timezone', 'UTC') -%}
+    {{ moment if zone == 'UTC' else adapter.dispatch('rezone', 'statusflow')(moment, 'UTC', zone) }}
+{%- endmacro %}
+{% macro to_utc(moment) -%}
+    {%- set zone = var('report_timezone', 'UTC') -%}
+    {{ moment if zone == 'UTC' else adapter.dispatch('rezone', 'statusflow')(moment, zone, 'UTC') }}
+{%- endmacro %}
+{% macro default__rezone(moment, old_zone, new_zone) -%}
+    timezone('{{ new_zone }}', timezone('{{ old_zone }}', {{ moment }}))
+{%- endmacro %}

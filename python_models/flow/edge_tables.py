@@ -2,8 +2,8 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from python_models.arrays import Flags, Floats
 from python_models.flow.grid import GridPosterior
 
 EDGE = ["process", "from_status", "to_status"]
@@ -11,9 +11,10 @@ POSTERIOR_EDGES_PER_PROCESS = 100
 POSTERIOR_EDGES_IN_ALL = 1000
 
 
-def score_table(edges: pd.DataFrame, method: str, probability: NDArray[np.float64]) -> pd.DataFrame:
+def score_table(
+    edges: pd.DataFrame, method: str, probability: Floats, is_kept: Flags
+) -> pd.DataFrame:
     """One verdict per edge, judged against `is_declared` where the edges have that column."""
-    is_kept = probability > 0.5
     scores = edges[EDGE].assign(method=method, probability=probability, is_kept=is_kept)
     declared = pd.Series(edges.get("is_declared"), index=edges.index, dtype="boolean")
     agrees = declared.fillna(False).to_numpy(dtype=bool) == is_kept

@@ -36,7 +36,8 @@ class Evidence:
         seen = np.exp(self.by_band - top) * prior[:, 1:]
         joint = np.column_stack([unseen[:, 0], seen + unseen[:, 1:] * self.too_faint])
         total = joint.sum(axis=1)
-        return seen.sum(axis=1) / total, row_shares(joint), top[:, 0] + np.log(total)
+        probability = np.minimum(seen.sum(axis=1) / total, 1)
+        return probability, row_shares(joint), top[:, 0] + np.log(total)
 
 
 def rate_bands(largest_exposure: float) -> Floats:

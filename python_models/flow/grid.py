@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy import special
+
+from python_models.arrays import Floats
 
 _MASS_OUTSIDE = 1e-7
 _CELLS_AT_ONCE = 2_000_000
@@ -14,11 +16,11 @@ _CELLS_AT_ONCE = 2_000_000
 class GridPosterior:
     """Cell midpoints, widths and probabilities, each of shape (rates, cells)."""
 
-    p: NDArray[np.float64]
-    width: NDArray[np.float64]
-    posterior: NDArray[np.float64]
+    p: Floats
+    width: Floats
+    posterior: Floats
 
-    def mass_above(self, threshold: float) -> NDArray[np.float64]:
+    def mass_above(self, threshold: float) -> Floats:
         """P(rate > threshold). The cell that holds the threshold counts in proportion."""
         part_above = np.clip((self.p - threshold) / self.width + 0.5, 0, 1)
         return np.clip((self.posterior * part_above).sum(axis=1), 0, 1)
@@ -44,7 +46,7 @@ def binomial_grid(counts: ArrayLike, bases: ArrayLike, *, size: int) -> GridPost
 
 def probability_above(
     counts: ArrayLike, bases: ArrayLike, *, threshold: float, size: int
-) -> NDArray[np.float64]:
+) -> Floats:
     """P(rate > threshold) for each count and base; NaN where the count exceeds its base."""
     pairs, pair_of = np.unique(np.column_stack([counts, bases]), axis=0, return_inverse=True)
     probability = np.full(len(pairs), np.nan)

@@ -91,7 +91,14 @@ class _Log:
         true = row_shares(true) * self.observed.sum(axis=1, keepdims=True)
         nothing = np.zeros(true.shape)
         return NoiseFit(
-            rates, true, nothing, nothing, nothing, _neighbours(1.0 * is_main), self.bands, self.base_priors
+            rates,
+            true,
+            nothing,
+            nothing,
+            nothing,
+            _neighbours(1.0 * is_main),
+            self.bands,
+            self.base_priors,
         )
 
     def settle(self, fit: NoiseFit) -> NoiseFit:
@@ -126,7 +133,9 @@ class _Log:
         probability[cells], posterior, marginal = found.weigh(fit.priors[self.kind])
         tallies = np.array([posterior[self.kind == kind].sum(axis=0) for kind in range(3)])
         priors = row_shares(tallies + _PRIOR_STRENGTH * self.base_priors)
-        judged = replace(fit, noise=noise, probability=probability, exposure=exposure, priors=priors)
+        judged = replace(
+            fit, noise=noise, probability=probability, exposure=exposure, priors=priors
+        )
         return judged, float(marginal.sum())
 
     def refit_true(self, fit: NoiseFit) -> NoiseFit:

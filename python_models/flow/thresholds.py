@@ -21,15 +21,12 @@ def threshold_scores(
     edges: pd.DataFrame, *, threshold: float = 0.05, grid_size: int = 500
 ) -> pd.DataFrame:
     """Each rule's probability and verdict for each edge."""
-    counts = edges["transition_count"]
-    tables = [
-        score_table(
-            edges,
-            method,
-            probability_above(counts, edges[base], threshold=threshold, size=grid_size),
+    tables = []
+    for method, base in BASES.items():
+        probability = probability_above(
+            edges["transition_count"], edges[base], threshold=threshold, size=grid_size
         )
-        for method, base in BASES.items()
-    ]
+        tables.append(score_table(edges, method, probability, probability > 0.5))
     return pd.concat(tables, ignore_index=True)
 
 

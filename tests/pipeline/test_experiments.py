@@ -15,7 +15,9 @@ TIED = pd.DataFrame(
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     folder = tmp_path_factory.mktemp("experiments")
-    logs = [experiment(name).log.assign(process=name) for name in ("chaotic", "schema", "noisy")]
+    logs = [
+        experiment(name, seed=1).log.assign(process=name) for name in ("chaotic", "schema", "noisy")
+    ]
     experiment("schema").schema.to_csv(folder / "schema.csv", index=False)
     log = pd.concat([*logs, TIED]).iloc[::-1]
     return run(folder, log, process="process", repeats="keep", schema=folder / "schema.csv")
@@ -61,8 +63,8 @@ def test_inflow_loses_the_edge_from_the_start(results, process):
     ) == [(None, "False-Neg")]
 
 
-@pytest.mark.parametrize("method", ["total", "visits"])
-def test_total_and_visits_recover_the_noisy_schema(results, method):
+@pytest.mark.parametrize("method", ["total", "visits", "noise_aware"])
+def test_the_other_methods_recover_the_noisy_schema(results, method):
     assert kept(results, "noisy", method) == TRUE_EDGES
 
 
@@ -85,3 +87,35 @@ def test_each_posterior_sums_to_one(results):
 
 def test_ties_of_a_newest_first_file_are_read_backwards(results):
     assert results.value("select path from fct_variants where process = 'tied'") == "B > C > A"
+
+
+def test_noise_aware_takes_a_complete_graph_for_real(results):
+    assert len(kept(results, "chaotic", "noise_aware")) == 25
+
+
+def test_methods_are_scored_against_the_schema(results):
+    scores = results.frame("select * from rpt_method_scores where process = 'noisy'")
+    scores = scores.set_index("method")
+    assert scores.loc["noise_aware", "f1"] == 1
+    assert scores.loc["inflow", "edge_recall"] == 0.75
+    assert scores.loc["outflow", "edge_precision"] < 0.6
+
+
+def test_violations_and_unseen_edges_are_listed(results):
+    assert results.rows(
+        "select from_status, to_status from rpt_schema_violations where process = 'tied' order by step"
+    ) == [("B", "C"), ("C", "A")]
+    assert results.rows("select distinct process from fct_unseen_edges") == [("tied",)]
+
+
+def test_suspect_events_are_the_substituted_rows(results):
+    simulation = experiment("noisy", seed=1)
+    log = simulation.log.assign(step=simulation.log.groupby("id").cumcount() + 1)
+    wrong = log.assign(truth=simulation.row_truth["true_status"]).query("to != truth")
+    wrong = set(zip(wrong["id"], wrong["step"], wrong["truth"], strict=True))
+    flagged = set(
+        results.rows(
+            "select object_id, step, suggested_status from rpt_suspect_events where process = 'noisy'"
+        )
+    )
+    assert len(wrong & flagged) >= max(0.95 * len(flagged), 0.9 * len(wrong))

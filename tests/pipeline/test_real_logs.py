@@ -26,3 +26,24 @@ def test_transitions_edges_and_medians_match_the_reference(real, name):
         from fct_edges order by transition_count desc limit 1
     """)
     assert found == pytest.approx(EXPECTED[name], abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("name", "endings"),
+    [
+        ("servicenow_incidents", {"Closed"}),
+        ("aea_jira", {"Done"}),
+        ("helpdesk", {"Closed"}),
+        ("bpi2012_a", {"A_DECLINED", "A_CANCELLED", "A_APPROVED", "A_REGISTERED", "A_ACTIVATED"}),
+    ],
+)
+def test_endings_are_inferred(real, name, endings):
+    assert {
+        row[0] for row in real[name].rows("select status from rpt_statuses where is_terminal")
+    } == endings
+
+
+def test_servicenow_is_seen_to_be_finished_only_and_resolved_is_suggested(real):
+    notes = dict(real["servicenow_incidents"].rows("select topic, message from rpt_notes"))
+    assert "--as-of 2016" in notes["finished_only"]
+    assert '--terminal "Resolved"' in notes["suggested_terminal"]

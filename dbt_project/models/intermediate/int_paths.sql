@@ -7,7 +7,7 @@ statuses as (
     select
         process,
         status,
-        cast(status_number as {{ dbt.type_string() }}) as code
+        {{ as_text('status_number') }} as code
     from {{ ref('int_status_counts') }}
 )
 

@@ -109,7 +109,7 @@ walks as (
 best as (
     select
         tie_id,
-        min_by(word, cast(break_count as {{ dbt.type_string() }}) || word) as word
+        min_by(word, {{ as_text('break_count') }} || word) as word
     from walks
     where length(word) = event_count
     group by tie_id

@@ -7,7 +7,7 @@ select
     object_id,
     from_status,
     status,
-    coalesce(time_text, cast(event_at as {{ dbt.type_string() }})) as time_text,
+    coalesce(time_text, {{ as_text('event_at') }}) as time_text,
     weight,
     actor
 from {{ ref('stg_rows') }}

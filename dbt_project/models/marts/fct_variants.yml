@@ -27,12 +27,15 @@ models:
       - name: example_object_id
         data_type: varchar
         description: One object that took it.
+      - name: is_finished
+        data_type: boolean
+        description: Whether the path reaches an ending; otherwise its objects are still open.
 
 unit_tests:
   - name: variants_rank_by_objects
     model: fct_variants
     given:
-      - input: ref('int_paths')
+      - input: ref('int_objects')
         format: csv
         rows: |
           process,object_id,path_code,started_at,last_changed_at,is_start_known

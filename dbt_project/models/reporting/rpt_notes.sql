@@ -5,3 +5,10 @@ select
     topic,
     message
 from {{ source('raw', 'source_notes') }}
+union all
+select
+    process,
+    'flow' as analysis,
+    topic,
+    message
+from {{ ref('int_flow_notes') }}

@@ -4,7 +4,7 @@ models:
     data_tests:
       - key:
           name: rpt_notes_key
-          arguments: {columns: [analysis, topic, message]}
+          arguments: {columns: ["coalesce(process, '')", analysis, message]}
     columns:
       - name: process
         data_type: varchar

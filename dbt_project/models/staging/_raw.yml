@@ -10,3 +10,5 @@ sources:
         description: The declared from-to pairs, as the user spelled them.
       - name: source_notes
         description: What the loader chose or noticed.
+      - name: named_statuses
+        description: The statuses that settings name, each with its role.

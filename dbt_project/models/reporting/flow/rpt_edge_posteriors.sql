@@ -8,3 +8,13 @@ select
     posterior,
     density
 from {{ source('inferred', 'threshold_posteriors') }}
+union all
+select
+    process,
+    from_status,
+    to_status,
+    method,
+    p,
+    posterior,
+    density
+from {{ source('inferred', 'noise_posteriors') }}

@@ -36,3 +36,6 @@ sources:
       - name: threshold_posteriors
         description: Grid posteriors of the four threshold rules.
         columns: *columns
+      - name: noise_posteriors
+        description: Grid posteriors of the noise-aware method.
+        columns: *columns

@@ -22,14 +22,16 @@ models:
       - name: method
         data_type: varchar
         description: >-
-          `total`, `outflow`, `inflow` or `visits`.
+          `noise_aware`, the default verdict, or `total`, `outflow`, `inflow` or `visits`.
       - name: probability
         data_type: double
         description: >-
-          That the edge's rate exceeds the threshold; null where its count exceeds its base.
+          >-
+          That the edge is real (`noise_aware`) or that its rate exceeds the threshold; null where
+          its count exceeds its base.
       - name: is_kept
         data_type: boolean
-        description: Whether the probability exceeds one half.
+        description: The method's verdict on the edge.
       - name: result
         data_type: varchar
         description: >-
@@ -41,4 +43,7 @@ sources:
     tables:
       - name: threshold_scores
         description: Verdicts of the four threshold rules.
+        columns: *columns
+      - name: noise_scores
+        description: Verdicts of the noise-aware method.
         columns: *columns

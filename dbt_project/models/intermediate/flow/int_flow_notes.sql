@@ -1,0 +1,95 @@
+-- One row per thing that a reader of a process's flow should know.
+{{ config(materialized='view') }}
+
+with coverage as (
+    select
+        objects.process,
+        processes.as_of,
+        processes.history_seconds,
+        count(*) as object_count,
+        count(case when not objects.is_finished then 1 end) as open_count,
+        cast(sum(objects.step_count - 1) as bigint) as change_count,
+        avg(objects.cycle_seconds) as mean_cycle_seconds,
+        {{ quantile('objects.cycle_seconds', 0.9) }} as long_cycle_seconds,
+        -- How long before as_of all but a few of the objects had arrived.
+        {{ quantile(seconds_between('objects.started_at', 'processes.as_of'), 0.01) }} as quiet_seconds,
+        {{ quantile(seconds_between('objects.started_at', 'processes.as_of'), 0.1) }} as late_seconds
+    from {{ ref('rpt_objects') }} as objects
+    inner join {{ ref('int_processes') }} as processes on objects.process = processes.process
+    group by objects.process, processes.as_of, processes.history_seconds
+),
+
+doubts as (
+    select
+        *,
+        -- By Little's law a live log has arrival rate times cycle time objects open.
+        object_count * mean_cycle_seconds / nullif(history_seconds, 0) > greatest(5 * open_count, 5)
+            as is_finished_only,
+        object_count >= 100 and quiet_seconds between 0.08 * history_seconds and 0.95 * history_seconds
+            as is_quiet,
+        {{ as_text(local_date(add_seconds(
+            'as_of', '-least(greatest(late_seconds, long_cycle_seconds), history_seconds * 0.8)'
+        ))) }} as earlier_date
+    from coverage
+),
+
+last_steps as (
+    select
+        statuses.process,
+        statuses.status,
+        edges.to_status,
+        cast(round(100 * statuses.waiting_share) as bigint) as waiting_percent
+    from {{ ref('rpt_statuses') }} as statuses
+    inner join {{ ref('rpt_flow_edges') }} as edges
+        on statuses.process = edges.process and statuses.status = edges.from_status
+    inner join {{ ref('rpt_statuses') }} as endings
+        on edges.process = endings.process and edges.to_status = endings.status
+    where
+        endings.is_terminal and statuses.start_share < 0.5 and statuses.waiting_share >= 0.1
+        and not statuses.is_resting_place and edges.share >= 0.95 and edges.share_low >= 0.9
+)
+
+select
+    process,
+    case when is_finished_only then 'finished_only' else 'arrivals_stop' end as topic,
+    case
+        when is_finished_only then 'The export seems to hold finished objects only'
+        else 'Arrivals stop long before the last row'
+    end || ', so waits look shorter than they are. For a truer picture try --as-of '
+    || earlier_date || '.' as message
+from doubts
+where is_finished_only or is_quiet
+union all
+select
+    process,
+    'too_little_data' as topic,
+    'Too little data to tell real edges from noise: ' || {{ as_text('change_count') }}
+    || ' changes of status.' as message
+from coverage
+where change_count < 30
+union all
+select
+    process,
+    'suggested_terminal' as topic,
+    status || ' almost always just leads to ' || to_status || ', yet holds '
+    || {{ as_text('waiting_percent') }} || '% of all waiting time. If the work is done by then, add '
+    || '--terminal "' || status || '".' as message
+from last_steps
+union all
+select
+    process,
+    'suggested_terminal' as topic,
+    'Many objects stay in ' || status || ' for good. If the work is done by then, add --terminal "'
+    || status || '".' as message
+from {{ ref('rpt_statuses') }}
+where is_resting_place and not is_terminal
+union all
+select
+    processes.process,
+    'paths_unchecked' as topic,
+    'The rarest paths, of ' || {{ as_text('processes.object_count - sum(paths.object_count)') }}
+    || ' objects, were not checked for suspect rows.' as message
+from {{ ref('int_processes') }} as processes
+inner join {{ ref('int_path_counts') }} as paths on processes.process = paths.process
+group by processes.process, processes.object_count
+having sum(paths.object_count) < processes.object_count

@@ -1,0 +1,23 @@
+-- One row per process and day of its history, in the reporting time zone.
+with processes as (
+    select
+        process,
+        {{ local_date('started_at') }} as first_date,
+        {{ local_date('as_of') }} as last_date
+    from {{ ref('int_processes') }}
+),
+
+numbers as (
+    select cast(n as integer) as n
+    from {{ integers_to(
+        '(select max(' ~ dbt.datediff('first_date', 'last_date', 'day') ~ ') from processes)'
+    ) }}
+)
+
+select
+    processes.process,
+    processes.first_date,
+    processes.last_date,
+    processes.first_date + numbers.n as day_date
+from processes
+inner join numbers on processes.first_date + numbers.n <= processes.last_date

@@ -1,0 +1,3 @@
+models:
+  - name: int_path_counts
+    description: One row per distinct path, commonest first, as far as two million steps in all.

@@ -1,0 +1,8 @@
+-- One row per status that a setting names, in the log's spelling, with the role that it is given.
+select distinct
+    status_names.process,
+    status_names.status,
+    named.role
+from {{ source('raw', 'named_statuses') }} as named
+inner join {{ ref('stg_status_names') }} as status_names
+    on status_names.status_key = {{ status_key('named.status') }}

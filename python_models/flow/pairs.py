@@ -1,0 +1,27 @@
+"""Pair counts as a table and as a matrix. In tables, '' stands before and after a path."""
+
+import numpy as np
+import pandas as pd
+
+from python_models.arrays import Floats
+
+BOUNDARY = ""
+
+
+def count_pairs(object_ids: pd.Series, statuses: pd.Series) -> pd.DataFrame:
+    """from_status, to_status and pair_count, for rows that are in time order within each object."""
+    by_object = statuses.groupby(object_ids.to_numpy(), sort=False)
+    steps = pd.DataFrame(
+        {"from_status": by_object.shift(fill_value=BOUNDARY), "to_status": statuses}
+    )
+    ends = pd.DataFrame({"from_status": by_object.last(), "to_status": BOUNDARY})
+    return pd.concat([steps, ends]).value_counts().rename("pair_count").reset_index()
+
+
+def pair_matrix(pairs: pd.DataFrame, statuses: pd.Index) -> Floats:
+    """The matrix that `noise` describes, with statuses in the given order."""
+    labels = statuses.append(pd.Index([BOUNDARY]))
+    matrix = np.zeros((len(labels), len(labels)))
+    cells = labels.get_indexer(pairs["from_status"]), labels.get_indexer(pairs["to_status"])
+    np.add.at(matrix, cells, pairs["pair_count"].to_numpy(dtype=float))
+    return matrix

@@ -1,0 +1,1 @@
+"""Waiting times, with open stays counted as censored."""

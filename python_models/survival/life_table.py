@@ -1,0 +1,54 @@
+"""Life tables with competing exits (Kaplan-Meier and Aalen-Johansen, on binned times)."""
+
+import numpy as np
+import pandas as pd
+
+from python_models.arrays import Floats, ratio, row_shares
+from python_models.survival.bins import BIN_COUNT, LOWER, UPPER, quantile_seconds
+
+QUANTILES = (0.1, 0.5, 0.85, 0.9, 0.95)
+
+
+def at_risk(moved: Floats, cut_off: Floats) -> Floats:
+    """Stays that reach each bin (last axis). One that is cut off there counts for half."""
+    return np.cumsum((moved + cut_off)[..., ::-1], axis=-1)[..., ::-1] - cut_off / 2
+
+
+def exit_mass(moved: Floats, cut_off: Floats) -> Floats:
+    """P(leaving by each exit in each bin), from counts (exits, bins) and open stays (bins,)."""
+    hazard = ratio(moved, at_risk(moved.sum(axis=0), cut_off))
+    return hazard * np.append(1, np.cumprod(1 - hazard.sum(axis=0))[:-1])
+
+
+def wait_tables(waits: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """One status's waiting time by bin, and its quantiles: overall (to_status null) and by exit.
+
+    `waits` has next_status (null while open), wait_bin and stay_count. An exit's curve is of the
+    stays that leave that way.
+    """
+    exits = pd.Index(sorted(waits["next_status"].dropna().unique()))
+    counts = np.zeros((len(exits) + 1, BIN_COUNT))
+    cells = exits.get_indexer(waits["next_status"]), waits["wait_bin"].to_numpy()
+    np.add.at(counts, cells, waits["stay_count"].to_numpy())
+    by_exit = exit_mass(counts[:-1], counts[-1])
+    mass = np.vstack([row_shares(by_exit), by_exit.sum(axis=0)])
+    moved = np.vstack([counts[:-1], counts[:-1].sum(axis=0)])
+    still_open = np.vstack([np.zeros((len(exits), BIN_COUNT)), counts[-1]])
+    names = np.array([*exits, None], dtype=object)
+    curve, bin_ = np.nonzero(moved + still_open)
+    bins = pd.DataFrame(
+        {
+            "to_status": names[curve],
+            "from_seconds": LOWER[bin_],
+            "to_seconds": UPPER[bin_],
+            "moved_count": moved[curve, bin_],
+            "open_count": still_open[curve, bin_],
+            "probability": mass[curve, bin_],
+            "survival": np.clip(1 - np.cumsum(mass, axis=1), 0, 1)[curve, bin_],
+        }
+    )
+    quantiles = pd.DataFrame(
+        {"to_status": names, "moved_count": moved.sum(axis=1), "open_count": still_open.sum(axis=1)}
+        | {f"p{100 * share:.0f}_seconds": quantile_seconds(mass, share) for share in QUANTILES}
+    )
+    return bins, quantiles
