@@ -20,6 +20,7 @@ from dbt.contracts.graph.manifest import Manifest
 from dbt.parser.manifest import extended_mashumaro_encoder, extended_mashumuro_decoder
 
 from dagster_pipeline.errors import RunError
+from dagster_pipeline.publish import Column, PublicTable
 
 PROJECT_FOLDER = Path(__file__).resolve().parent.parent / "dbt_project"
 
@@ -31,15 +32,36 @@ class ParsedProject:
     packed: bytes
     manifest: dict[str, Any]
 
-    def public_tables(self) -> list[str]:
-        nodes = self.manifest["nodes"].values()
-        return sorted(node["name"] for node in nodes if node.get("access") == "public")
+    def public_tables(self) -> list[PublicTable]:
+        nodes = [node for node in self.manifest["nodes"].values() if node.get("access") == "public"]
+        return [
+            PublicTable(node["name"], group_of(node), node["description"], _columns(node))
+            for node in sorted(nodes, key=lambda node: node["name"])
+        ]
+
+    def inferred_types(self) -> dict[str, dict[str, str]]:
+        """The column types of each table that Python writes."""
+        return {
+            table["name"]: {column.name: column.data_type for column in _columns(table)}
+            for table in self.manifest["sources"].values()
+            if table["source_name"] == "inferred"
+        }
 
     def has_model(self, name: str) -> bool:
         return f"model.statusflow.{name}" in self.manifest["nodes"]
 
     def source(self, schema: str, table: str) -> dict[str, Any]:
         return self.manifest["sources"][f"source.statusflow.{schema}.{table}"]
+
+
+def group_of(node: Mapping[str, Any]) -> str:
+    """The analysis whose folder a model is in, or `history` for what they all share."""
+    folders = node["fqn"][1:-1]
+    return folders[1] if len(folders) > 1 else "history"
+
+
+def _columns(node: Mapping[str, Any]) -> list[Column]:
+    return [Column(c["name"], c["data_type"], c["description"]) for c in node["columns"].values()]
 
 
 @cache
@@ -49,7 +71,7 @@ def parsed_project() -> ParsedProject:
     with suppress(OSError):
         return ParsedProject(packed_file.read_bytes(), json.loads(json_file.read_bytes()))
     with tempfile.TemporaryDirectory() as folder:
-        outcome = dbtRunner().invoke(["parse", *_options(Path(folder), is_verbose=False)])
+        outcome = dbtRunner().invoke(["parse", *_options(Path(folder), {}, is_verbose=False)])
     if not isinstance(outcome.result, Manifest):
         raise RunError(f"dbt could not parse its project: {outcome.exception}")
     packed = outcome.result.to_msgpack(extended_mashumaro_encoder)
@@ -69,7 +91,7 @@ def run_dbt(
     """One dbt command against the open warehouse. Failed nodes are results, not exceptions."""
     manifest = Manifest.from_msgpack(parsed_project().packed, decoder=extended_mashumuro_decoder)
     outcome = dbtRunner(manifest).invoke(
-        [*arguments, "--vars", json.dumps(variables), *_options(folder, is_verbose=is_verbose)]
+        [*arguments, *_options(folder, variables, is_verbose=is_verbose)]
     )
     DuckDBConnectionManager.close_all_connections()  # It would hold the file after the run.
     if isinstance(outcome.exception, KeyboardInterrupt):
@@ -79,11 +101,12 @@ def run_dbt(
     return list(outcome.result.results)
 
 
-def _options(folder: Path, *, is_verbose: bool) -> list[str]:
+def _options(folder: Path, variables: Mapping[str, Any], *, is_verbose: bool) -> list[str]:
     # Spelled out, so that DBT_* variables meant for the user's own project do not apply.
     return [
         f"--project-dir={PROJECT_FOLDER}",
         f"--profiles-dir={PROJECT_FOLDER}",
+        f"--vars={json.dumps({**variables, 'persist_docs': False})}",
         "--profile=statusflow",
         "--target=duckdb",
         f"--target-path={folder / 'target'}",

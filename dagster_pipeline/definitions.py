@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import dagster as dg
 
-from dagster_pipeline.assets import flow
+from dagster_pipeline.assets import flow, forecast
 from dagster_pipeline.assets.dbt import dbt_models
 from dagster_pipeline.assets.published import published_copy
 from dagster_pipeline.assets.run import Run
@@ -14,6 +14,7 @@ from dagster_pipeline.settings import Settings
 from dagster_pipeline.warehouse import open_warehouse
 
 JOB = "statusflow"
+INFERENCES = [*flow.INFERENCES, *forecast.INFERENCES]
 
 
 def build_definitions(
@@ -31,16 +32,21 @@ def build_definitions(
         with open_warehouse(settings, is_fresh=is_fresh) as warehouse:
             yield Run(settings, warehouse, announce, is_verbose)
 
+    selection = dg.AssetSelection.groups("source", "history", "published", *settings.analyses)
     return dg.Definitions(
         assets=[
             SOURCE,
             raw_tables(project),
             dbt_models(project),
-            *(inference.assets(project) for inference in flow.INFERENCES),
+            *(inference.assets(project) for inference in INFERENCES),
             published_copy(project),
         ],
         asset_checks=[most_rows_are_usable],
-        jobs=[dg.define_asset_job(JOB, description="From the source to the published results.")],
+        jobs=[
+            dg.define_asset_job(
+                JOB, selection, description="From the source to the published results."
+            )
+        ],
         resources={"run": run},
         # Steps share one open DuckDB file, which only one process may hold.
         executor=dg.in_process_executor,

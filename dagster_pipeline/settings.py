@@ -3,7 +3,7 @@
 import codecs
 import difflib
 from collections.abc import Mapping
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo, available_timezones
@@ -19,8 +19,11 @@ from pydantic import (
 )
 
 from dagster_pipeline.errors import InputError
+from dagster_pipeline.limits import parse_limit
 
 SETTINGS_FILE = Path("statusflow.yml")
+ANALYSES = {"flow": (), "forecast": ("flow",)}
+WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _PATH_SETTINGS = ("source", "out", "schema")
 
 
@@ -63,6 +66,35 @@ def _listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
+def _paired(value: object) -> object:
+    """A mapping from the NAME=VALUE texts of a repeated flag."""
+    if not isinstance(value, tuple | list):
+        return value
+    if wrong := [text for text in value if "=" not in text]:
+        raise ValueError(f"write {wrong[0]!r} as NAME=VALUE.")
+    return dict(text.rsplit("=", 1) for text in value)
+
+
+def _limit(text: str) -> str:
+    return parse_limit(text).words
+
+
+def _weekday(name: str) -> str:
+    if name[:3].lower() not in WEEKDAYS:
+        raise ValueError(f"{name!r} is not one of {', '.join(WEEKDAYS)}.")
+    return name[:3].lower()
+
+
+def _url_template(text: str) -> str:
+    if not text.lower().startswith(("https://", "http://")) or "{id}" not in text:
+        raise ValueError(f"write {text!r} like https://tracker.example/browse/{{id}}.")
+    return text
+
+
+Analysis = Literal["flow", "forecast"]
+Days = Annotated[float, Field(gt=0, le=3650)]
+LimitText = Annotated[str, AfterValidator(_limit)]
+Weekday = Annotated[str, AfterValidator(_weekday)]
 Texts = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 AbsolutePath = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 TimeZone = Annotated[str, AfterValidator(_time_zone)]
@@ -85,6 +117,7 @@ class Settings(BaseModel):
     weight: str | None = None
     actor: str | None = None
     attributes: Texts = ()
+    predictors: Texts = ()
 
     encoding: Annotated[str, AfterValidator(_encoding)] = "utf-8"
     timezone: TimeZone = "UTC"
@@ -101,6 +134,24 @@ class Settings(BaseModel):
     drift_days: int | None = Field(None, ge=1, le=3650)
     threshold: float = Field(0.05, gt=0, lt=1)
     grid_size: int = Field(500, ge=20, le=5000)
+
+    only: Annotated[tuple[Analysis, ...], BeforeValidator(_listed)] = ()
+    horizons: Annotated[tuple[Days, ...], BeforeValidator(_listed)] = Field(
+        (1, 7, 30), min_length=1, max_length=12
+    )
+    period: Literal["day", "week", "month"] = "day"
+    limits: Annotated[dict[str, LimitText], BeforeValidator(_paired)] = {}
+    paused: Texts = ()
+    working_days: Annotated[tuple[Weekday, ...], BeforeValidator(_listed)] = Field(
+        WEEKDAYS[:5], min_length=1
+    )
+    holidays: Annotated[tuple[date, ...], BeforeValidator(_listed)] = ()
+    url: Annotated[str, AfterValidator(_url_template)] | None = None
+
+    @property
+    def analyses(self) -> set[str]:
+        """Those that are asked for, and those that they build on."""
+        return {each for name in self.only or ANALYSES for each in (name, *ANALYSES[name])}
 
     @property
     def work_folder(self) -> Path:
@@ -120,18 +171,31 @@ class Settings(BaseModel):
         zoned = moment if moment.tzinfo else moment.replace(tzinfo=ZoneInfo(self.timezone))
         return zoned.astimezone(UTC).replace(tzinfo=None)
 
-    def dbt_vars(self) -> dict[str, bool | int | str]:
+    def dbt_vars(self) -> dict[str, Any]:
         return {
             "collapse_repeats": self.repeats == "collapse",
             "attribute_count": len(self.attributes),
             "report_timezone": self.report_timezone or self.timezone,
+            "predictor_count": len(self.predictors),
+            "period": self.period,
+            "has_pauses": bool(self.paused),
+            "working_days": [WEEKDAYS.index(day) for day in self.working_days],
             "drift_days": self.drift_days or 0,
+        }
+
+    def numbered_columns(self) -> dict[str, str]:
+        """The columns of which there may be several, by their names in raw.events."""
+        kinds = {"attribute": self.attributes, "predictor": self.predictors}
+        return {
+            f"{kind}_{number}": name
+            for kind, names in kinds.items()
+            for number, name in enumerate(names, 1)
         }
 
     def named_statuses(self) -> list[tuple[str, str]]:
         """Each status that a setting names, after the setting's name."""
-        roles = {"terminal": self.terminal, "working": self.working}
-        return [(role, status.strip()) for role, statuses in roles.items() for status in statuses]
+        roles = {role: getattr(self, role) for role in ("terminal", "working", "paused", "limits")}
+        return [(role, status) for role, statuses in roles.items() for status in statuses]
 
     def to_yaml(self) -> str:
         values = self.model_dump(mode="json", by_alias=True, exclude_none=True)

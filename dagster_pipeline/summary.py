@@ -21,7 +21,7 @@ def summary(settings: Settings) -> str:
         ).fetchall()
         for (process,) in processes[:_PROCESSES_SHOWN]:
             lines += ["", f"Process {process}"] if len(processes) > 1 else [""]
-            for section in (_flow, _edges, _notes):
+            for section in (_flow, _edges, _ahead, _notes):
                 lines += section(connection, process)
         if len(processes) > _PROCESSES_SHOWN:
             more = counted(len(processes) - _PROCESSES_SHOWN, "more process", "more processes")
@@ -71,8 +71,12 @@ def _flow(connection: DuckDBPyConnection, process: str) -> list[str]:
 def _edges(connection: DuckDBPyConnection, process: str) -> list[str]:
     edges = connection.execute(
         """
-        select from_status || ' > ' || to_status, transition_count, share, median_seconds, is_real
-        from rpt_flow_edges join fct_edges using (process, from_status, to_status, transition_count)
+        select
+            from_status || ' > ' || to_status, transition_count, share,
+            coalesce(p50_seconds, median_seconds), is_real
+        from rpt_flow_edges
+        join fct_edges using (process, from_status, to_status, transition_count)
+        left join rpt_waits using (process, from_status, to_status)
         where process = ? order by transition_count desc, 1
         """,
         [process],
@@ -82,9 +86,34 @@ def _edges(connection: DuckDBPyConnection, process: str) -> list[str]:
     real = [edge[:-1] for edge in edges if edge[-1]]
     title = f"Main edges ({len(real):,} real, {len(edges) - len(real):,} noise)"
     width = max([len(title), *(len(edge[0]) + 2 for edge in real[:_EDGES_SHOWN])])
-    return [f"{title:<{width}}  {'moves':>9}  share  median of completed stays"] + [
+    [(allows_for_open,)] = connection.execute("select count(*) > 0 from rpt_waits").fetchall()
+    wait = "median wait" if allows_for_open else "median of completed stays"
+    return [f"{title:<{width}}  {'moves':>9}  share  {wait}"] + [
         f"  {name:<{width - 2}}  {count:>9,}  {percent(share):>5}  {duration(seconds)}"
         for name, count, share, seconds in real[:_EDGES_SHOWN]
+    ]
+
+
+def _ahead(connection: DuckDBPyConnection, process: str) -> list[str]:
+    [(count, overdue, stuck)] = connection.execute(
+        "select count(*), count_if(is_overdue), count_if(is_stuck) from rpt_open_objects "
+        "where process = ?",
+        [process],
+    ).fetchall()
+    finishing = connection.execute(
+        """
+        select horizon_days, object_count, object_count_low, object_count_high
+        from rpt_total_forecasts where process = ? and measure = 'finished' and not includes_arrivals
+        order by abs(horizon_days - 7) limit 1
+        """,
+        [process],
+    ).fetchall()
+    lines = [f"Open: {count:,}, of which {overdue:,} overdue and {stuck:,} stuck"] if count else []
+    return lines + [
+        f"About {mean:,.0f} of them should finish within {duration(days * 86_400)} "
+        f"(90%: {low:,.0f} to {high:,.0f})"
+        for days, mean, low, high in finishing
+        if count
     ]
 
 

@@ -6,9 +6,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import filelock
+import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
+from dagster_pipeline.dbt_runner import parsed_project
 from dagster_pipeline.errors import RunError
 from dagster_pipeline.settings import Settings
 from dagster_pipeline.sql import connect
@@ -18,18 +20,22 @@ from dagster_pipeline.workspace import make_work_folder
 @dataclass(frozen=True)
 class Warehouse:
     connection: DuckDBPyConnection
+    types: Mapping[str, Mapping[str, str]]
 
     def read(self, table: str) -> pd.DataFrame:
         """A whole table, sorted so that results cannot depend on how it was stored."""
         return self.connection.execute(f"select * from {table} order by all").df()
 
-    def write(self, table: str, rows: pd.DataFrame, types: Mapping[str, str]) -> None:
+    def write(self, table: str, rows: pd.DataFrame) -> None:
         """Replace a table of the inferred schema. NaN and infinity become null."""
-        declared = ", ".join(f"{name} {data_type}" for name, data_type in types.items())
-        self.connection.execute(f"create or replace table inferred.{table} ({declared})")
+        self.create(table, "or replace table")
         if not rows.empty:
-            finite = rows[list(types)].replace([float("inf"), float("-inf")], float("nan"))
+            finite = rows[list(self.types[table])].replace([np.inf, -np.inf], np.nan)
             self.connection.from_df(finite).insert_into(f"inferred.{table}")
+
+    def create(self, table: str, how: str) -> None:
+        columns = ", ".join(f"{name} {data_type}" for name, data_type in self.types[table].items())
+        self.connection.execute(f"create {how} inferred.{table} ({columns})")
 
     def count(self, table: str) -> int:
         return self.connection.execute(f"select count(*) from {table}").fetchall()[0][0]
@@ -55,6 +61,9 @@ def open_warehouse(settings: Settings, *, is_fresh: bool) -> Iterator[Warehouse]
         os.environ["STATUSFLOW_WORK_DATABASE"] = str(path)
         with connect(path) as connection:
             connection.execute("create schema if not exists inferred")
-            yield Warehouse(connection)
+            warehouse = Warehouse(connection, parsed_project().inferred_types())
+            for table in warehouse.types:  # Shared models also read those of skipped analyses.
+                warehouse.create(table, "table if not exists")
+            yield warehouse
     finally:
         lock.release()

@@ -19,5 +19,8 @@ models:
     marts: &public
       +access: public
       +contract: {enforced: true}
-      +persist_docs: {relation: true, columns: true}
+      # statusflow's own runs write the descriptions when they publish.
+      +persist_docs:
+        relation: "{{ var('persist_docs', true) | as_bool }}"
+        columns: "{{ var('persist_docs', true) | as_bool }}"
     reporting: *public

@@ -8,14 +8,13 @@ from dagster_dbt import DagsterDbtTranslator, dbt_assets
 from dagster_dbt.asset_utils import DAGSTER_DBT_UNIQUE_ID_METADATA_KEY
 
 from dagster_pipeline.assets.run import Run
-from dagster_pipeline.dbt_runner import ParsedProject, run_dbt
+from dagster_pipeline.dbt_runner import ParsedProject, group_of, run_dbt
 from dagster_pipeline.errors import RunError
 
 
 class _GroupedByFolder(DagsterDbtTranslator):
     def get_group_name(self, dbt_resource_props: Mapping[str, Any]) -> str:
-        folders = dbt_resource_props["fqn"][1:-1]
-        return folders[1] if len(folders) > 1 else "history"
+        return group_of(dbt_resource_props)
 
 
 def dbt_models(project: ParsedProject) -> dg.AssetsDefinition:

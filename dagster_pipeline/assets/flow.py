@@ -80,11 +80,11 @@ def drift(settings: Settings, int_wait_counts: pd.DataFrame, flow_edges: pd.Data
 
 INFERENCES = [
     Inference(
-        "flow", "Scoring edges", threshold_rules, ("threshold_scores", "threshold_posteriors")
+        "flow", "Finding the flow", threshold_rules, ("threshold_scores", "threshold_posteriors")
     ),
     Inference(
         "flow",
-        "Scoring edges",
+        "Finding the flow",
         true_flow,
         (
             "flow_edges",
@@ -95,5 +95,5 @@ INFERENCES = [
             "path_suspects",
         ),
     ),
-    Inference("flow", "Scoring edges", drift, ("edge_drift",)),
+    Inference("flow", "Finding the flow", drift, ("edge_drift",)),
 ]

@@ -70,11 +70,8 @@ class Inference:
             run.announce(self.stage)
             inputs = (run.warehouse.read(".".join(key.path)) for key in reads)
             tables = defaultdict(pd.DataFrame, self.compute(run.settings, *inputs))
-            for name, source in sources.items():
-                types = {
-                    column["name"]: column["data_type"] for column in source["columns"].values()
-                }
-                run.warehouse.write(name, tables[name], types)
+            for name in self.writes:
+                run.warehouse.write(name, tables[name])
                 metadata = {"dagster/row_count": len(tables[name])}
                 yield dg.MaterializeResult(dg.AssetKey(["inferred", name]), metadata=metadata)
 

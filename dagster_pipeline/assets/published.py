@@ -10,7 +10,12 @@ from dagster_pipeline.publish import publish
 def published_copy(project: ParsedProject) -> dg.AssetsDefinition:
     tables = project.public_tables()
 
-    @dg.asset(deps=tables, group_name="published", kinds={"duckdb"}, required_resource_keys={"run"})
+    @dg.asset(
+        deps=[table.name for table in tables],
+        group_name="published",
+        kinds={"duckdb"},
+        required_resource_keys={"run"},
+    )
     def published_database(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
         """The public tables in one DuckDB file, replaced whole or not at all."""
         run: Run = context.resources.run

@@ -45,6 +45,7 @@ def demo(out: str, verbose: bool) -> None:
             "out": out,
             "schema": schema,
             "actor": "actor",
+            "predictors": ("priority",),
             "attributes": ("region", "priority"),
         }
     )

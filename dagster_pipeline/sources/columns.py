@@ -37,7 +37,7 @@ def requested_columns(settings: Settings) -> dict[str, str]:
         "process": settings.process,
         "weight": settings.weight,
         "actor": settings.actor,
-    } | {f"attribute_{number}": name for number, name in enumerate(settings.attributes, 1)}
+    } | settings.numbered_columns()
     return {role: name for role, name in roles.items() if name is not None}
 
 

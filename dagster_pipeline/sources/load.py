@@ -1,12 +1,15 @@
 """Opening everything that a run reads, and writing the raw tables from it."""
 
-from dataclasses import dataclass
+import hashlib
+from dataclasses import asdict, dataclass
 from datetime import datetime
+from importlib.metadata import version
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.errors import InputError
+from dagster_pipeline.limits import parse_limit
 from dagster_pipeline.settings import Settings, nearest
 from dagster_pipeline.sources.columns import Columns, find_column, resolve_columns, wanted_names
 from dagster_pipeline.sources.containers import open_file
@@ -35,22 +38,23 @@ def load_raw(
 ) -> None:
     """Replace every table of the raw schema, all or none. `clock` is naive UTC."""
     inputs = open_inputs(settings)
-    run = {
-        "run_id": pa.array([run_id]),
-        "started_at": pa.array([clock]),
-        "source": pa.array([inputs.table.name]),
-        "requested_as_of": pa.array([settings.requested_as_of(clock)], pa.timestamp("us")),
-    }
-    for number, name in enumerate(settings.attributes, 1):
-        run[f"attribute_{number}_name"] = pa.array([name])
     connection.begin()
     try:
         connection.execute("create schema if not exists raw")
         notes = load_events(connection, inputs.table, inputs.columns, settings)
         _check_named_statuses(connection, settings)
+        run = {
+            "run_id": pa.array([run_id]),
+            "started_at": pa.array([clock]),
+            "source": pa.array([inputs.table.name]),
+            "requested_as_of": pa.array([settings.requested_as_of(clock)], pa.timestamp("us")),
+            "url_template": pa.array([settings.url], pa.string()),
+            "fingerprint": pa.array([_fingerprint(connection, settings, inputs)]),
+        } | {f"{role}_name": pa.array([name]) for role, name in settings.numbered_columns().items()}
         tables = {
-            "named_statuses": _text_table(settings.named_statuses(), "role", "status"),
             "run": pa.table(run),
+            "named_statuses": _named_statuses(settings),
+            "holidays": pa.table({"holiday_date": pa.array(settings.holidays, pa.date32())}),
             "schema_edges": _text_table(inputs.schema_edges, "process", "from_status", "to_status"),
             "source_notes": _text_table(notes, "topic", "message"),
         }
@@ -63,6 +67,24 @@ def load_raw(
     connection.commit()
 
 
+def _fingerprint(connection: DuckDBPyConnection, settings: Settings, inputs: Inputs) -> str:
+    rows = connection.execute("select bit_xor(hash(row_id, row_hash)) from raw.events").fetchall()
+    chosen = settings.model_dump_json(exclude={"only", "out"})
+    parts = (version("statusflow"), rows, inputs.table.columns, inputs.schema_edges, chosen)
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def _named_statuses(settings: Settings) -> pa.Table:
+    rows = [
+        {"role": role, "status": status.strip()}
+        | (asdict(parse_limit(settings.limits[status])) if role == "limits" else {})
+        for role, status in settings.named_statuses()
+    ]
+    texts = dict.fromkeys(("role", "status", "words"), pa.string())
+    schema = pa.schema(texts | {"seconds": pa.float64(), "is_working_time": pa.bool_()})
+    return pa.Table.from_pylist(rows, schema)
+
+
 def _check_named_statuses(connection: DuckDBPyConnection, settings: Settings) -> None:
     """A misspelt ending would silently leave its objects open."""
     if not settings.named_statuses():
@@ -73,7 +95,7 @@ def _check_named_statuses(connection: DuckDBPyConnection, settings: Settings) ->
     for role, status in settings.named_statuses():
         if " ".join(status.lower().split()) not in known:
             raise InputError(
-                f"The {role} status {status!r} is not in the source.{nearest(status, statuses)}\n"
+                f"The status {status!r} (setting {role}) is not in the source.{nearest(status, statuses)}\n"
                 f"Statuses found: {', '.join(statuses[:50])}"
             )
 

@@ -79,3 +79,11 @@
 {% macro default__rezone(moment, old_zone, new_zone) -%}
     timezone('{{ new_zone }}', timezone('{{ old_zone }}', {{ moment }}))
 {%- endmacro %}
+
+{# A number in [0, 1) that depends on the text alone, and is the same on every engine. #}
+{% macro unit_hash(text) -%}
+    {{ return(adapter.dispatch('unit_hash', 'statusflow')(text)) }}
+{%- endmacro %}
+{% macro default__unit_hash(text) -%}
+    (cast('0x' || substr(md5({{ text }}), 1, 8) as bigint) / 4294967296)
+{%- endmacro %}

@@ -1,7 +1,8 @@
-{# The same rule as python_models/survival/bins.py: 0 under a second, then four bins per doubling. #}
-{% macro wait_bin(seconds) -%}
+{# The same rule as python_models/survival/bins.py: 0 under a second, then bins by doublings. #}
+{% macro wait_bin(seconds, per_doubling=4) -%}
     cast(case
-        when {{ seconds }} >= 1 then least(1 + floor(4 * log2({{ seconds }})), 129)
+        when {{ seconds }} >= 1
+            then least(1 + floor({{ per_doubling }} * log2({{ seconds }})), {{ (per_doubling * 129 / 4) | int }})
         else 0
     end as bigint)
 {%- endmacro %}
@@ -12,4 +13,29 @@
 
 {% macro as_text(value) -%}
     cast({{ value }} as {{ dbt.type_string() }})
+{%- endmacro %}
+
+{# Days since a Monday. #}
+{% macro day_number(day) -%}
+    {{ dbt.datediff("cast('0001-01-01' as date)", day, 'day') }}
+{%- endmacro %}
+
+{# Consecutive numbers for consecutive days, weeks or months. #}
+{% macro period_number(moment, grain) -%}
+    {%- set day = statusflow.local_date(moment) -%}
+    {%- if grain == 'month' -%}
+        (12 * year({{ day }}) + month({{ day }}))
+    {%- else -%}
+        cast(floor({{ statusflow.day_number(day) }} / {{ 7 if grain == 'week' else 1 }}) as bigint)
+    {%- endif -%}
+{%- endmacro %}
+
+{# "41 days", "5 hours" or "12 minutes". #}
+{% macro in_words(seconds) -%}
+    case
+        {% for unit, size in [('days', 86400), ('hours', 3600), ('minutes', 60), ('seconds', 1)] -%}
+            when {{ seconds }} >= {{ 0 if loop.last else 2 * size }}
+                then {{ statusflow.as_text('cast(round(' ~ seconds ~ ' / ' ~ size ~ ') as bigint)') }} || ' {{ unit }}'
+        {% endfor -%}
+    end
 {%- endmacro %}

@@ -77,6 +77,8 @@ def status_drift(pieces: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame
 
 def _exit_mass(pieces: pd.DataFrame, exits: pd.Index, rng: np.random.Generator) -> Floats:
     """P(exit, bin) of shape (draws, exits, bins): the estimate, then Bayesian bootstrap draws."""
+    keys = ["entry_bin", "wait_bin", "next_status"]
+    pieces = pieces.groupby(keys, dropna=False, as_index=False)["stay_count"].sum()
     counts = pieces["stay_count"].to_numpy(dtype=float)
     weights = np.vstack([counts, rng.gamma(counts, size=(_DRAWS, len(counts)))])
     entry, last = pieces["entry_bin"].to_numpy(), pieces["wait_bin"].to_numpy()

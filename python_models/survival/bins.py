@@ -14,6 +14,9 @@ DAY = 86_400.0
 BOUNDS = np.concatenate([[0], 2 ** (np.arange(BIN_COUNT) / BINS_PER_DOUBLING)])
 LOWER, UPPER = BOUNDS[:-1], BOUNDS[1:]
 MIDDLE = (LOWER + UPPER) / 2
+# Sixteen sharp bins make up each of those after the first. They place a quantile to within 1%.
+SHARP_PER_BIN = 16
+SHARP_BOUNDS = np.append(0, 2 ** (np.arange(SHARP_PER_BIN * (BIN_COUNT - 1) + 1) / 64))
 
 
 def wait_bin(seconds: ArrayLike) -> Ints:
@@ -22,11 +25,11 @@ def wait_bin(seconds: ArrayLike) -> Ints:
     return np.where(seconds >= 1, np.minimum(bins, BIN_COUNT - 1), 0).astype(np.int64)
 
 
-def quantile_seconds(mass: Floats, share: float) -> Floats:
+def quantile_seconds(mass: Floats, share: float, bounds: Floats = BOUNDS) -> Floats:
     """When `share` is reached by probabilities over the bins (last axis); NaN if it never is."""
     reached = np.cumsum(mass, axis=-1)
     index = (reached >= share - 1e-12).argmax(axis=-1)[..., None]
     own = np.take_along_axis(mass, index, -1)
     past = (np.take_along_axis(reached, index, -1) - share) / np.maximum(own, 1e-300)
-    seconds = UPPER[index] - np.clip(past, 0, 1) * (UPPER - LOWER)[index]
+    seconds = bounds[index + 1] - np.clip(past, 0, 1) * np.diff(bounds)[index]
     return np.where(reached[..., -1] >= share - 1e-12, seconds[..., 0], np.nan)

@@ -1,8 +1,8 @@
 """The share of stays that never end by themselves.
 
-A stay either never ends, or ends after a lognormal wait. The spread of the wait may be wide, so a
-long tail of open stays is taken for "never" only when slow moves cannot explain it. All three
-parameters are averaged over a grid.
+A stay either never ends, or ends after a wait whose logarithm is normal or, with a far heavier
+tail, Student's t. So a long tail of open stays is taken for "never" only when slow moves cannot
+explain it. All parameters are averaged over a grid.
 """
 
 from dataclasses import dataclass
@@ -13,8 +13,8 @@ from scipy import special
 from python_models.arrays import Floats, row_shares
 from python_models.survival.bins import BOUNDS, MIDDLE
 
-_SPREADS = np.geomspace(0.25, 4, 13)
-_OFFSETS = np.sinh(np.linspace(-1.6, 2.6, 43))
+_SPREADS = np.geomspace(0.07, 4, 19)
+_OFFSETS = np.sinh(np.linspace(-1.2, 2.4, 31))
 _QUICK_SHARE = 0.4
 _LOG_BOUNDS = np.log(np.maximum(BOUNDS, 1e-9))
 _LOG_MIDDLE = np.log(np.maximum(MIDDLE, 1e-9))
@@ -72,10 +72,16 @@ def fit_cure(
         - 0.5 * ((location - usual_log_wait) / 2.5) ** 2
         - np.log(spread / 1.3) ** 2
     )
-    waiting = np.maximum(special.ndtr((location[:, None] - _LOG_BOUNDS) / spread[:, None]), 1e-200)
+    ahead = (location[:, None] - _LOG_BOUNDS) / spread[:, None]
+    heavy = 0.5 + ahead / (2 * np.sqrt(2 + ahead**2))  # Two degrees of freedom.
+    waiting = np.maximum(np.vstack([special.ndtr(ahead), heavy]), 1e-200)
+    log_prior = np.tile(log_prior, 2)
     slow = np.flatnonzero(moved[quick:]) + quick
     log_moves = np.log(np.maximum(waiting[:, slow] - waiting[:, slow + 1], 1e-12)) @ moved[slow]
     log_moves += np.log(np.maximum(1 - waiting[:, quick], 1e-12)) * moved[:quick].sum()
+    # Most curves fit the moves so badly that the open stays cannot redeem them.
+    is_viable = scale * (log_moves - log_moves.max()) > -30 - 3 * scale * resting.sum()
+    waiting, log_moves, log_prior = waiting[is_viable], log_moves[is_viable], log_prior[is_viable]
     ages = np.flatnonzero(resting)
     never = shares[:, None, None]
     lasting = never + (1 - never) * np.sqrt(waiting[:, ages]) * np.sqrt(waiting[:, ages + 1])

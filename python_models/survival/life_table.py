@@ -4,7 +4,14 @@ import numpy as np
 import pandas as pd
 
 from python_models.arrays import Floats, ratio, row_shares
-from python_models.survival.bins import BIN_COUNT, LOWER, UPPER, quantile_seconds
+from python_models.survival.bins import (
+    BIN_COUNT,
+    LOWER,
+    SHARP_BOUNDS,
+    SHARP_PER_BIN,
+    UPPER,
+    quantile_seconds,
+)
 
 QUANTILES = (0.1, 0.5, 0.85, 0.9, 0.95)
 
@@ -23,15 +30,17 @@ def exit_mass(moved: Floats, cut_off: Floats) -> Floats:
 def wait_tables(waits: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """One status's waiting time by bin, and its quantiles: overall (to_status null) and by exit.
 
-    `waits` has next_status (null while open), wait_bin and stay_count. An exit's curve is of the
+    `waits` has next_status (null while open), sharp_bin and stay_count. An exit's curve is of the
     stays that leave that way.
     """
     exits = pd.Index(sorted(waits["next_status"].dropna().unique()))
-    counts = np.zeros((len(exits) + 1, BIN_COUNT))
-    cells = exits.get_indexer(waits["next_status"]), waits["wait_bin"].to_numpy()
+    counts = np.zeros((len(exits) + 1, len(SHARP_BOUNDS) - 1))
+    cells = exits.get_indexer(waits["next_status"]), waits["sharp_bin"].to_numpy(int)
     np.add.at(counts, cells, waits["stay_count"].to_numpy())
     by_exit = exit_mass(counts[:-1], counts[-1])
-    mass = np.vstack([row_shares(by_exit), by_exit.sum(axis=0)])
+    sharp = np.vstack([row_shares(by_exit), by_exit.sum(axis=0)])
+    firsts = np.append(0, np.arange(1, counts.shape[1], SHARP_PER_BIN))
+    mass, counts = (np.add.reduceat(each, firsts, axis=1) for each in (sharp, counts))
     moved = np.vstack([counts[:-1], counts[:-1].sum(axis=0)])
     still_open = np.vstack([np.zeros((len(exits), BIN_COUNT)), counts[-1]])
     names = np.array([*exits, None], dtype=object)
@@ -49,6 +58,9 @@ def wait_tables(waits: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     )
     quantiles = pd.DataFrame(
         {"to_status": names, "moved_count": moved.sum(axis=1), "open_count": still_open.sum(axis=1)}
-        | {f"p{100 * share:.0f}_seconds": quantile_seconds(mass, share) for share in QUANTILES}
+        | {
+            f"p{100 * share:.0f}_seconds": quantile_seconds(sharp, share, SHARP_BOUNDS)
+            for share in QUANTILES
+        }
     )
     return bins, quantiles

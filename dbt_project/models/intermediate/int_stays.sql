@@ -19,7 +19,8 @@ entries as (
         not is_edit as is_start_known,
         weight,
         actor,
-        attributes
+        attributes,
+        predictors
     from changes
     union all
     select
@@ -31,7 +32,8 @@ entries as (
         false as is_start_known,
         weight,
         actor,
-        attributes
+        attributes,
+        predictors
     from changes
     where is_unchained and not is_edit
 ),
@@ -46,8 +48,11 @@ stays as (
         weight,
         actor,
         attributes,
+        predictors,
         cast(ceil(position / 2) as bigint) as event_number,
         row_number() over in_order as step,
+        lag(status) over in_order as previous_status,
+        lag(status, 2) over in_order as earlier_status,
         lead(event_at) over in_order as left_at,
         lead(status) over in_order as following_status,
         lead(is_start_known) over in_order as is_move,
@@ -69,6 +74,9 @@ select
     weight,
     actor,
     attributes,
+    predictors,
+    previous_status,
+    earlier_status,
     exit_weight,
     exit_actor,
     case when is_move then following_status end as next_status,

@@ -19,7 +19,7 @@ ordered as (
         row_number,
         row_number() over so_far as event_number,
         lag(status) over so_far as previous_status,
-        {% for column in numbered_columns('attribute') %}
+        {% for column in numbered_columns('attribute') + numbered_columns('predictor') %}
             {{ last_known(column) }} over so_far as {{ column }},
         {% endfor %}
         {{ last_known('weight') }} over so_far as weight,
@@ -42,6 +42,7 @@ select
     ordered.weight,
     ordered.actor,
     {{ named_values('attribute', 'ordered', 'run') }} as attributes,
+    {{ named_values('predictor', 'ordered', 'run') }} as predictors,
     ordered.source,
     ordered.row_number,
     coalesce(

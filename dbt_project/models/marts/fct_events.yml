@@ -38,6 +38,9 @@ models:
       - name: attributes
         data_type: varchar
         description: "{{ doc('attributes') }}"
+      - name: predictors
+        data_type: varchar
+        description: The latest known value of each predictor at that time, as a JSON object.
       - name: source
         data_type: varchar
         description: "{{ doc('source_name') }}"

@@ -12,3 +12,10 @@ select
     topic,
     message
 from {{ ref('int_flow_notes') }}
+union all
+select
+    process,
+    'forecast' as analysis,
+    topic,
+    message
+from {{ source('inferred', 'forecast_notes') }}

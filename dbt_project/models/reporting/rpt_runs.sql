@@ -45,7 +45,8 @@ select
     source_rows.later_count,
     resent.resent_count,
     statuses.gap_count,
-    events.object_count
+    events.object_count,
+    run.fingerprint
 from run
 cross join source_rows
 cross join resent

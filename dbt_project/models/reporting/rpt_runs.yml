@@ -54,3 +54,6 @@ models:
       - name: object_count
         data_type: bigint
         description: Objects with at least one used row.
+      - name: fingerprint
+        data_type: varchar
+        description: Equal for two runs with the same source rows, settings and version.

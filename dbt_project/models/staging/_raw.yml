@@ -12,3 +12,5 @@ sources:
         description: What the loader chose or noticed.
       - name: named_statuses
         description: The statuses that settings name, each with its role.
+      - name: holidays
+        description: The days on which working time stands still.

@@ -18,7 +18,7 @@ select
     old_names.status as from_status,
     source_rows.event_at,
     source_rows.order_text,
-    {% for column in numbered_columns('attribute') %}
+    {% for column in numbered_columns('attribute') + numbered_columns('predictor') %}
         source_rows.{{ column }},
     {% endfor %}
     source_rows.weight,

@@ -2,7 +2,10 @@
 select distinct
     status_names.process,
     status_names.status,
-    named.role
+    named.role,
+    named.seconds,
+    named.is_working_time,
+    named.words
 from {{ source('raw', 'named_statuses') }} as named
 inner join {{ ref('stg_status_names') }} as status_names
     on status_names.status_key = {{ status_key('named.status') }}

@@ -19,7 +19,7 @@ binned as (
     select
         *,
         case when is_latest then {{ wait_bin('entry_seconds') }} else 0 end as entry_bin,
-        {{ wait_bin('seconds') }} as wait_bin
+        {{ wait_bin('seconds', 64) }} as sharp_bin
     from stays
 ),
 
@@ -32,10 +32,10 @@ whole as (
         is_latest,
         is_earlier,
         entry_bin,
-        wait_bin,
+        sharp_bin,
         count(*) as stay_count
     from binned
-    group by process, status, next_status, is_start_known, is_latest, is_earlier, entry_bin, wait_bin
+    group by process, status, next_status, is_start_known, is_latest, is_earlier, entry_bin, sharp_bin
 )
 
 select
@@ -46,7 +46,8 @@ select
     is_latest,
     false as is_continued,
     entry_bin,
-    wait_bin,
+    cast(ceil(sharp_bin / 16) as bigint) as wait_bin,
+    sharp_bin,
     stay_count
 from whole
 union all
@@ -59,6 +60,7 @@ select
     true as is_continued,
     0 as entry_bin,
     entry_bin as wait_bin,
+    null as sharp_bin,
     stay_count
 from whole
 where is_latest and is_earlier

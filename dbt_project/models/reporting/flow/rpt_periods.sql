@@ -1,18 +1,6 @@
 -- One row per day, week and month, empty ones included.
-{% set grains = ['day', 'week', 'month'] %}
-
 with calendar as (
-    {% for grain in grains %}
-        select
-            process,
-            day_date,
-            first_date,
-            last_date,
-            '{{ grain }}' as grain,
-            cast(date_trunc('{{ grain }}', day_date) as date) as period_start_date
-        from {{ ref('int_days') }}
-        {% if not loop.last %}union all{% endif %}
-    {% endfor %}
+    select * from {{ ref('int_calendar') }}
 ),
 
 objects as (

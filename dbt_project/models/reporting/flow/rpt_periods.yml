@@ -52,12 +52,16 @@ unit_tests:
     overrides:
       vars: {report_timezone: Asia/Tokyo}
     given:
-      - input: ref('int_days')
+      - input: ref('int_calendar')
         format: csv
         rows: |
-          process,day_date,first_date,last_date
-          p,2024-01-31,2024-01-31,2024-02-01
-          p,2024-02-01,2024-01-31,2024-02-01
+          process,day_date,first_date,last_date,grain,period_start_date
+          p,2024-01-31,2024-01-31,2024-02-01,day,2024-01-31
+          p,2024-02-01,2024-01-31,2024-02-01,day,2024-02-01
+          p,2024-01-31,2024-01-31,2024-02-01,week,2024-01-29
+          p,2024-02-01,2024-01-31,2024-02-01,week,2024-01-29
+          p,2024-01-31,2024-01-31,2024-02-01,month,2024-01-01
+          p,2024-02-01,2024-01-31,2024-02-01,month,2024-02-01
       - input: ref('rpt_objects')
         format: csv
         rows: |

@@ -1,0 +1,86 @@
+"""The forecast analysis."""
+
+import numpy as np
+import pandas as pd
+
+from dagster_pipeline.assets.inference import Inference, Tables, by_process, stacked
+from dagster_pipeline.settings import Settings
+from python_models.forecast.analysis import forecast
+from python_models.forecast.chain import propagate
+from python_models.survival.life_table import wait_tables
+
+_PERIODS_AHEAD = 30
+
+
+def forecasts(
+    settings: Settings,
+    int_processes: pd.DataFrame,
+    status_roles: pd.DataFrame,
+    int_stay_sample: pd.DataFrame,
+    int_cells: pd.DataFrame,
+) -> Tables:
+    results = {}
+    for process, (span, statuses, stays, cells) in by_process(
+        int_processes, status_roles, int_stay_sample, int_cells
+    ):
+        results[process] = forecast(
+            stays,
+            cells,
+            statuses,
+            as_of=span["as_of"].iloc[0],
+            horizon_days=settings.horizons,
+            effort=min(1, 3 / len(int_processes)),
+        )
+    return stacked(results)
+
+
+def waiting_times(settings: Settings, int_wait_counts: pd.DataFrame) -> Tables:
+    waits = int_wait_counts[int_wait_counts["is_start_known"] & ~int_wait_counts["is_continued"]]
+    names = ("wait_bins", "wait_quantiles")
+    tables = [
+        [table.assign(process=process, from_status=status) for table in wait_tables(own)]
+        for (process, status), own in waits.groupby(["process", "status"])
+    ]
+    return dict(zip(names, map(pd.concat, zip(*tables, strict=True)), strict=False))
+
+
+def period_propagation(
+    settings: Settings, int_status_counts: pd.DataFrame, fct_period_transitions: pd.DataFrame
+) -> Tables:
+    results = {}
+    for process, (statuses, moves) in by_process(int_status_counts, fct_period_transitions):
+        names = statuses["status"]
+        matrix = moves.pivot(index="from_status", columns="to_status", values="object_count")
+        matrix = matrix.reindex(index=names, columns=names).fillna(0).to_numpy(float)
+        counts = propagate(statuses["last_count"].to_numpy(), matrix, _PERIODS_AHEAD)
+        table = {
+            "status": np.tile(names, len(counts)),
+            "grain": settings.period,
+            "periods_ahead": np.arange(len(counts)).repeat(len(names)),
+            "object_count": counts.ravel(),
+        }
+        results[process] = {"period_forecasts": pd.DataFrame(table)}
+    return stacked(results)
+
+
+INFERENCES = [
+    Inference(
+        "forecast",
+        "Forecasting",
+        forecasts,
+        (
+            "cell_outlooks",
+            "cell_forecasts",
+            "status_forecasts",
+            "edge_forecasts",
+            "total_forecasts",
+            "daily_forecasts",
+            "backlog_dates",
+            "status_models",
+            "backtests",
+            "forecast_notes",
+        ),
+    ),
+    Inference("forecast", "Finding the flow", waiting_times, ("wait_bins", "wait_quantiles")),
+    Inference("forecast", "Finding the flow", period_propagation, ("period_forecasts",)),
+]

@@ -1,0 +1,81 @@
+-- One row per spell: the stays in one status that only pauses separate, which share one clock.
+{% set has_pauses = var('has_pauses', false) %}
+{% set in_order = 'over (partition by process, object_id order by step)' %}
+{% set in_spell = 'over (partition by process, object_id, spell order by step)' %}
+
+with stays as (
+    select
+        *,
+        {% if has_pauses %}
+            coalesce(status != lag(status) {{ in_order }}, true) as is_first,
+            coalesce(status != lead(status) {{ in_order }}, true) as is_last,
+            lead(entered_at) {{ in_order }} as ended_at
+        {% else %}
+            true as is_last,
+            left_at as ended_at
+        {% endif %}
+    from {{ ref('int_stay_clocks') }}
+),
+
+numbered as (
+    select
+        *,
+        {{ 'count(case when is_first then 1 end) ' ~ in_order if has_pauses else 'step' }} as spell
+    from stays
+    where limit_seconds is not null
+),
+
+summed as (
+    select
+        *,
+        {{ 'sum(used_seconds) ' ~ in_spell if has_pauses else 'used_seconds' }} as spell_seconds
+    from numbered
+),
+
+crossing as (
+    select
+        *,
+        -- How far into this stay the limit was passed, if it was.
+        case
+            when spell_seconds > limit_seconds and spell_seconds - used_seconds <= limit_seconds
+                then limit_seconds - (spell_seconds - used_seconds)
+        end as seconds_in
+    from summed
+),
+
+dated as (
+    select
+        crossing.*,
+        case
+            when crossing.first_reading is null
+                then {{ add_seconds('crossing.entered_at', 'crossing.seconds_in') }}
+            else {{ to_utc(add_seconds(
+                'days.midnight', 'crossing.first_reading + crossing.seconds_in - days.seconds_before'
+            )) }}
+        end as passed_at
+    from crossing
+    left join {{ ref('int_working_days') }} as days
+        on
+            crossing.process = days.process
+            and 86400 * floor((crossing.first_reading + crossing.seconds_in) / 86400) = days.seconds_before
+            and days.pace = 1
+),
+
+spells as (
+    select
+        *,
+        {{ 'min(passed_at) ' ~ in_spell if has_pauses else 'passed_at' }} as overdue_since_at
+    from dated
+)
+
+select
+    process,
+    object_id,
+    status,
+    is_measured,
+    spell_seconds,
+    overdue_since_at,
+    ended_at,
+    left_at is null as is_current
+from spells
+where is_last

@@ -1,0 +1,24 @@
+models:
+  - name: int_spells
+    description: >-
+      One row per spell: the stays in one status that only pauses separate.
+
+unit_tests:
+  - name: clock_stands_still_during_a_pause
+    model: int_spells
+    overrides:
+      vars: {has_pauses: true}
+    given:
+      - input: ref('int_working_days')
+        rows: []
+      - input: ref('int_stay_clocks')
+        format: csv
+        rows: |
+          process,object_id,step,status,entered_at,left_at,limit_seconds,used_seconds
+          p,a,1,Work,2024-01-01,2024-01-03,259200,172800
+          p,a,3,Work,2024-01-10,,259200,172800
+    expect:
+      format: csv
+      rows: |
+        spell_seconds,overdue_since_at,is_current
+        345600,2024-01-11,true

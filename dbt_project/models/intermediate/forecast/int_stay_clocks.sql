@@ -1,0 +1,53 @@
+-- One row per stay outside the paused statuses, with the time that it used of its status's limit.
+{{ config(materialized='view') }}
+
+with stays as (
+    select
+        fct.process,
+        fct.object_id,
+        fct.step,
+        fct.status,
+        fct.entered_at,
+        fct.left_at,
+        fct.is_start_known and coalesce(fct.end_reason, 'moved') = 'moved' as is_measured,
+        limits.limit_seconds,
+        limits.is_working_time,
+        coalesce(fct.left_at, run.as_of) as until_at,
+        -- Days are looked up only for the limits that need them.
+        case when limits.is_working_time then {{ to_local('fct.entered_at') }} end as local_entered_at,
+        case when limits.is_working_time then {{ to_local('coalesce(fct.left_at, run.as_of)') }} end
+            as local_until_at
+    from {{ ref('fct_stays') }} as fct
+    inner join {{ ref('rpt_limits') }} as limits on fct.process = limits.process and fct.status = limits.status
+    cross join {{ ref('stg_run') }} as run
+    where not limits.is_paused
+),
+
+read_off as (
+    select
+        stays.*,
+        first_day.seconds_before
+        + first_day.pace * {{ seconds_between('first_day.midnight', 'stays.local_entered_at') }}
+            as first_reading,
+        last_day.seconds_before
+        + last_day.pace * {{ seconds_between('last_day.midnight', 'stays.local_until_at') }}
+            as last_reading
+    from stays
+    left join {{ ref('int_working_days') }} as first_day
+        on stays.process = first_day.process and cast(stays.local_entered_at as date) = first_day.day_date
+    left join {{ ref('int_working_days') }} as last_day
+        on stays.process = last_day.process and cast(stays.local_until_at as date) = last_day.day_date
+)
+
+select
+    process,
+    object_id,
+    step,
+    status,
+    entered_at,
+    left_at,
+    is_measured,
+    limit_seconds,
+    first_reading,
+    coalesce(last_reading - first_reading, {{ seconds_between('entered_at', 'until_at') }}) as used_seconds
+from read_off

@@ -1,0 +1,54 @@
+sources:
+  - name: inferred
+    schema: inferred
+    tables:
+      - name: cell_outlooks
+        description: What lies ahead of each cell of open objects.
+        columns:
+          - {name: process, data_type: varchar}
+          - {name: cell_id, data_type: varchar}
+          - {name: next_status, data_type: varchar}
+          - {name: next_status_probability, data_type: double}
+          - {name: remaining_p10_seconds, data_type: double}
+          - {name: remaining_p50_seconds, data_type: double}
+          - {name: remaining_p90_seconds, data_type: double}
+          - {name: stuck_probability, data_type: double}
+      - name: cell_forecasts
+        description: Each cell's chances within each horizon.
+        columns:
+          - {name: process, data_type: varchar}
+          - {name: cell_id, data_type: varchar}
+          - {name: horizon_days, data_type: double}
+          - {name: move_probability, data_type: double}
+          - {name: finish_probability, data_type: double}
+          - {name: is_beyond_history, data_type: boolean}
+      - name: daily_forecasts
+        description: Objects in each status on each coming day, arrivals included.
+        columns:
+          - {name: process, data_type: varchar}
+          - {name: status, data_type: varchar}
+          - {name: horizon_days, data_type: double}
+          - {name: object_count, data_type: double}
+          - {name: object_count_low, data_type: double}
+          - {name: object_count_high, data_type: double}
+      - name: backlog_dates
+        description: How long each share of today's backlog will take.
+        columns:
+          - {name: process, data_type: varchar}
+          - {name: done_share, data_type: double}
+          - {name: open_count, data_type: bigint}
+          - {name: remaining_seconds, data_type: double}
+      - name: status_models
+        description: Each status's default limit, and what its forecast uses.
+        columns:
+          - {name: process, data_type: varchar}
+          - {name: status, data_type: varchar}
+          - {name: default_limit_seconds, data_type: double}
+          - {name: never_moves_share, data_type: double}
+          - {name: predictors_used, data_type: varchar}
+      - name: forecast_notes
+        description: What a reader of the forecasts should know.
+        columns:
+          - {name: process, data_type: varchar}
+          - {name: topic, data_type: varchar}
+          - {name: message, data_type: varchar}

@@ -1,0 +1,24 @@
+models:
+  - name: rpt_backlog_dates
+    description: One row per process and share of today's backlog, with when it should be done.
+    data_tests:
+      - key:
+          name: rpt_backlog_dates_key
+          arguments: {columns: [process, done_share]}
+    columns:
+      - name: process
+        data_type: varchar
+        description: "{{ doc('process') }}"
+      - name: done_share
+        data_type: double
+        description: 0.5, 0.85 or 0.95.
+      - name: open_count
+        data_type: bigint
+        description: The objects that are open today.
+      - name: remaining_seconds
+        data_type: double
+        description: >-
+          Until that share of them is expected to be finished; null if the history cannot tell.
+      - name: done_at
+        data_type: timestamp
+        description: as_of plus that time.

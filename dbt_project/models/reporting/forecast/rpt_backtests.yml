@@ -1,0 +1,40 @@
+models:
+  - name: rpt_backtests
+    description: One row per past cut-off, horizon, metric and model.
+    data_tests:
+      - key:
+          name: rpt_backtests_key
+          arguments: {columns: [process, cutoff_at, "coalesce(horizon_days, 0)", metric, model]}
+    columns: &columns
+      - name: process
+        data_type: varchar
+        description: "{{ doc('process') }}"
+      - name: cutoff_at
+        data_type: timestamp
+        description: The forecast knew nothing later than this.
+      - name: horizon_days
+        data_type: double
+        description: Days after the cut-off; null for remaining_coverage.
+      - name: metric
+        data_type: varchar
+        description: >-
+          `move_brier`, `finish_brier` and `count_mae` (lower is better); `count_coverage` (aims at
+          0.9) and `remaining_coverage` (aims at 0.8).
+      - name: model
+        data_type: varchar
+        description: >-
+          `statusflow`, the same with its intervals `unwidened`, or a baseline.
+      - name: value
+        data_type: double
+        description: The score.
+      - name: case_count
+        data_type: bigint
+        description: The objects or counts that it averages over.
+
+sources:
+  - name: inferred
+    schema: inferred
+    tables:
+      - name: backtests
+        description: Scores of forecasts replayed at past cut-offs.
+        columns: *columns

@@ -1,0 +1,76 @@
+-- One row per unfinished object: what lies ahead of it, and whether to chase it.
+with objects as (
+    select
+        stays.process,
+        stays.object_id,
+        stays.status,
+        stays.entered_at,
+        stays.age_seconds,
+        outlooks.next_status,
+        outlooks.next_status_probability,
+        outlooks.remaining_p10_seconds,
+        outlooks.remaining_p50_seconds,
+        outlooks.remaining_p90_seconds,
+        -- Staying where objects ordinarily end is not being stuck.
+        case when roles.is_resting_place then 0 else outlooks.stuck_probability end as stuck_probability,
+        limits.limit_seconds,
+        limits.declared_limit,
+        spells.overdue_since_at,
+        case
+            when limits.is_working_time
+                then {{ as_text('round(spells.spell_seconds / 86400, 1)') }} || ' working days'
+            else {{ in_words('coalesce(spells.spell_seconds, stays.age_seconds)') }}
+        end as time_in_words
+    from {{ ref('int_current_stays') }} as stays
+    inner join {{ source('inferred', 'status_roles') }} as roles
+        on stays.process = roles.process and stays.status = roles.status
+    inner join {{ ref('rpt_limits') }} as limits on stays.process = limits.process and stays.status = limits.status
+    left join {{ source('inferred', 'cell_outlooks') }} as outlooks
+        on stays.process = outlooks.process and stays.cell_id = outlooks.cell_id
+    left join {{ ref('int_spells') }} as spells
+        on stays.process = spells.process and stays.object_id = spells.object_id and spells.is_current
+    where not stays.is_finished
+)
+
+select
+    objects.process,
+    objects.object_id,
+    objects.status,
+    objects.entered_at,
+    objects.age_seconds,
+    objects.next_status,
+    objects.next_status_probability,
+    objects.remaining_p10_seconds,
+    objects.remaining_p50_seconds,
+    objects.remaining_p90_seconds,
+    {{ add_seconds('run.as_of', 'objects.remaining_p10_seconds') }} as finish_p10_at,
+    {{ add_seconds('run.as_of', 'objects.remaining_p50_seconds') }} as finish_p50_at,
+    {{ add_seconds('run.as_of', 'objects.remaining_p90_seconds') }} as finish_p90_at,
+    objects.stuck_probability,
+    coalesce(objects.stuck_probability > 0.5, false) as is_stuck,
+    objects.limit_seconds,
+    objects.overdue_since_at is not null as is_overdue,
+    objects.overdue_since_at,
+    case
+        when objects.overdue_since_at is not null or objects.stuck_probability > 0.5
+            then
+                objects.time_in_words || ' in ' || objects.status
+                || coalesce(
+                    '; the limit is ' || objects.declared_limit,
+                    '; 90% leave within ' || {{ in_words('objects.limit_seconds') }},
+                    ''
+                )
+                || case when objects.stuck_probability > 0.5 then '; unlikely to move by itself' else '' end
+    end as reason,
+    latest.actor,
+    latest.weight,
+    latest.attributes,
+    latest.last_activity_at,
+    replace(
+        replace(run.url_template, '{id}', url_encode(objects.object_id)),
+        '{process}', url_encode(objects.process)
+    ) as url
+from objects
+inner join {{ ref('rpt_objects') }} as latest
+    on objects.process = latest.process and objects.object_id = latest.object_id
+cross join {{ ref('stg_run') }} as run

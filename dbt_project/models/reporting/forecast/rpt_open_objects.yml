@@ -1,0 +1,88 @@
+models:
+  - name: rpt_open_objects
+    description: One row per unfinished object. Those with a reason are the chase list.
+    data_tests:
+      - key:
+          name: rpt_open_objects_key
+          arguments: {columns: [process, object_id]}
+      - holds:
+          name: remaining_quantiles_are_in_order
+          arguments:
+            condition: >-
+              remaining_p10_seconds <= remaining_p50_seconds and remaining_p50_seconds <=
+              remaining_p90_seconds
+    columns:
+      - name: process
+        data_type: varchar
+        description: "{{ doc('process') }}"
+      - name: object_id
+        data_type: varchar
+        description: "{{ doc('object_id') }}"
+      - name: status
+        data_type: varchar
+        description: "{{ doc('status') }}"
+      - name: entered_at
+        data_type: timestamp
+        description: When it got its status.
+      - name: age_seconds
+        data_type: double
+        description: How long it has been in it.
+      - name: next_status
+        data_type: varchar
+        description: Its likeliest next status, given how long it has waited.
+      - name: next_status_probability
+        data_type: double
+        description: The chance of that, given that it moves.
+      - name: remaining_p10_seconds
+        data_type: double
+        description: It has a 10% chance to finish within this time.
+      - name: remaining_p50_seconds
+        data_type: double
+        description: The median time until it finishes.
+      - name: remaining_p90_seconds
+        data_type: double
+        description: >-
+          It has a 90% chance to finish within this time. Each quantile is null if it lies further
+          ahead than the history is long, or is never reached.
+      - name: finish_p10_at
+        data_type: timestamp
+        description: as_of plus remaining_p10_seconds.
+      - name: finish_p50_at
+        data_type: timestamp
+        description: as_of plus remaining_p50_seconds.
+      - name: finish_p90_at
+        data_type: timestamp
+        description: as_of plus remaining_p90_seconds.
+      - name: stuck_probability
+        data_type: double
+        description: That it will not move by itself.
+      - name: is_stuck
+        data_type: boolean
+        description: That probability exceeds one half.
+      - name: limit_seconds
+        data_type: double
+        description: Its status's limit.
+      - name: is_overdue
+        data_type: boolean
+        description: It is past that limit.
+      - name: overdue_since_at
+        data_type: timestamp
+        description: When it passed the limit.
+      - name: reason
+        data_type: varchar
+        description: Why it is on the chase list, in plain words; null if it is not.
+      - name: actor
+        data_type: varchar
+        description: Its current owner.
+      - name: weight
+        data_type: double
+        description: Its current weight.
+      - name: attributes
+        data_type: varchar
+        description: Its current attributes, as a JSON object.
+      - name: last_activity_at
+        data_type: timestamp
+        description: Its latest event.
+      - name: url
+        data_type: varchar
+        description: A link to it, from the `url` setting.

@@ -1,0 +1,52 @@
+-- One row per status and day: the objects in it at the day's end, running on into the forecast.
+with changes as (
+    select
+        process,
+        status,
+        {{ local_date('entered_at') }} as day_date,
+        1 as change
+    from {{ ref('fct_stays') }}
+    union all
+    select
+        process,
+        status,
+        {{ local_date('left_at') }} as day_date,
+        -1 as change
+    from {{ ref('fct_stays') }}
+),
+
+daily as (
+    select
+        process,
+        status,
+        day_date,
+        sum(change) as change
+    from changes
+    group by process, status, day_date
+)
+
+select
+    statuses.process,
+    statuses.status,
+    days.day_date,
+    cast(sum(coalesce(daily.change, 0)) over (
+        partition by statuses.process, statuses.status order by days.day_date
+    ) as double) as object_count,
+    cast(null as double) as object_count_low,
+    cast(null as double) as object_count_high,
+    false as is_forecast
+from {{ ref('int_status_counts') }} as statuses
+inner join {{ ref('int_days') }} as days on statuses.process = days.process
+left join daily
+    on statuses.process = daily.process and statuses.status = daily.status and days.day_date = daily.day_date
+union all
+select
+    ahead.process,
+    ahead.status,
+    {{ local_date('run.as_of') }} + cast(ahead.horizon_days as integer) as day_date,
+    ahead.object_count,
+    ahead.object_count_low,
+    ahead.object_count_high,
+    true as is_forecast
+from {{ source('inferred', 'daily_forecasts') }} as ahead
+cross join {{ ref('stg_run') }} as run

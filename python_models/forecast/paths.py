@@ -1,0 +1,97 @@
+"""Walking many futures through a stay model at once."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from python_models.arrays import Floats, Ints
+from python_models.forecast.hazards import band_of, fine_bin
+from python_models.forecast.model import StayModel
+from python_models.forecast.stays import (
+    EARLIER,
+    LAST_STEP,
+    OBJECT_AGE,
+    PREVIOUS,
+    START_KNOWN,
+    STEP,
+    Stays,
+)
+from python_models.survival.bins import wait_bin
+
+_MOST_STEPS = 400
+
+
+@dataclass(frozen=True)
+class Moves:
+    """One step of the walkers that took it. `exit` is a position in the model's exits."""
+
+    walker: Ints
+    time: Floats
+    status: Ints
+    exit: Ints
+    next_status: Ints
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Parameter uncertainty: standard normal errors of each world's hazards (worlds, statuses) and
+    exit shares (worlds, statuses, exits), and the world that each walker lives in."""
+
+    hazard: Floats
+    exit: Floats
+    world: Ints
+
+    def hazard_factor(self, model: StayModel, world: Ints, status: Ints, age: Floats) -> Floats:
+        """The hazard at an age is known only as well as the moves seen after that age allow."""
+        error = 1 / np.sqrt(1 + 0.5 * model.moves_after[status, fine_bin(age)])
+        return np.exp(error * self.hazard[world, status] - error**2 / 2)
+
+
+def walk(
+    model: StayModel,
+    starts: Stays,
+    uniforms: Callable[[int, Ints], Floats],
+    *,
+    until: float,
+    stop_at_endings: bool,
+    doubt: Doubt | None = None,
+) -> Iterator[Moves]:
+    """Each step that the walkers take after `model.now` and by `until`.
+
+    `uniforms(step, walkers)` gives two draws for each: one for its wait, one for its exit.
+    """
+    walker, status, entered = np.arange(len(starts)), starts.status, starts.entered
+    traits = starts.traits.astype(np.int16)
+    age = model.age(status, entered, np.maximum(entered, model.now))
+    tilt = None if doubt is None else np.exp(doubt.exit / np.sqrt(model.exit_counts + 1))
+    for step in range(_MOST_STEPS):
+        for_wait, for_exit = uniforms(step, walker)
+        group, hazard = model.group(status, traits), -np.log1p(-for_wait)
+        if doubt is not None:
+            hazard /= doubt.hazard_factor(model, doubt.world[walker], status, age)
+        age, bins = model.age_at(group, hazard if step else hazard + model.hazard_by(group, age))
+        time = model.time(status, entered, age)
+        moving = np.flatnonzero(time <= until)
+        if not len(moving):
+            return
+        walker, status, time = walker[moving], status[moving], np.maximum(time[moving], model.now)
+        shares = model.exit_shares[group[moving], band_of(bins[moving])]
+        if doubt is not None and tilt is not None:
+            shares = shares * tilt[doubt.world[walker], status]
+        reached = np.cumsum(shares, axis=1)
+        exit_ = (reached > for_exit[moving, None] * reached[:, -1:]).argmax(axis=1)
+        following = model.exits[status, exit_]
+        yield Moves(walker, time, status, exit_, following)
+
+        going = np.flatnonzero(
+            (model.exit_counts[following, 0] > 0)
+            & ~(stop_at_endings & model.is_terminal[following])
+        )
+        walker, entered, traits = walker[going], time[going], traits[moving[going]]
+        traits[:, EARLIER] = traits[:, PREVIOUS]
+        traits[:, PREVIOUS] = status[going] + 1
+        traits[:, OBJECT_AGE] = wait_bin(entered - starts.started[walker])
+        traits[:, STEP] = np.minimum(traits[:, STEP] + 1, LAST_STEP)
+        traits[:, START_KNOWN] = 1
+        status, age = following[going], np.zeros(len(going))

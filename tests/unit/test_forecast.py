@@ -1,0 +1,118 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from lifelines import AalenJohansenFitter, KaplanMeierFitter
+
+from dagster_pipeline.limits import parse_limit
+from python_models.forecast.analysis import forecast
+from python_models.forecast.chain import propagate
+from python_models.forecast.clock import WEEK, WeeklyClock
+from python_models.survival.bins import SHARP_BOUNDS
+from python_models.survival.life_table import wait_tables
+
+
+def test_life_tables_agree_with_lifelines():
+    rng = np.random.default_rng(0)
+    exits = rng.choice([1, 2], 3000, p=[0.7, 0.3])
+    waits, ages = rng.lognormal(10 + exits, 1), rng.uniform(0, 1e6, 3000)
+    seconds, outcome = np.minimum(waits, ages), exits * (waits <= ages)
+    bins, quantiles = wait_tables(
+        pd.DataFrame(
+            {
+                "next_status": np.array([None, "A", "B"])[outcome],
+                "sharp_bin": np.searchsorted(SHARP_BOUNDS, seconds, side="right") - 1,
+                "stay_count": 1,
+            }
+        )
+    )
+    overall, by_a = bins[bins["to_status"].isna()], bins[bins["to_status"] == "A"]
+    peer = KaplanMeierFitter().fit(seconds, outcome > 0)
+    expected = peer.survival_function_at_times(overall["to_seconds"]).to_numpy()
+    assert overall["survival"].to_numpy() == pytest.approx(expected, abs=0.001)
+    assert quantiles["p50_seconds"].iloc[-1] == pytest.approx(peer.median_survival_time_, rel=0.01)
+    incidence = AalenJohansenFitter(calculate_variance=False).fit(seconds, outcome, 1)
+    curve = incidence.cumulative_density_.iloc[:, 0]
+    expected = 1 - curve.asof(by_a["to_seconds"].to_numpy()).to_numpy() / curve.iloc[-1]
+    assert by_a["survival"].to_numpy() == pytest.approx(expected, abs=0.002)
+
+
+def test_quantile_that_the_data_does_not_reach_is_null():
+    waits = pd.DataFrame(
+        {"next_status": ["A", None], "sharp_bin": [100, 200], "stay_count": [6, 4]}
+    )
+    overall = wait_tables(waits)[1].iloc[-1]
+    assert overall["p50_seconds"] > 0 and np.isnan(overall["p85_seconds"])
+
+
+def test_two_state_chain_follows_its_closed_form():
+    a, b, t = 0.1, 0.3, np.arange(11)
+    states = propagate(np.array([0.2, 0.8]), np.array([[1 - a, a], [b, 1 - b]]), 10)
+    assert states[:, 0] == pytest.approx(b / (a + b) + (0.2 - b / (a + b)) * (1 - a - b) ** t)
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.floats(0, 2e9), max_size=50), st.floats(0, 2e9))
+def test_weekly_clock_inverts_and_keeps_weeks_whole(events, time):
+    clock, times = WeeklyClock.of(np.array(events)), np.array([time, time + WEEK])
+    assert clock.time(clock.reading(times)) == pytest.approx(times, abs=0.01)
+    assert np.diff(clock.reading(times)) == pytest.approx(WEEK)
+
+
+@pytest.mark.parametrize(
+    ("text", "seconds", "words"),
+    [
+        ("3", 259_200, "3 days"),
+        ("36h", 129_600, "36 hours"),
+        ("90 mins", 5_400, "90 minutes"),
+        ("1 Working Day", 86_400, "1 working day"),
+        ("2.5 business days", 216_000, "2.5 working days"),
+    ],
+)
+def test_limits_as_people_write_them(text, seconds, words):
+    assert (parse_limit(text).seconds, parse_limit(text).words) == (seconds, words)
+
+
+@pytest.mark.parametrize("text", ["soon", "0", "8 working hours", "2 months", "30s"])
+def test_unclear_limit_is_refused(text):
+    with pytest.raises(ValueError, match="3 working days"):
+        parse_limit(text)
+
+
+@settings(derandomize=True, deadline=None, max_examples=12)
+@given(
+    st.integers(0, 999), st.integers(12, 120), st.sampled_from([1e-3, 60, 86_400]), st.booleans()
+)
+def test_any_history_gives_coherent_forecasts(seed, object_count, unit, has_ending):
+    rng = np.random.default_rng(seed)
+    rows = pd.DataFrame(
+        {"object_id": np.arange(object_count).repeat(rng.integers(1, 6, object_count))}
+    )
+    by_object = rows.groupby("object_id")
+    waits = pd.Series(unit * rng.integers(0, 30, len(rows))).groupby(rows["object_id"]).cumsum()
+    rows["entered_at"] = pd.Timestamp("2024-01-01") + pd.to_timedelta(waits, unit="s")
+    rows["status"] = rng.choice(list("ABCD"), len(rows))
+    rows = rows.assign(
+        step=by_object.cumcount() + 1,
+        left_at=by_object["entered_at"].shift(-1),
+        started_at=by_object["entered_at"].transform("min"),
+        next_status=by_object["status"].shift(-1),
+        previous_status=by_object["status"].shift(),
+        earlier_status=by_object["status"].shift(2),
+        is_start_known=rng.random(len(rows)) < 0.9,
+        is_finished=(rows["status"] == "D") & has_ending,
+        weight=rng.normal(size=len(rows)),
+        predictors=rng.choice(['{"size": "1"}', '{"size": null}'], len(rows)),
+    )
+    present = rows[rows["left_at"].isna()].assign(cell_id=rows["object_id"])
+    statuses = pd.DataFrame({"status": list("ABCD"), "is_terminal": [False] * 3 + [has_ending]})
+    tables = forecast(
+        rows, present, statuses, as_of=rows["entered_at"].max(), horizon_days=(1, 30), effort=0.05
+    )
+    chances = tables["cell_forecasts"]
+    assert chances.eval("0 <= finish_probability <= move_probability <= 1").all()
+    counts = tables["status_forecasts"]
+    assert counts.eval("0 <= object_count_low <= object_count <= object_count_high").all()
+    alone = counts.query("not includes_arrivals").groupby("horizon_days")["object_count"].sum()
+    assert alone.to_numpy() == pytest.approx(object_count, rel=0.05)
