@@ -127,6 +127,7 @@ class Settings(BaseModel):
 
     repeats: Literal["collapse", "keep"] = "collapse"
     as_of: Annotated[str, AfterValidator(_moment)] | None = None
+    stale_days: float = Field(3, gt=0)
     schema_file: AbsolutePath | None = Field(None, alias="schema")
     terminal: Texts = ()
     working: Texts = ()
@@ -161,6 +162,14 @@ class Settings(BaseModel):
     def published_database(self) -> Path:
         return self.out / "statusflow.duckdb"
 
+    @property
+    def report(self) -> Path:
+        return self.out / "report.html"
+
+    @property
+    def source_name(self) -> str:
+        return self.source.name
+
     def requested_as_of(self, clock: datetime) -> datetime | None:
         """`as_of` in naive UTC. Without an offset it is read like the source's times."""
         if self.as_of is None:
@@ -177,6 +186,8 @@ class Settings(BaseModel):
             "attribute_count": len(self.attributes),
             "report_timezone": self.report_timezone or self.timezone,
             "predictor_count": len(self.predictors),
+            "stale_days": self.stale_days,
+            "threshold": self.threshold,
             "period": self.period,
             "has_pauses": bool(self.paused),
             "working_days": [WEEKDAYS.index(day) for day in self.working_days],

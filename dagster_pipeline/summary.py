@@ -26,7 +26,7 @@ def summary(settings: Settings) -> str:
         if len(processes) > _PROCESSES_SHOWN:
             more = counted(len(processes) - _PROCESSES_SHOWN, "more process", "more processes")
             lines += ["", f"The tables hold {more}."]
-    lines += ["", f"Tables: {settings.published_database}"]
+    lines += ["", f"Report: {settings.report}", f"Tables: {settings.published_database}"]
     return "\n".join(_CONTROL_CHARACTERS.sub(" ", line) for line in lines)
 
 

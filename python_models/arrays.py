@@ -1,10 +1,13 @@
 """Names for the kinds of array that the models pass around."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+# NumPy's stubs lose track of floats in functions such as bincount, so any real number will do.
+Floats = NDArray[Any]
+Ints = NDArray[np.signedinteger[Any]]
 Flags = NDArray[np.bool_]
 
 

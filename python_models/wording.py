@@ -16,7 +16,9 @@ def duration(seconds: float | None) -> str:
     ):
         if seconds >= size - finest / 2:
             whole, rest = divmod(round(seconds / part_size), size // part_size)
-            return f"{whole:,} {unit}" + (f" {rest} {part}" if rest and whole < 100 else "")
+            if whole >= 100:
+                return f"{seconds / size:,.0f} {unit}"
+            return f"{whole} {unit}" + (f" {rest} {part}" if rest else "")
     return f"{round(seconds)} s"
 
 

@@ -1,10 +1,11 @@
-"""The published copy."""
+"""The published copy and the report."""
 
 import dagster as dg
 
 from dagster_pipeline.assets.run import Run
 from dagster_pipeline.dbt_runner import ParsedProject
 from dagster_pipeline.publish import publish
+from dagster_pipeline.report.build import write_report
 
 
 def published_copy(project: ParsedProject) -> dg.AssetsDefinition:
@@ -25,3 +26,15 @@ def published_copy(project: ParsedProject) -> dg.AssetsDefinition:
         return dg.MaterializeResult(metadata={"path": path, "tables": len(tables)})
 
     return published_database
+
+
+@dg.asset(deps=["published_database"], group_name="published", required_resource_keys={"run"})
+def report(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
+    """report.html, drawn from the published tables."""
+    settings = context.resources.run.settings
+    write_report(settings)
+    metadata = {
+        "path": dg.MetadataValue.path(settings.report),
+        "bytes": settings.report.stat().st_size,
+    }
+    return dg.MaterializeResult(metadata=metadata)

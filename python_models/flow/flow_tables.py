@@ -35,7 +35,7 @@ def edge_table(flow: Flow, edges: pd.DataFrame) -> pd.DataFrame:
 
 
 def edge_posteriors(flow: Flow, edges: pd.DataFrame, *, grid_size: int) -> GridPosterior:
-    """The posterior of each edge's rate per true row. "No edge" is the cell that touches zero."""
+    """The posterior of each edge's rate per visit. "No edge" is the cell that touches zero."""
     fit, cells = flow.fit, _cells(flow, edges)
     count, noise, probability = flow.observed[cells], fit.noise[cells], fit.probability[cells]
     exposure = np.maximum(fit.exposure[cells], np.maximum(count - noise, 1))
@@ -49,7 +49,14 @@ def edge_posteriors(flow: Flow, edges: pd.DataFrame, *, grid_size: int) -> GridP
     band = np.clip(np.searchsorted(fit.bands, p) - 1, 0, len(fit.bands) - 2)
     log_prior = np.log(fit.priors[0, 1:] / np.diff(fit.bands))[band]
     is_faint = (signal < faintest[:, None]) | (p < fit.bands[0])
-    fits = signal_log_likelihood(count, noise, signal, fit.spread) + log_prior - 1e6 * is_faint
+    # A status's visits are given, so an edge that takes most of them varies less than a Poisson.
+    variance = np.clip(
+        1 - (count - noise) / np.maximum(exposure / fit.rates.survival(len(fit.true))[cells], 1),
+        0.01,
+        1,
+    )
+    fits = signal_log_likelihood(count, noise, signal, fit.spread) / variance[:, None]
+    fits += log_prior - 1e6 * is_faint
     absent = np.where(low == 0, 1 - probability, 0)
     posterior = special.softmax(fits, axis=1) * (1 - absent[:, None])
     posterior[:, 0] += absent

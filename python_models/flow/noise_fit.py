@@ -17,6 +17,7 @@ _ROUNDS = 40
 # Nats by which a kind of error must beat calling its edges real: about the cost of two edges.
 # One odd edge is thus taken at its word, as a shortcut or a reopening.
 _COST_OF_A_KIND = 9.0
+_CLEAR_ERRORS, _FEW_STATUSES = 5, 7
 # The prior of edges, first statuses and last statuses: the share that is real, and how many cells'
 # worth of belief that is before the log's own edges refine it.
 _REAL_SHARES = (0.15, 0.15, 0.5)
@@ -124,7 +125,9 @@ class _Log:
     def judge(self, fit: NoiseFit) -> tuple[NoiseFit, float]:
         """Each cell's probability and the priors that they imply, with the fit's log evidence."""
         noise = self.noise(fit)
-        exposure = fit.true.sum(axis=1, keepdims=True) * fit.rates.survival(len(noise))
+        exposure = (fit.true * self.is_judged).sum(axis=1, keepdims=True) * fit.rates.survival(
+            len(noise)
+        )
         cells = self.is_judged
         found = evidence(
             self.observed[cells], noise[cells], exposure[cells], bands=self.bands, spread=fit.spread
@@ -176,7 +179,12 @@ class _Log:
             fewer = replace(fit, rates=NoiseRates(*(rates * (np.arange(len(rates)) != kind))))
             trials.append(self.judge(self.refit_rates(self.judge(fewer)[0])))
         weakest = max(trials, key=lambda trial: trial[1], default=None)
-        if weakest is not None and weakest[1] > score - _COST_OF_A_KIND:
+        # Where errors are beyond doubt, a further kind of them is no great surprise.
+        is_noisy = len(trials) > 1 and self.observed.sum() * rates.max() > _CLEAR_ERRORS * len(
+            fit.true
+        )
+        cost = _COST_OF_A_KIND / (3 if is_noisy and len(fit.true) > _FEW_STATUSES else 1)
+        if weakest is not None and weakest[1] > score - cost:
             return weakest[0]
         is_changed = (rates != fit.rates.as_array()).any()
         return replace(fit, rates=NoiseRates(*rates)) if is_changed else None

@@ -65,7 +65,7 @@ def suspect_steps(flow: Flow, paths: Sequence[Ints], *, keep_repeats: bool = Fal
         batch = ends * len(model.start) // _CELLS_AT_ONCE
         for members in (np.flatnonzero(batch == number) for number in np.unique(batch)):
             rows = slice(ends[members[0]] - lengths[members[0]], ends[members[-1]])
-            state = forward_backward(model, [paths[index] for index in members]).state
+            state = forward_backward(model, [paths[index] for index in members.tolist()]).state
             truth = state.reshape(len(state), -1, count).sum(axis=1)
             truth[np.arange(len(truth)), recorded[rows]] = 0
             likeliest[rows], error[rows] = truth.argmax(axis=1), truth.sum(axis=1)

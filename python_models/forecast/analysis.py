@@ -73,7 +73,7 @@ def forecast(
         arrivals,
         times,
         worlds=int(np.clip(200 * effort, 40, 200)),
-        walkers=2000,
+        walkers=1500,
         by_weight=not np.isnan(current.weight).all(),
         rng=rng,
     )

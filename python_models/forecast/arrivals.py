@@ -50,7 +50,8 @@ class Arrivals:
 
     def draw(self, counts: Ints, until: float, rng: np.random.Generator) -> Stays:
         """As many first stays as `counts` add up to, arriving by `until`."""
-        readings = rng.uniform(*self.clock.reading(np.array([self.now, until])), counts.sum())
+        first, last = self.clock.reading(np.array([self.now, until]))
+        readings = rng.uniform(first, last, int(counts.sum()))
         times = np.maximum(self.clock.time(readings), self.now)
         like = self.examples[rng.integers(max(len(self.examples), 1), size=len(times))]
         return replace(like, started=times, entered=times)

@@ -67,7 +67,7 @@ def replay(
             scores.append(
                 (horizon, "move_brier", name, _brier(move[:, index], has_moved), len(waiting))
             )
-        finishes = {
+        finishes: dict[str, Floats | float] = {
             "statusflow": ahead.finish[:, index],
             "recent_rate": _recent_finish_rate(model, known, horizon),
         }
@@ -90,7 +90,7 @@ def replay(
         Arrivals.of(history, cutoff),
         horizons,
         worlds=40,
-        walkers=1000,
+        walkers=600,
         by_weight=False,
         rng=rng,
     )

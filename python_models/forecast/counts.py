@@ -19,7 +19,7 @@ _RUNS_PER_WORLD = 2
 
 @dataclass(frozen=True)
 class Counts:
-    """Arrays (times, quantities). `traffic` is the expected flow in and out of each quantity.
+    """Arrays (times, quantities). `traffic` is the part of each quantity that rests on the rates.
 
     Quantities are, in turn: the statuses; the model's exits, status by status; the backlog; the
     moves into an ending; and arrivals. `layout` gives their slices.
@@ -100,7 +100,10 @@ class Ledger:
         gained, lost = (
             np.cumsum(each.reshape(self._shape), axis=1) for each in (self._gained, self._lost)
         )
-        return start + gained - lost, np.hypot(gained.mean(axis=0), lost.mean(axis=0))
+        totals = start + gained - lost
+        # However many pass through a status, its count can only be off by about what it holds.
+        passing = np.hypot(gained.mean(axis=0), lost.mean(axis=0))
+        return totals, np.minimum(passing, np.maximum(np.abs(start), np.abs(totals.mean(axis=0))))
 
     def _row(self, run: Ints, time: Floats) -> Ints:
         return (run * len(self._times) + np.searchsorted(self._times, time)) * self._shape[-1]
@@ -134,11 +137,13 @@ def forecast_counts(
     # Only stays whose draw is below `reach` can move in time in any world, so only those are walked.
     reach = -np.expm1(-6 * hazard)
     expected = arrivals.expected(times[-1:])[0]
-    walked = min(1, walkers / max(present.count @ reach + expected, 1))
+    walked, new_walked = (
+        min(1, walkers / max(each, 1)) for each in (present.count @ reach, expected)
+    )
     run, cell, count = _thin(present.count, reach * walked, runs, rng)
     run, cell = np.repeat(run, count), np.repeat(cell, count)
     rates = rng.gamma(arrivals.error**-2, arrivals.error**2, worlds).repeat(_RUNS_PER_WORLD)
-    new_counts = rng.poisson(expected * walked * rates)
+    new_counts = rng.poisson(expected * new_walked * rates)
     starts = present[cell] + arrivals.draw(new_counts, times[-1], rng)
     run = np.append(run, np.repeat(np.arange(runs), new_counts))
     is_new, first_reach = (
@@ -161,7 +166,8 @@ def forecast_counts(
         )
     results = {}
     for unit, (amount, held) in units.items():
-        ledger, amount = Ledger(model, times, runs), amount / walked
+        ledger, amount = Ledger(model, times, runs), amount / np.where(is_new, new_walked, walked)
+        chance = true_chance = np.zeros(1)
         for includes_arrivals in (False, True):
             for moves in steps:
                 own = np.flatnonzero(is_new[moves.walker] == includes_arrivals)
@@ -179,8 +185,13 @@ def forecast_counts(
                     run[is_new], starts.entered[is_new], starts.status[is_new], amount[is_new]
                 )
             is_signed = bool((held < 0).any() or (amount < 0).any())
+            totals, traffic = ledger.totals(present, held)
+            added = np.maximum(_chance_variance(totals) - chance, 0)
+            chance = chance + added
+            true_chance = true_chance + added * (new_walked if includes_arrivals else walked)
+            is_thinned = walked < 1 or (includes_arrivals and new_walked < 1)
             results[includes_arrivals, unit] = _summarise(
-                *ledger.totals(present, held), walked, is_signed
+                totals, traffic, true_chance if is_thinned else None, is_signed
             )
     return results
 
@@ -195,13 +206,22 @@ def _thin(
     return run, live[cell], drawn[run, cell]
 
 
-def _summarise(totals: Floats, traffic: Floats, walked: float, is_signed: bool) -> Counts:
+def _chance_variance(totals: Floats) -> Floats:
+    """The variance between runs of one world."""
+    return totals.reshape(-1, _RUNS_PER_WORLD, *totals.shape[1:]).var(axis=1, ddof=1).mean(axis=0)
+
+
+def _summarise(
+    totals: Floats, traffic: Floats, true_chance: Floats | None, is_signed: bool
+) -> Counts:
+    """`true_chance` is what the variance within a world would be, had every object been walked."""
     mean = totals.mean(axis=0)
     low, high = np.quantile(totals, [0.05, 0.95], axis=0)
-    if walked < 1:
+    if true_chance is not None:
         scatter = totals.var(axis=0, ddof=1)
-        chance = totals.reshape(-1, _RUNS_PER_WORLD, *mean.shape).var(axis=1, ddof=1).mean(axis=0)
-        true = np.maximum(scatter - chance, 0) + chance * (walked + 1 / len(totals))
+        true = (
+            np.maximum(scatter - _chance_variance(totals), 0) + true_chance + scatter / len(totals)
+        )
         # Few distinct values make ragged quantiles, so the bounds are those of a normal.
         reach = 1.645 * np.sqrt(true)
         low, high = mean - reach, mean + reach

@@ -37,7 +37,7 @@ def held_out_density(seconds: Floats, is_moved: Flags, fold: Ints) -> float:
     for (moved, risk), other in zip(halves, halves[::-1], strict=True):
         by_band = (np.bincount(bands, moved) + 0.1) / (np.bincount(bands, risk) + FINE_PER_BAND)
         hazard = (moved + 2) / (risk + 2 / by_band[bands])
-        density += _log_likelihood(hazard, *other) - other[0] @ np.log(np.diff(FINE_BOUNDS))
+        density += _log_likelihood(hazard, *other) - float(other[0] @ np.log(np.diff(FINE_BOUNDS)))
     return density
 
 

@@ -32,9 +32,9 @@ def fit_tails(stays: Stays, now: float, is_terminal: Flags) -> list[CureFit]:
             most_evidence=_MOST_EVIDENCE,
         )
 
-    working = np.flatnonzero(~is_terminal)
+    working = np.flatnonzero(~is_terminal).tolist()
     alone = {status: fit(status, _WORKING_SHARES, _WORKING_PRIOR).posterior for status in working}
-    pooled = sum(alone.values()) + 3 * _WORKING_PRIOR
+    pooled = sum(alone.values(), 3 * _WORKING_PRIOR)
     return [
         fit(status, _ENDING_SHARES, np.ones(len(_ENDING_SHARES)))
         if is_terminal[status]

@@ -126,7 +126,7 @@ def remaining(folder):
             ]
             days = (np.nan_to_num(median, nan=model.history_seconds) + now - tested.entered) / DAY
             errors["with recency" if may_forget else "statusflow"] = (truth - days).abs().mean()
-        keys = pd.Series(stays.status * 100 + stays.traits[:, 2] // 4)
+        keys = pd.Series(stays.status * 1000 + (stays.entered - stays.started) // (2 * DAY))
         fitted = rows["days_left"][~is_tested & is_prefix]
         simple = keys[truth.index].map(fitted.groupby(keys).median()).fillna(fitted.median())
         errors["median by status and age"] = (truth - simple).abs().mean()

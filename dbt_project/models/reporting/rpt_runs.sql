@@ -46,6 +46,9 @@ select
     resent.resent_count,
     statuses.gap_count,
     events.object_count,
+    {{ seconds_between('run.source_latest_at', 'run.started_at') }} > 86400 * {{ var('stale_days', 3) }}
+        as is_stale,
+    cast({{ var('threshold', 0.05) }} as double) as threshold,
     run.fingerprint
 from run
 cross join source_rows

@@ -54,6 +54,12 @@ models:
       - name: object_count
         data_type: bigint
         description: Objects with at least one used row.
+      - name: is_stale
+        data_type: boolean
+        description: The source's latest row was over `stale_days` old when the run started.
+      - name: threshold
+        data_type: double
+        description: The rate that the threshold rules asked for.
       - name: fingerprint
         data_type: varchar
         description: Equal for two runs with the same source rows, settings and version.

@@ -1,0 +1,17 @@
+-- name: run
+select * from rpt_runs;
+
+-- name: notes
+select analysis, topic, message
+from rpt_notes
+where coalesce(process, $process) = $process
+order by analysis, topic, message
+limit 50;
+
+-- name: objects
+select
+    count(*) as object_count,
+    count(finished_at) as finished_count,
+    median(cycle_seconds) as median_cycle_seconds
+from rpt_objects
+where process = $process;

@@ -1,0 +1,50 @@
+-- name: status_days
+with shown as (
+    select status, waiting_seconds from rpt_statuses
+    where process = $process and not is_terminal
+    order by waiting_seconds desc, status asc
+    limit 12
+)
+
+select
+    status,
+    min(day_date) as first_date,
+    list(object_count order by day_date) filter (where not is_forecast) as history,
+    list([cast(day_date - first_day as double), object_count, object_count_low, object_count_high] order by day_date)
+        filter (where is_forecast) as ahead
+from (
+    select *, min(day_date) over () as first_day
+    from rpt_status_days
+    where process = $process and day_date > (select cast(as_of as date) - 120 from rpt_runs)
+)
+inner join shown using (status)
+group by status, waiting_seconds
+order by waiting_seconds desc, status asc;
+
+-- name: totals
+select measure, horizon_days, includes_arrivals, object_count, object_count_low, object_count_high
+from rpt_total_forecasts
+where process = $process
+qualify dense_rank() over (order by abs(horizon_days - 7), horizon_days) = 1;
+
+-- name: backlog_dates
+select done_share, done_at from rpt_backlog_dates where process = $process order by done_share;
+
+-- name: weeks
+select period_start_date, arrived_count, finished_count, cycle_p50_seconds, cycle_p85_seconds
+from rpt_periods
+where process = $process and grain = 'week' and not is_partial
+order by period_start_date desc
+limit 156;
+
+-- name: backtests
+select
+    horizon_days,
+    metric,
+    model,
+    sum(value * case_count) / sum(case_count) as value,
+    count(*) as cutoff_count
+from rpt_backtests
+where process = $process and horizon_days is not null
+group by horizon_days, metric, model
+order by horizon_days, metric, model;

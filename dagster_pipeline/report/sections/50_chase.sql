@@ -1,0 +1,38 @@
+-- name: open_counts
+select
+    count(*) as open_count,
+    count(*) filter (where is_overdue) as overdue_count,
+    count(*) filter (where is_stuck) as stuck_count,
+    count(reason) as chase_count
+from rpt_open_objects
+where process = $process;
+
+-- name: chase
+select
+    object_id,
+    case when length(url) < 400 then url end as url,
+    age_seconds,
+    reason,
+    is_stuck,
+    stuck_probability,
+    actor,
+    weight,
+    attributes,
+    last_activity_at,
+    count(*) over () as total
+from rpt_open_objects
+where process = $process and reason is not null
+order by is_stuck desc, age_seconds desc, object_id asc
+limit 1000;
+
+-- name: ages
+select object_id, status, age_seconds, is_overdue, is_stuck, count(*) over () as total
+from rpt_open_objects
+where process = $process
+order by md5(object_id)
+limit 1500;
+
+-- name: age_bands
+select from_status as status, p50_seconds, p85_seconds, p95_seconds
+from rpt_waits
+where process = $process and to_status is null;
