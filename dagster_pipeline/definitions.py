@@ -6,7 +6,7 @@ import dagster as dg
 
 from dagster_pipeline.assets import flow, forecast
 from dagster_pipeline.assets.dbt import dbt_models
-from dagster_pipeline.assets.published import published_copy, report
+from dagster_pipeline.assets.published import published_copy, report, stored_statuses
 from dagster_pipeline.assets.run import Run
 from dagster_pipeline.assets.source import SOURCE, most_rows_are_usable, raw_tables
 from dagster_pipeline.dbt_runner import parsed_project
@@ -41,6 +41,7 @@ def build_definitions(
             *(inference.assets(project) for inference in INFERENCES),
             published_copy(project),
             report,
+            stored_statuses,
         ],
         asset_checks=[most_rows_are_usable],
         jobs=[

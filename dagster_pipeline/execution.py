@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from dagster_pipeline.settings import Settings
 from dagster_pipeline.sources.events import check_first_rows
-from dagster_pipeline.sources.load import open_inputs
+from dagster_pipeline.sources.inputs import open_inputs
 from dagster_pipeline.workspace import make_work_folder, remember
 
 
@@ -16,7 +16,7 @@ def execute(
 ) -> None:
     """Run everything and publish. Raises InputError or RunError, leaving earlier results alone."""
     inputs = open_inputs(settings)
-    check_first_rows(inputs.table, inputs.columns, settings)
+    check_first_rows(*inputs.tables[0], inputs.settings)
     make_work_folder(settings)
     announce("Starting")
     # These take seconds to import, which wrong input should not have to wait for.

@@ -1,16 +1,16 @@
 """Copying the public tables into the file that BI tools read."""
 
-import os
-import shutil
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.settings import ANALYSES, Settings
-from dagster_pipeline.sql import literal
+from dagster_pipeline.sql import attached_copy, literal, replacing
+
+_SAME_RUN = "from main.rpt_runs join previous.main.rpt_runs as old using (fingerprint, as_of)"
 
 
 @dataclass(frozen=True)
@@ -32,14 +32,14 @@ def publish(
     connection: DuckDBPyConnection, tables: Sequence[PublicTable], settings: Settings
 ) -> None:
     """Build the copy aside and rename it into place, so that no reader sees half a run."""
-    draft = settings.work_folder / "draft.duckdb"
-    draft.unlink(missing_ok=True)
-    draft.with_suffix(".duckdb.wal").unlink(missing_ok=True)
     skipped = [name for name in ANALYSES if name not in settings.analyses]
-    # DuckDB 1.x, which BI tools embed, cannot open the newer default format.
-    connection.execute(f"attach {literal(draft)} as draft (storage_version 'v1.0.0')")
-    try:
-        is_unchanged = bool(skipped) and _attach_if_unchanged(connection, settings)
+    with ExitStack() as stack:
+        is_unchanged = False
+        if skipped:
+            with suppress(FileNotFoundError, duckdb.Error):
+                copy = settings.work_folder / "previous.duckdb"
+                stack.enter_context(attached_copy(connection, settings.published_database, copy))
+                is_unchanged = bool(connection.execute(_SAME_RUN).fetchall())
         statements = []
         for table in tables:
             statements += _definition(table)
@@ -51,35 +51,9 @@ def publish(
                 "insert into draft.main.rpt_notes select * from previous.main.rpt_notes "
                 f"where analysis in ({', '.join(map(literal, skipped))})"
             )
-        connection.begin()
-        try:
+        draft = settings.work_folder / "draft.duckdb"
+        with replacing(connection, settings.published_database, draft, is_kept=False):
             connection.execute(";".join(statements))
-        except BaseException:
-            connection.rollback()
-            raise
-        connection.commit()
-        connection.execute("checkpoint draft")
-    finally:
-        connection.execute("detach draft; detach database if exists previous")
-        (settings.work_folder / "previous.duckdb").unlink(missing_ok=True)
-    with draft.open("rb+") as file:
-        os.fsync(file.fileno())
-    draft.replace(settings.published_database)
-
-
-def _attach_if_unchanged(connection: DuckDBPyConnection, settings: Settings) -> bool:
-    """Whether the last results, now `previous`, were for the same source, settings and as_of."""
-    with suppress(FileNotFoundError, duckdb.Error):
-        # A copy, because a reader that has the file open may hold its lock.
-        copy = shutil.copyfile(
-            settings.published_database, settings.work_folder / "previous.duckdb"
-        )
-        connection.execute(f"attach {literal(copy)} as previous (read_only)")
-        same = (
-            "select 1 from main.rpt_runs join previous.main.rpt_runs old using (fingerprint, as_of)"
-        )
-        return bool(connection.execute(same).fetchall())
-    return False
 
 
 def _definition(table: PublicTable) -> list[str]:

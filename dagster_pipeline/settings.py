@@ -1,103 +1,22 @@
 """The one settings object behind flags, the settings file, dbt's vars and the assets."""
 
-import codecs
-import difflib
 from collections.abc import Mapping
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 import yaml
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    ValidationError,
-)
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from dagster_pipeline import setting_types as kind
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.limits import parse_limit
+from dagster_pipeline.setting_types import POSTGRES_SCHEMES, WEEKDAYS, location, nearest
 
 SETTINGS_FILE = Path("statusflow.yml")
 ANALYSES = {"flow": (), "forecast": ("flow",)}
-WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-_PATH_SETTINGS = ("source", "out", "schema")
-
-
-def nearest(name: str, known: list[str]) -> str:
-    """A sentence that offers the most similar known name, or nothing."""
-    by_folded = {option.casefold(): option for option in known}
-    close = difflib.get_close_matches(name.casefold(), by_folded, n=1)
-    return f" Did you mean {by_folded[close[0]]!r}?" if close else ""
-
-
-def _time_zone(name: str) -> str:
-    if name == "UTC":
-        return name
-    zones = {zone.casefold(): zone for zone in available_timezones()}
-    if name.casefold() not in zones:
-        hint = nearest(name, list(zones.values())) or " Use a name such as 'Europe/Berlin'."
-        raise ValueError(f"{name!r} is not a time zone.{hint}")
-    return zones[name.casefold()]
-
-
-def _encoding(name: str) -> str:
-    try:
-        "".encode(name)
-    except LookupError:
-        raise ValueError(f"{name!r} is not an encoding. Try 'cp1252' or 'utf-16'.") from None
-    return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
-
-
-def _moment(text: str) -> str:
-    if text.casefold() == "now":
-        return "now"
-    try:
-        datetime.fromisoformat(text)
-    except ValueError:
-        raise ValueError(f"write {text!r} as 2024-03-31, 2024-03-31T18:00 or now.") from None
-    return text
-
-
-def _listed(value: object) -> object:
-    return [value] if isinstance(value, str) else value
-
-
-def _paired(value: object) -> object:
-    """A mapping from the NAME=VALUE texts of a repeated flag."""
-    if not isinstance(value, tuple | list):
-        return value
-    if wrong := [text for text in value if "=" not in text]:
-        raise ValueError(f"write {wrong[0]!r} as NAME=VALUE.")
-    return dict(text.rsplit("=", 1) for text in value)
-
-
-def _limit(text: str) -> str:
-    return parse_limit(text).words
-
-
-def _weekday(name: str) -> str:
-    if name[:3].lower() not in WEEKDAYS:
-        raise ValueError(f"{name!r} is not one of {', '.join(WEEKDAYS)}.")
-    return name[:3].lower()
-
-
-def _url_template(text: str) -> str:
-    if not text.lower().startswith(("https://", "http://")) or "{id}" not in text:
-        raise ValueError(f"write {text!r} like https://tracker.example/browse/{{id}}.")
-    return text
-
-
 Analysis = Literal["flow", "forecast"]
-Days = Annotated[float, Field(gt=0, le=3650)]
-LimitText = Annotated[str, AfterValidator(_limit)]
-Weekday = Annotated[str, AfterValidator(_weekday)]
-Texts = Annotated[tuple[str, ...], BeforeValidator(_listed)]
-AbsolutePath = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
-TimeZone = Annotated[str, AfterValidator(_time_zone)]
+_LOCATION_SETTINGS = ("source", "out", "schema", "lookup")
 
 
 class Settings(BaseModel):
@@ -105,49 +24,58 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True)
 
-    source: AbsolutePath
-    out: AbsolutePath = Path("statusflow_out")
+    source: kind.Locations = Field(min_length=1)
+    out: kind.AbsolutePath = Path("statusflow_out")
+    table: str | None = None
+    query: str | None = None
+    preset: str | None = None
+    shape: Literal["events", "intervals", "snapshots", "current"] | None = None
 
     id: str | None = None
     status: str | None = None
     time: str | None = None
     from_: str | None = Field(None, alias="from")
     order: str | None = None
+    end: str | None = None
+    deleted: str | None = None
+    created: str | None = None
     process: str | None = None
     weight: str | None = None
     actor: str | None = None
-    attributes: Texts = ()
-    predictors: Texts = ()
+    attributes: kind.Texts = ()
+    predictors: kind.Texts = ()
 
-    encoding: Annotated[str, AfterValidator(_encoding)] = "utf-8"
-    timezone: TimeZone = "UTC"
+    encoding: kind.Encoding = "utf-8"
+    timezone: kind.TimeZone = "UTC"
     time_format: str | None = None
     decimal: Literal[".", ","] | None = None
-    empty: Texts = ()
+    empty: kind.Texts = ()
+    where: kind.Filter = {}
+    lookup: kind.AbsolutePath | None = None
+    lookup_table: str | None = None
+    rename: kind.Pairs = {}
+    ignore: kind.Texts = ()
+    allow_shrink: bool = False
 
     repeats: Literal["collapse", "keep"] = "collapse"
-    as_of: Annotated[str, AfterValidator(_moment)] | None = None
-    stale_days: float = Field(3, gt=0)
-    schema_file: AbsolutePath | None = Field(None, alias="schema")
-    terminal: Texts = ()
-    working: Texts = ()
-    report_timezone: TimeZone | None = None
+    as_of: kind.Moment | None = None
+    stale_days: float = Field(3, gt=0, le=1e5)
+    schema_file: kind.AbsolutePath | None = Field(None, alias="schema")
+    terminal: kind.Texts = ()
+    working: kind.Texts = ()
+    report_timezone: kind.TimeZone | None = None
     drift_days: int | None = Field(None, ge=1, le=3650)
     threshold: float = Field(0.05, gt=0, lt=1)
     grid_size: int = Field(500, ge=20, le=5000)
 
-    only: Annotated[tuple[Analysis, ...], BeforeValidator(_listed)] = ()
-    horizons: Annotated[tuple[Days, ...], BeforeValidator(_listed)] = Field(
-        (1, 7, 30), min_length=1, max_length=12
-    )
+    only: Annotated[tuple[Analysis, ...], BeforeValidator(kind.listed)] = ()
+    horizons: kind.Horizons = Field((1, 7, 30), min_length=1, max_length=12)
     period: Literal["day", "week", "month"] = "day"
-    limits: Annotated[dict[str, LimitText], BeforeValidator(_paired)] = {}
-    paused: Texts = ()
-    working_days: Annotated[tuple[Weekday, ...], BeforeValidator(_listed)] = Field(
-        WEEKDAYS[:5], min_length=1
-    )
-    holidays: Annotated[tuple[date, ...], BeforeValidator(_listed)] = ()
-    url: Annotated[str, AfterValidator(_url_template)] | None = None
+    limits: kind.Limits = {}
+    paused: kind.Texts = ()
+    working_days: kind.Weekdays = Field(WEEKDAYS[:5], min_length=1)
+    holidays: kind.Dates = ()
+    url: kind.UrlTemplate | None = None
 
     @property
     def analyses(self) -> set[str]:
@@ -168,12 +96,23 @@ class Settings(BaseModel):
 
     @property
     def source_name(self) -> str:
-        return self.source.name
+        first = self.source[0]
+        name = (
+            first.partition("?")[0].rpartition("/")[2]
+            if first.startswith(POSTGRES_SCHEMES)
+            else Path(first).name
+        )
+        others = f" and {len(self.source) - 1} more" if len(self.source) > 1 else ""
+        return " ".join(filter(None, [name + others, self.table]))
+
+    @property
+    def history_database(self) -> Path:
+        return self.out / "history.duckdb"
 
     def requested_as_of(self, clock: datetime) -> datetime | None:
         """`as_of` in naive UTC. Without an offset it is read like the source's times."""
         if self.as_of is None:
-            return None
+            return clock if self.shape == "current" else None
         if self.as_of == "now":
             return clock
         moment = datetime.fromisoformat(self.as_of)
@@ -209,7 +148,9 @@ class Settings(BaseModel):
         return [(role, status) for role, statuses in roles.items() for status in statuses]
 
     def to_yaml(self) -> str:
-        values = self.model_dump(mode="json", by_alias=True, exclude_none=True)
+        values = self.model_dump(mode="json", by_alias=True, exclude_defaults=True) | {
+            "out": str(self.out)
+        }
         return yaml.safe_dump(values, allow_unicode=True, sort_keys=False)
 
 
@@ -232,21 +173,32 @@ def _read(file: Path) -> dict[str, Any]:
     except OSError as error:
         raise InputError(f"Cannot read the settings file {file}: {error.strerror}.") from None
     except yaml.YAMLError as error:
-        raise InputError(f"The settings file {file} is not valid YAML: {error}") from None
+        # YAML's own message quotes the line, which could hold a password.
+        mark = getattr(error, "problem_mark", None)
+        place = f" in line {mark.line + 1}: {getattr(error, 'problem', '')}" if mark else ""
+        raise InputError(f"The settings file {file} is not valid YAML{place}.") from None
     if not isinstance(values, dict):
         raise InputError(f"The settings file {file} must hold `name: value` lines.")
     values = {name.replace("-", "_"): value for name, value in values.items() if value != ""}
-    for name in _PATH_SETTINGS:
-        if isinstance(values.get(name), str):
-            values[name] = file.parent / Path(values[name]).expanduser()
+    for name in values.keys() & _LOCATION_SETTINGS:
+        try:
+            own = values[name]
+            is_list = isinstance(own, list)
+            values[name] = (
+                [location(each, file.parent) for each in own]
+                if is_list
+                else location(own, file.parent)
+            )
+        except ValueError as error:
+            raise InputError(f"Setting {name}: {error}") from None
     return values
 
 
 def _explain(fault: Mapping[str, Any]) -> str:
-    name = ".".join(str(part) for part in fault["loc"])
+    name = ".".join(part for part in fault["loc"] if isinstance(part, str))
     if fault["type"] == "extra_forbidden":
         known = [field.alias or key for key, field in Settings.model_fields.items()]
         return f"Unknown setting {name!r}.{nearest(name, known)}"
     if fault["type"] == "value_error":
         return f"Setting {name}: {fault['ctx']['error']}"
-    return f"Setting {name}: {fault['msg'].lower()}, not {fault['input']!r}."
+    return f"Setting {name}: {fault['msg'].lower()}."

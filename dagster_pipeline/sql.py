@@ -1,5 +1,9 @@
-"""Opening DuckDB, and putting text into statements that take no parameters."""
+"""Opening, changing and replacing DuckDB files, and putting text into statements."""
 
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import duckdb
@@ -23,3 +27,67 @@ def literal(text: object) -> str:
 
 def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
+
+
+@contextmanager
+def transaction(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
+    connection.begin()
+    try:
+        yield
+    except BaseException:
+        connection.rollback()
+        raise
+    connection.commit()
+
+
+@contextmanager
+def replacing(
+    connection: duckdb.DuckDBPyConnection, target: Path, draft: Path, *, is_kept: bool
+) -> Iterator[None]:
+    """Change the database `draft` in one transaction, then rename it over the target.
+
+    So no reader blocks the change or sees half of it. The draft starts empty unless `is_kept`.
+    """
+    remove_database(draft)
+    if is_kept and target.exists():
+        copy_database(target, draft)
+    # DuckDB 1.x, which BI tools embed, cannot open the newer default format.
+    connection.execute(f"attach {literal(draft)} as draft (storage_version 'v1.0.0')")
+    try:
+        with transaction(connection):
+            yield
+        connection.execute("checkpoint draft")
+    finally:
+        connection.execute("detach draft")
+    with draft.open("rb+") as file:
+        os.fsync(file.fileno())
+    _log_of(target).unlink(missing_ok=True)
+    draft.replace(target)
+
+
+@contextmanager
+def attached_copy(connection: duckdb.DuckDBPyConnection, path: Path, copy: Path) -> Iterator[None]:
+    """Read a database as `previous`, by way of a copy, since whoever has it open may hold its lock."""
+    remove_database(copy)
+    copy_database(path, copy)
+    connection.execute(f"attach {literal(copy)} as previous")
+    try:
+        yield
+    finally:
+        connection.execute("detach previous")
+        remove_database(copy)
+
+
+def copy_database(path: Path, copy: Path) -> None:
+    shutil.copyfile(path, copy)
+    with suppress(FileNotFoundError):
+        shutil.copyfile(_log_of(path), _log_of(copy))
+
+
+def remove_database(path: Path) -> None:
+    path.unlink(missing_ok=True)
+    _log_of(path).unlink(missing_ok=True)
+
+
+def _log_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.wal")

@@ -95,8 +95,8 @@ def _edges(connection: DuckDBPyConnection, process: str) -> list[str]:
 
 
 def _ahead(connection: DuckDBPyConnection, process: str) -> list[str]:
-    [(count, overdue, stuck)] = connection.execute(
-        "select count(*), count_if(is_overdue), count_if(is_stuck) from rpt_open_objects "
+    [(count, chased, overdue, stuck)] = connection.execute(
+        "select count(*), count(reason), count_if(is_overdue), count_if(is_stuck) from rpt_open_objects "
         "where process = ?",
         [process],
     ).fetchall()
@@ -108,12 +108,16 @@ def _ahead(connection: DuckDBPyConnection, process: str) -> list[str]:
         """,
         [process],
     ).fetchall()
-    lines = [f"Open: {count:,}, of which {overdue:,} overdue and {stuck:,} stuck"] if count else []
+    lines = (
+        [f"Open: {count:,}, of which {chased:,} to chase ({overdue:,} overdue, {stuck:,} stuck)"]
+        if count
+        else []
+    )
     return lines + [
         f"About {mean:,.0f} of them should finish within {duration(days * 86_400)} "
         f"(90%: {low:,.0f} to {high:,.0f})"
         for days, mean, low, high in finishing
-        if count
+        if high > 0
     ]
 
 

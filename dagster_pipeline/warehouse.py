@@ -8,12 +8,12 @@ from dataclasses import dataclass
 import filelock
 import numpy as np
 import pandas as pd
-from duckdb import DuckDBPyConnection
+from duckdb import CatalogException, DuckDBPyConnection
 
 from dagster_pipeline.dbt_runner import parsed_project
 from dagster_pipeline.errors import RunError
 from dagster_pipeline.settings import Settings
-from dagster_pipeline.sql import connect
+from dagster_pipeline.sql import connect, remove_database
 from dagster_pipeline.workspace import make_work_folder
 
 
@@ -37,6 +37,15 @@ class Warehouse:
         columns = ", ".join(f"{name} {data_type}" for name, data_type in self.types[table].items())
         self.connection.execute(f"create {how} inferred.{table} ({columns})")
 
+    def shape(self) -> str:
+        """The shape that the source was loaded as, which its headers may have chosen."""
+        try:
+            return self.connection.execute("select shape from raw.run").fetchall()[0][0]
+        except CatalogException:
+            raise RunError(
+                "The source has not been read yet. Materialise the raw tables first."
+            ) from None
+
     def count(self, table: str) -> int:
         return self.connection.execute(f"select count(*) from {table}").fetchall()[0][0]
 
@@ -56,8 +65,7 @@ def open_warehouse(settings: Settings, *, is_fresh: bool) -> Iterator[Warehouse]
     try:
         path = settings.work_folder / "work.duckdb"
         if is_fresh:
-            path.unlink(missing_ok=True)
-            path.with_suffix(".duckdb.wal").unlink(missing_ok=True)
+            remove_database(path)
         os.environ["STATUSFLOW_WORK_DATABASE"] = str(path)
         with connect(path) as connection:
             connection.execute("create schema if not exists inferred")

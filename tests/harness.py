@@ -1,5 +1,6 @@
 """Running statusflow as a user would, for tests and benchmarks."""
 
+import socket
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from dagster_pipeline.sql import connect
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 PUBLIC_DATA = REPOSITORY.parent / "shared" / "data"
+POSTGRES_PASSWORD = "only-for-tests"
 COMMAND = [sys.executable, "-m", "dagster_pipeline"]
 
 REAL_LOGS = {
@@ -33,6 +35,10 @@ REAL_LOGS = {
 class Results:
     settings: Settings
 
+    @property
+    def source(self):
+        return Path(self.settings.source[0])
+
     def rows(self, query, *parameters):
         with connect(self.settings.published_database, read_only=True) as connection:
             return connection.execute(query, parameters).fetchall()
@@ -49,7 +55,7 @@ class Results:
 def run(folder, source, **flags):
     """Run the whole graph in this process, on a path, a DataFrame or the text of a CSV file."""
     folder.mkdir(parents=True, exist_ok=True)
-    if not isinstance(source, Path):
+    if isinstance(source, pd.DataFrame) or "\n" in str(source):
         text = source.to_csv(index=False) if isinstance(source, pd.DataFrame) else source
         source = folder / "log.csv"
         source.write_text(text, encoding="utf-8")
@@ -66,3 +72,8 @@ def command(*arguments, cwd, **options):
     return subprocess.run(
         [*COMMAND, *map(str, arguments)], cwd=cwd, capture_output=True, text=True, **options
     )
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]

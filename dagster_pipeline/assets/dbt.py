@@ -37,12 +37,12 @@ def dbt_models(project: ParsedProject) -> dg.AssetsDefinition:
             for spec in definition.check_specs
             if spec.key in context.selected_asset_check_keys
         }
-        is_first = dg.AssetKey("stg_rows") in models.values()
+        is_first = dg.AssetKey("stg_source_rows") in models.values()
         run.announce("Counting stays and transitions" if is_first else "Building tables")
         names = [project.manifest["nodes"][node]["name"] for node in (*models, *checks)]
         results = run_dbt(
             ["build", "--indirect-selection=empty", "--select", *names],
-            variables=run.settings.dbt_vars(),
+            variables=run.settings.dbt_vars() | {"shape": run.warehouse.shape()},
             folder=run.settings.work_folder,
             is_verbose=run.is_verbose,
         )

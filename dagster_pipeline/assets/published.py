@@ -2,6 +2,7 @@
 
 import dagster as dg
 
+from dagster_pipeline import history
 from dagster_pipeline.assets.run import Run
 from dagster_pipeline.dbt_runner import ParsedProject
 from dagster_pipeline.publish import publish
@@ -12,7 +13,7 @@ def published_copy(project: ParsedProject) -> dg.AssetsDefinition:
     tables = project.public_tables()
 
     @dg.asset(
-        deps=[table.name for table in tables],
+        deps=[*(table.name for table in tables), "stored_statuses"],
         group_name="published",
         kinds={"duckdb"},
         required_resource_keys={"run"},
@@ -38,3 +39,15 @@ def report(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
         "bytes": settings.report.stat().st_size,
     }
     return dg.MaterializeResult(metadata=metadata)
+
+
+@dg.asset(
+    deps=[dg.AssetKey(["recorded_statuses"]), "rpt_runs"],
+    group_name="published",
+    required_resource_keys={"run"},
+)
+def stored_statuses(context: dg.AssetExecutionContext) -> None:
+    """What this run saw change in a live table, added to history.duckdb."""
+    run: Run = context.resources.run
+    if run.settings.shape == "current":
+        history.store(run.warehouse.connection, run.settings, "recorded_statuses")

@@ -8,6 +8,7 @@ import dagster as dg
 from dagster_pipeline.assets.run import Run
 from dagster_pipeline.dbt_runner import ParsedProject
 from dagster_pipeline.errors import InputError
+from dagster_pipeline.sources.inputs import open_inputs
 from dagster_pipeline.sources.load import load_raw
 
 SOURCE = dg.AssetSpec(
@@ -33,7 +34,8 @@ def raw_tables(project: ParsedProject) -> dg.AssetsDefinition:
         run: Run = context.resources.run
         run.announce("Reading the source")
         clock = datetime.now(UTC).replace(tzinfo=None)
-        load_raw(run.warehouse.connection, run.settings, run_id=context.run.run_id, clock=clock)
+        connection, inputs = run.warehouse.connection, open_inputs(run.settings)
+        load_raw(connection, inputs, run_id=context.run.run_id, clock=clock)
         for spec in specs:
             row_count = run.warehouse.count(".".join(spec.key.path))
             yield dg.MaterializeResult(spec.key, metadata={"dagster/row_count": row_count})
@@ -46,7 +48,7 @@ def most_rows_are_usable(context: dg.AssetCheckExecutionContext) -> dg.AssetChec
     """At most half of the rows are rejected, and some lie before as_of."""
     connection = context.resources.run.warehouse.connection
     [(read_count, rejected_count, used_count, as_of)] = connection.execute(
-        "select read_count, rejected_count, used_count, as_of from rpt_runs"
+        "select (select count(*) from raw.events), rejected_count, object_count, as_of from rpt_runs"
     ).fetchall()
     if 2 * rejected_count > read_count:
         reasons = connection.execute("""

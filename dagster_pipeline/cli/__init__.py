@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from dagster_pipeline.cli.init import init
 from dagster_pipeline.cli.run import demo, run
 from dagster_pipeline.cli.simulate import simulate
 from dagster_pipeline.cli.ui import ui
@@ -30,5 +31,5 @@ def main() -> None:
     """The real flow, forecasts and stuck objects from any history of statuses."""
 
 
-for command in (run, demo, simulate, ui):
+for command in (run, demo, init, simulate, ui):
     main.add_command(command)

@@ -52,7 +52,7 @@ def demo(out: str, verbose: bool) -> None:
     make_work_folder(settings)
     midnight = datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0, tzinfo=None)
     simulation = simulator.demo(end=midnight)
-    simulation.log.to_csv(settings.source, index=False)
+    simulation.log.to_csv(settings.source[0], index=False)
     simulation.schema.to_csv(settings.schema_file, index=False)
     _run(settings, is_verbose=verbose)
 

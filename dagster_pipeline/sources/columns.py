@@ -7,11 +7,23 @@ from dataclasses import dataclass, field
 from itertools import combinations
 
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.settings import Settings, nearest
+from dagster_pipeline.setting_types import nearest
+from dagster_pipeline.settings import Settings
 from dagster_pipeline.sources.table import Table
 
-_REQUIRED = ("id", "status", "time")
-_UNFLAGGED = {"id": "id", "status": "to", "time": "logtime", "from": "from", "weight": "weight"}
+ROLES = (
+    "id",
+    "status",
+    "time",
+    "from",
+    "order",
+    "end",
+    "deleted",
+    "created",
+    "process",
+    "weight",
+    "actor",
+)
 
 
 @dataclass(frozen=True)
@@ -28,21 +40,16 @@ def column_key(name: str) -> str:
 
 
 def requested_columns(settings: Settings) -> dict[str, str]:
-    roles = {
-        "id": settings.id,
-        "status": settings.status,
-        "time": settings.time,
-        "from": settings.from_,
-        "order": settings.order,
-        "process": settings.process,
-        "weight": settings.weight,
-        "actor": settings.actor,
-    } | settings.numbered_columns()
-    return {role: name for role, name in roles.items() if name is not None}
+    """The column that the settings name for each role."""
+    values = settings.model_dump(by_alias=True)
+    roles = {role: values[role] for role in ROLES if values[role] is not None}
+    filters = {f"where_{number}": name for number, name in enumerate(settings.where, 1)}
+    return roles | settings.numbered_columns() | filters
 
 
-def wanted_names(settings: Settings) -> list[str]:
-    return list((_UNFLAGGED | requested_columns(settings)).values())
+def required_roles(settings: Settings) -> tuple[str, ...]:
+    by_shape = {"current": (), "intervals": ("time", "end")}
+    return ("id", "status", *by_shape.get(settings.shape or "events", ("time",)))
 
 
 def find_column(table: Table, name: str) -> list[int]:
@@ -55,10 +62,7 @@ def find_column(table: Table, name: str) -> list[int]:
 
 
 def resolve_columns(table: Table, settings: Settings) -> Columns:
-    requested = requested_columns(settings)
-    names = _UNFLAGGED | requested
-    if "from" not in requested and column_key(names["status"]) != "to":
-        del names["from"]  # Beside any other status column, `from` may be a sender or a city.
+    names = requested_columns(settings)
     shown = _told_apart(table.columns)
     columns, faults = Columns({}), []
     for role, name in names.items():
@@ -70,11 +74,14 @@ def resolve_columns(table: Table, settings: Settings) -> Columns:
                     f"{len(found)} columns are named {name!r}, and {flag} reads the first. "
                     f"The next one goes by {shown[found[1]]!r}."
                 )
-        elif role in requested:
+        else:
             faults.append(f"{table.name} has no column {name!r} ({flag}).{nearest(name, shown)}")
-        elif role in _REQUIRED:
-            faults.append(f"Say which column holds the {role}, with {flag}.")
-    for one, other in combinations((*_REQUIRED, "from"), 2):
+    faults += [
+        f"Say which column holds the {role}, with --{role}."
+        for role in required_roles(settings)
+        if role not in names
+    ]
+    for one, other in combinations(("id", "status", "time", "from", "end"), 2):
         if one in columns.index and columns.index[one] == columns.index.get(other):
             faults.append(f"--{one} and --{other} are the same column, {names[one]!r}.")
     if faults:

@@ -10,15 +10,15 @@ import zlib
 from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
-from duckdb import DuckDBPyConnection
-
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.sources.table import Table
-from dagster_pipeline.sources.text_rows import HEAD_ROWS, header_fit, header_names, scan_rows
+from dagster_pipeline.sources.text_rows import HEAD_ROWS, header_fit, header_names, text_table
 
 SEPARATORS = ",;\t|"
 _LONGEST_CELL = 16_000_000
@@ -28,7 +28,7 @@ def open_delimited(path: Path, wanted: Collection[str], encoding: str) -> Table:
     csv.field_size_limit(_LONGEST_CELL)
     heads = {}
     for separator in SEPARATORS:
-        with _text(path, encoding) as text:
+        with open_text(path, encoding) as text:
             lines = islice(text, 10 * HEAD_ROWS)
             rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
             head = list(islice(rows, HEAD_ROWS))
@@ -41,11 +41,9 @@ def open_delimited(path: Path, wanted: Collection[str], encoding: str) -> Table:
     if any("\0" in name for name in columns):
         raise _not_text(path, encoding)
 
-    def scan(connection: DuckDBPyConnection) -> Iterator[str]:
-        rows = _rows(path, encoding, separator, skip=header_index + 1)
-        return scan_rows(connection, rows, first_number=header_index + 2, width=len(columns))
-
-    return Table(path.name, columns, ["VARCHAR"] * len(columns), scan, separator == ";")
+    rows = partial(_rows, path, encoding, separator, skip=header_index + 1)
+    table = text_table(path.name, columns, rows, first_number=header_index + 2)
+    return replace(table, is_semicolon_separated=separator == ";")
 
 
 def _fit(head: list[list[str]], wanted: Collection[str]) -> tuple[int, int, int]:
@@ -56,7 +54,7 @@ def _fit(head: list[list[str]], wanted: Collection[str]) -> tuple[int, int, int]
 
 
 def _rows(path: Path, encoding: str, separator: str, *, skip: int) -> Iterator[list[str]]:
-    with _text(path, encoding) as text:
+    with open_text(path, encoding) as text:
         # Title rows are free text, so only what follows the header is held to the quoting rules.
         above = csv.reader(text, delimiter=separator, skipinitialspace=True)
         list(islice(above, skip))
@@ -74,7 +72,7 @@ def _rows(path: Path, encoding: str, separator: str, *, skip: int) -> Iterator[l
 
 
 @contextmanager
-def _text(path: Path, encoding: str) -> Iterator[TextIO]:
+def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         with opener(path, "rt", encoding=encoding, newline="") as text:

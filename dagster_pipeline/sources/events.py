@@ -1,6 +1,6 @@
 """Filling raw.events: one row per source row, under fixed column names."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 
@@ -17,46 +17,72 @@ from dagster_pipeline.sql import connect, literal
 from python_models.wording import counted
 
 MOST_STATUSES = 300
+_TIMES = {
+    "time": ("event_at", "time_text"),
+    "end": ("end_at", "end_text"),
+    "created": ("created_at", "created_text"),
+}
+# Row ids follow file order. This leaves room for a trillion rows in each file.
+_ROWS_PER_FILE = 2**40
 _SPACES = literal(" \t\r\n\u00a0\ufeff")
 
 
 def load_events(
-    connection: DuckDBPyConnection, table: Table, columns: Columns, settings: Settings
-) -> list[tuple[str, str]]:
-    """Replace raw.events. Returns (topic, message) notes on what was decided."""
+    connection: DuckDBPyConnection, tables: Sequence[tuple[Table, Columns]], settings: Settings
+) -> tuple[int, list[tuple[str, str]]]:
+    """Replace raw.events. Returns the rows filtered out, and (topic, message) notes."""
     connection.execute("drop table if exists raw.events")
     statement = "create table raw.events as"
-    for query in table.scan(connection):
-        with _reading(table):
-            connection.execute(f"{statement} {_event_rows(query, table, columns, settings)}")
-        statement = "insert into raw.events"
+    for number, (table, columns) in enumerate(tables):
+        for query in table.scan(connection):
+            with reading(table):
+                connection.execute(
+                    f"{statement} {_event_rows(query, table, columns, settings, number)}"
+                )
+            statement = "insert into raw.events by name"
     if statement.startswith("create") or not _count(connection, "true"):
-        raise InputError(f"{table.name} has no rows. Columns found: {', '.join(table.columns)}")
+        found = ", ".join(tables[0][0].columns)
+        raise InputError(f"{settings.source_name} has no rows. Columns found: {found}")
+    filtered_count = _count(connection, "not is_wanted") if settings.where else 0
+    if filtered_count:
+        connection.execute("delete from raw.events where not is_wanted")
+        if not _count(connection, "true"):
+            wanted = " and ".join(
+                f"{name} = {' or '.join(own)}" for name, own in settings.where.items()
+            )
+            raise InputError(f"None of the {filtered_count:,} rows has {wanted} (setting where).")
     _check_status_count(connection, "raw.events")
-    notes = [("columns", note) for note in columns.notes]
-    if _count(connection, "time_text is not null"):
-        decided = read_times(connection, _distinct("time_text"), settings)
+    notes = [
+        ("columns", note) for table, columns in tables for note in (*columns.notes, *table.notes)
+    ]
+    texts = {
+        value: text for value, text in _TIMES.values() if _count(connection, f"{text} is not null")
+    }
+    if texts:
+        decided = read_times(connection, " union ".join(map(_distinct, texts.values())), settings)
         notes += [("times", note) for note in decided]
-        _fill(connection, "event_at", "time_text", "read_times")
+        for value, text in texts.items():
+            _fill(connection, value, text, "read_times")
     if _count(connection, "weight_text is not null"):
         read_numbers(
             connection,
             _distinct("weight_text"),
             decimal=settings.decimal,
-            may_be_comma=table.is_semicolon_separated,
+            may_be_comma=any(table.is_semicolon_separated for table, _ in tables),
         )
         _fill(connection, "weight", "weight_text", "read_numbers")
         notes += _unreadable_weights(connection)
-    return notes
+    connection.execute("drop table if exists read_times; drop table if exists read_numbers")
+    return filtered_count, list(dict.fromkeys(notes))
 
 
 def check_first_rows(table: Table, columns: Columns, settings: Settings) -> None:
     """Refuse a source whose first rows already show too many statuses."""
     with connect() as connection:
-        for query in islice(table.scan(connection), 1):
-            rows = _event_rows(f"{query} limit 20000", table, columns, settings)
-            with _reading(table):
-                _check_status_count(connection, f"({rows})")
+        for query in islice(table.scan(connection), 0 if table.is_costly_to_peek_at else 1):
+            rows = _event_rows(f"{query} limit 20000", table, columns, settings, 0)
+            with reading(table):
+                _check_status_count(connection, f"(select * from ({rows}) where is_wanted)")
 
 
 def _check_status_count(connection: DuckDBPyConnection, rows: str) -> None:
@@ -74,19 +100,19 @@ def _check_status_count(connection: DuckDBPyConnection, rows: str) -> None:
 
 
 @contextmanager
-def _reading(table: Table) -> Iterator[None]:
+def reading(table: Table) -> Iterator[None]:
     try:
         yield
     except duckdb.InvalidInputException as error:
         raise InputError(f"Cannot read {table.name}: {error}") from None
 
 
-def _event_rows(query: str, table: Table, columns: Columns, settings: Settings) -> str:
+def _event_rows(query: str, table: Table, columns: Columns, settings: Settings, number: int) -> str:
     def text(role: str) -> str:
         if role not in columns.index:
             return "cast(null as varchar)"
         index = columns.index[role]
-        value = _as_text(f"c{index}", table.types[index])
+        value = as_text(f"c{index}", table.types[index])
         for empty in () if role == "id" else settings.empty:
             value = f"nullif({value}, {literal(empty)})"
         return value
@@ -98,36 +124,43 @@ def _event_rows(query: str, table: Table, columns: Columns, settings: Settings) 
         return f"c{index}", table.types[index]
 
     by_name = sorted(range(len(table.columns)), key=lambda index: column_key(table.columns[index]))
-    extra = "".join(f"{text(role)} as {role}, " for role in columns.index if "_" in role)
+    extra = "".join(f"{text(role)} as {role}, " for role in settings.numbered_columns())
+    wanted = "".join(
+        f" and lower(coalesce({text(f'where_{position}')}, '')) in "
+        f"({', '.join(literal(value.strip().lower()) for value in values)})"
+        for position, values in enumerate(settings.where.values(), 1)
+    )
+    times = "".join(
+        f"{time_at_once(*typed(role), settings)} as {at}, " for role, (at, _) in _TIMES.items()
+    )
+    unread = "".join(
+        f"{at}, case when {at} is null then {text(role)} end as {own}, "
+        for role, (at, own) in _TIMES.items()
+    )
     return f"""
         select
-            row_number as row_id,
+            cast({number * _ROWS_PER_FILE} + row_number as bigint) as row_id,
             {literal(table.name)} as source,
             row_number,
             cast(hash({", ".join(f"c{index}" for index in by_name)}) >> 1 as bigint) as row_hash,
             has_extra_fields,
+            true{wanted} as is_wanted,
             coalesce({text("process")}, 'default') as process,
             {text("id")} as object_id,
             {text("status")} as status,
             {text("from")} as from_status,
             {text("order")} as order_text,
+            coalesce(lower({text("deleted")}) in ('true', 't', '1', 'yes', 'y'), false) as is_deleted,
             {text("actor")} as actor,
             {extra}
-            event_at,
-            case when event_at is null then {text("time")} end as time_text,
+            {unread}
             case when isfinite(amount) then amount end as weight,
             case when amount is null then {text("weight")} end as weight_text
-        from (
-            select
-                *,
-                {time_at_once(*typed("time"), settings)} as event_at,
-                {number_at_once(*typed("weight"))} as amount
-            from ({query})
-        )
+        from (select *, {times} {number_at_once(*typed("weight"))} as amount from ({query}))
     """
 
 
-def _as_text(cell: str, cell_type: str) -> str:
+def as_text(cell: str, cell_type: str) -> str:
     if cell_type in ("DOUBLE", "FLOAT"):  # Data frames store whole numbers so, beside gaps.
         return rf"regexp_replace(nullif(cast({cell} as varchar), 'nan'), '\.0$', '')"
     return f"nullif(trim(cast({cell} as varchar), {_SPACES}), '')"
@@ -151,8 +184,7 @@ def _fill(connection: DuckDBPyConnection, value: str, text: str, readings: str) 
         )
         from raw.events
         left join (select * from {readings} where isfinite(value)) as readings
-            on events.{text} = readings.text;
-        drop table {readings}
+            on events.{text} = readings.text
     """)
 
 

@@ -1,76 +1,69 @@
-"""Opening everything that a run reads, and writing the raw tables from it."""
+"""Writing the raw tables."""
 
 import hashlib
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from dataclasses import asdict
 from datetime import datetime
 from importlib.metadata import version
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from dagster_pipeline import history
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.limits import parse_limit
-from dagster_pipeline.settings import Settings, nearest
-from dagster_pipeline.sources.columns import Columns, find_column, resolve_columns, wanted_names
-from dagster_pipeline.sources.containers import open_file
+from dagster_pipeline.setting_types import nearest
+from dagster_pipeline.settings import Settings
 from dagster_pipeline.sources.events import load_events
-from dagster_pipeline.sources.table import Table
-from dagster_pipeline.sql import connect
-
-SchemaEdge = tuple[str | None, str, str]
-
-
-@dataclass(frozen=True)
-class Inputs:
-    table: Table
-    columns: Columns
-    schema_edges: list[SchemaEdge]
-
-
-def open_inputs(settings: Settings) -> Inputs:
-    """Check all that can be checked without reading the whole source."""
-    table = open_file(settings.source, wanted_names(settings), settings.encoding)
-    return Inputs(table, resolve_columns(table, settings), _schema_edges(settings))
+from dagster_pipeline.sources.inputs import Inputs
+from dagster_pipeline.sql import transaction
 
 
 def load_raw(
-    connection: DuckDBPyConnection, settings: Settings, *, run_id: str, clock: datetime
+    connection: DuckDBPyConnection, inputs: Inputs, *, run_id: str, clock: datetime
 ) -> None:
-    """Replace every table of the raw schema, all or none. `clock` is naive UTC."""
-    inputs = open_inputs(settings)
-    connection.begin()
-    try:
-        connection.execute("create schema if not exists raw")
-        notes = load_events(connection, inputs.table, inputs.columns, settings)
-        _check_named_statuses(connection, settings)
+    """Replace the tables of the raw schema, all or none. `clock` is naive UTC."""
+    history.restore(connection, inputs.settings)
+    settings = inputs.settings
+    mapping = [
+        *(("lookup", *pair) for pair in inputs.status_names),
+        *(("rename", old.strip(), new.strip()) for old, new in settings.rename.items()),
+        *(("ignore", status.strip(), None) for status in settings.ignore),
+    ]
+    with transaction(connection):
+        filtered_count, notes = load_events(connection, inputs.tables, settings)
+        notes += [("chosen", f"Chosen from the headers: {inputs.chosen}")] * bool(inputs.chosen)
+        _check_named_statuses(connection, settings, [name for *_, name in mapping if name])
+        history.check_continuity(connection, settings)
         run = {
             "run_id": pa.array([run_id]),
             "started_at": pa.array([clock]),
-            "source": pa.array([inputs.table.name]),
+            "source": pa.array([settings.source_name]),
+            "shape": pa.array([settings.shape]),
+            "source_key": pa.array([history.source_key(settings)]),
+            "filtered_count": pa.array([filtered_count]),
             "requested_as_of": pa.array([settings.requested_as_of(clock)], pa.timestamp("us")),
             "url_template": pa.array([settings.url], pa.string()),
-            "fingerprint": pa.array([_fingerprint(connection, settings, inputs)]),
+            "fingerprint": pa.array([_fingerprint(connection, inputs)]),
         } | {f"{role}_name": pa.array([name]) for role, name in settings.numbered_columns().items()}
         tables = {
             "run": pa.table(run),
             "named_statuses": _named_statuses(settings),
+            "status_mapping": _text_table(mapping, "kind", "spelling", "name"),
             "holidays": pa.table({"holiday_date": pa.array(settings.holidays, pa.date32())}),
-            "schema_edges": _text_table(inputs.schema_edges, "process", "from_status", "to_status"),
+            "schema_edges": _text_table(inputs.schema_edges, "from_status", "to_status", "process"),
             "source_notes": _text_table(notes, "topic", "message"),
         }
         for name, rows in tables.items():
             connection.execute(f"drop table if exists raw.{name}")
             connection.from_arrow(rows).create(f"raw.{name}")
-    except BaseException:
-        connection.rollback()
-        raise
-    connection.commit()
 
 
-def _fingerprint(connection: DuckDBPyConnection, settings: Settings, inputs: Inputs) -> str:
+def _fingerprint(connection: DuckDBPyConnection, inputs: Inputs) -> str:
     rows = connection.execute("select bit_xor(hash(row_id, row_hash)) from raw.events").fetchall()
-    chosen = settings.model_dump_json(exclude={"only", "out"})
-    parts = (version("statusflow"), rows, inputs.table.columns, inputs.schema_edges, chosen)
+    chosen = inputs.settings.model_dump_json(exclude={"only", "out", "allow_shrink"})
+    headers = [table.columns for table, _ in inputs.tables]
+    parts = (version("statusflow"), rows, headers, inputs.schema_edges, inputs.status_names, chosen)
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
@@ -85,51 +78,23 @@ def _named_statuses(settings: Settings) -> pa.Table:
     return pa.Table.from_pylist(rows, schema)
 
 
-def _check_named_statuses(connection: DuckDBPyConnection, settings: Settings) -> None:
-    """A misspelt ending would silently leave its objects open."""
-    if not settings.named_statuses():
+def _check_named_statuses(
+    connection: DuckDBPyConnection, settings: Settings, mapped: list[str]
+) -> None:
+    """A misspelt ending would silently leave its objects open. A live table need not show them all."""
+    if not settings.named_statuses() or settings.shape == "current":
         return
-    rows = connection.execute("select distinct status from raw.events where status is not null")
-    statuses = sorted(status for (status,) in rows.fetchall())
+    rows = connection.execute("select distinct unnest([status, from_status]) from raw.events")
+    statuses = sorted({status for (status,) in rows.fetchall() if status} | set(mapped))
     known = {" ".join(status.lower().split()) for status in statuses}
     for role, status in settings.named_statuses():
         if " ".join(status.lower().split()) not in known:
             raise InputError(
-                f"The status {status!r} (setting {role}) is not in the source.{nearest(status, statuses)}\n"
-                f"Statuses found: {', '.join(statuses[:50])}"
+                f"The status {status!r} (setting {role}) is not in the source."
+                f"{nearest(status, statuses)}\nStatuses found: {', '.join(statuses[:50])}"
             )
 
 
-def _text_table(rows: list, *names: str) -> pa.Table:
+def _text_table(rows: Sequence[Sequence[str | None]], *names: str) -> pa.Table:
     schema = pa.schema([(name, pa.string()) for name in names])
     return pa.Table.from_pylist([dict(zip(names, row, strict=True)) for row in rows], schema)
-
-
-def _schema_edges(settings: Settings) -> list[SchemaEdge]:
-    if settings.schema_file is None:
-        return []
-    table = open_file(settings.schema_file, ("from", "to"), settings.encoding)
-    process, start, end = (
-        find_column(table, name) or find_column(table, f"{name}_status")
-        for name in ("process", "from", "to")
-    )
-    if not (start and end):
-        raise InputError(
-            f"The schema {table.name} needs the columns from and to. "
-            f"Columns found: {', '.join(table.columns)}"
-        )
-    cells = ", ".join(
-        f"nullif(trim(cast(c{found[0]} as varchar)), '')" if found else "null"
-        for found in (process, start, end)
-    )
-    edges = []
-    with connect() as connection:
-        for query in table.scan(connection):
-            rows = connection.execute(f"select row_number, {cells} from ({query})").fetchall()
-            for number, own_process, from_status, to_status in rows:
-                if from_status is None or to_status is None:
-                    raise InputError(f"Row {number} of the schema {table.name} lacks a status.")
-                edges.append((own_process, from_status, to_status))
-    if not edges:
-        raise InputError(f"The schema {table.name} lists no edges.")
-    return edges

@@ -6,8 +6,8 @@ from pathlib import Path
 import duckdb
 
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.sources.table import Table
-from dagster_pipeline.sql import connect, identifier, literal
+from dagster_pipeline.sources.table import Table, typed_query
+from dagster_pipeline.sql import connect, literal
 
 
 def open_parquet(path: Path) -> Table:
@@ -18,9 +18,5 @@ def open_parquet(path: Path) -> Table:
     except duckdb.Error as error:
         raise InputError(f"Cannot read {path} as Parquet: {error}") from None
     columns = [row[0] for row in described]
-    cells = ", ".join(f"{identifier(name)} as c{index}" for index, name in enumerate(columns))
-    query = (
-        f"select row_number() over () as row_number, false as has_extra_fields, {cells} "
-        f"from {relation}"
-    )
+    query = typed_query(relation, columns)
     return Table(path.name, columns, [row[1] for row in described], lambda _: iter([query]))

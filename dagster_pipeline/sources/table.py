@@ -1,9 +1,11 @@
 """What every kind of source is turned into."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
+
+from dagster_pipeline.sql import identifier
 
 
 @dataclass(frozen=True)
@@ -19,3 +21,12 @@ class Table:
     types: list[str]
     scan: Callable[[DuckDBPyConnection], Iterator[str]]
     is_semicolon_separated: bool = False
+    is_costly_to_peek_at: bool = False
+    notes: Sequence[str] = ()
+
+
+def typed_query(relation: str, columns: Sequence[str], first_number: int = 1) -> str:
+    """A scan's query over a DuckDB relation that has these columns."""
+    cells = ", ".join(f"{identifier(name)} as c{index}" for index, name in enumerate(columns))
+    number = f"row_number() over () + {first_number - 1}"
+    return f"select {number} as row_number, false as has_extra_fields, {cells} from {relation}"

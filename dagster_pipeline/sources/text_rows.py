@@ -1,13 +1,14 @@
 """Rows of text cells, as a CSV file or a sheet has them: finding the header, and batching."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import islice
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.sources.columns import column_key
+from dagster_pipeline.sources.table import Table
 
 HEAD_ROWS = 100
 _CELLS_PER_BATCH = 500_000
@@ -29,6 +30,21 @@ def header_fit(rows: Sequence[list[str]], wanted: Collection[str]) -> tuple[int,
     return best, matches[best]
 
 
+def text_table(
+    name: str,
+    columns: list[str],
+    rows: Callable[[], Iterable[Sequence[str | None]]],
+    *,
+    first_number: int = 1,
+) -> Table:
+    """A table whose cells are all text."""
+
+    def scan(connection: DuckDBPyConnection) -> Iterator[str]:
+        return scan_rows(connection, rows(), first_number=first_number, width=len(columns))
+
+    return Table(name, columns, ["VARCHAR"] * len(columns), scan)
+
+
 def header_names(row: list[str]) -> list[str]:
     names = [cell.strip() for cell in row]
     while names and not names[-1]:
@@ -37,7 +53,11 @@ def header_names(row: list[str]) -> list[str]:
 
 
 def scan_rows(
-    connection: DuckDBPyConnection, rows: Iterable[list[str]], *, first_number: int, width: int
+    connection: DuckDBPyConnection,
+    rows: Iterable[Sequence[str | None]],
+    *,
+    first_number: int,
+    width: int,
 ) -> Iterator[str]:
     """Queries over the rows in bounded batches. Rows with nothing in them are passed over."""
     cells = ", ".join(f"cells[{index + 1}] as c{index}" for index in range(width))

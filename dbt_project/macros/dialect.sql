@@ -87,3 +87,11 @@
 {% macro default__unit_hash(text) -%}
     (cast('0x' || substr(md5({{ text }}), 1, 8) as bigint) / 4294967296)
 {%- endmacro %}
+
+{# One value of a JSON object, by a name that is itself a column. #}
+{% macro json_value(text, name) -%}
+    {{ return(adapter.dispatch('json_value', 'statusflow')(text, name)) }}
+{%- endmacro %}
+{% macro default__json_value(text, name) -%}
+    cast(cast({{ text }} as json) as map(varchar, varchar))[{{ name }}]
+{%- endmacro %}

@@ -66,6 +66,8 @@ def discover_flow(
             fit.noise[:-1, -1], (1 - fit.probability[:-1, -1]) * observed[:-1, -1]
         )
         is_terminal, ending_share = infer_endings(moved, resting, false_ends)
+    # Objects that are born in a status and have never left it may just not have started.
+    is_terminal &= (is_seen & is_other).any(axis=0)
     is_declared = statuses.isin(terminal)
     is_terminal = is_terminal | is_declared | after_endings(moves, is_declared, is_terminal)
     is_terminal &= ~statuses.isin(working)

@@ -42,13 +42,16 @@ def replay(
 ) -> Replay:
     """Score a model that was fitted at an earlier time on what `history` shows up to `now`."""
     cutoff = model.now
+    # What became of an object with a gap or a delete cannot be set against a forecast.
+    is_cut_off = np.isfinite(history.left) & (history.next_status < 0)
+    history = history[~np.isin(history.owner, history.owner[is_cut_off])]
     present = history[(history.entered <= cutoff) & (history.left > cutoff)]
     present = replace(present, is_finished=model.is_terminal[present.status])
     waiting = present[~present.is_finished]
     waiting = waiting[np.sort(rng.permutation(len(waiting))[:_MOST_OBJECTS])]
     shares = [0.5, *TAILS, *(1 - tail for tail in TAILS)]
     ahead = outlook(model, waiting, horizons, shares, futures=100, rng=rng)
-    finished = np.full(history.owner.max() + 1, np.inf)
+    finished = np.full(history.owner.max(initial=0) + 1, np.inf)
     endings = history[model.is_terminal[history.status] & (history.entered > cutoff)]
     np.minimum.at(finished, endings.owner, endings.entered)
     remaining = finished[waiting.owner] - cutoff

@@ -20,7 +20,13 @@ class WeeklyClock:
     @classmethod
     def of(cls, times: Floats) -> "WeeklyClock":
         """Fit to the times of events. Thin data borrows from its day and its hour of the day."""
+        # Only whole weeks, or failing that whole days, give every hour the same chance to show.
+        span = np.ptp(times) if len(times) else 0
+        cycle = WEEK if span >= WEEK else WEEK / 7
+        times = times[times > times.max(initial=0) - cycle * (span // cycle)]
         counts = np.bincount(_hour(times), minlength=_HOURS).reshape(7, 24)
+        if span < WEEK:
+            counts = np.tile(counts.mean(axis=0), (7, 1))
         by_day = row_shares(counts.sum(axis=1) + 3.0)
         by_hour = row_shares(counts.sum(axis=0) + 2.0)
         shares = row_shares((counts + 500 * np.outer(by_day, by_hour)).ravel())

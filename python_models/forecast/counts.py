@@ -4,7 +4,7 @@ Whole worlds are simulated, each with its own draw of the model's errors. Where 
 objects to walk them all in every world, a share is walked and the extra scatter is taken out again.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -29,25 +29,21 @@ class Counts:
     low: Floats
     high: Floats
     traffic: Floats
+    ceiling: Floats | float = np.inf
 
     def widened(self, drift: Floats) -> "Counts":
         """Allow for rates that are off by the share `drift` (times,) at the 90% level."""
         extra = drift[:, None] * self.traffic
         low = self.mean - np.hypot(self.mean - self.low, extra)
-        high = self.mean + np.hypot(self.high - self.mean, extra)
-        return Counts(
-            self.mean, np.where(self.low >= 0, np.maximum(low, 0), low), high, self.traffic
-        )
+        high = np.minimum(self.mean + np.hypot(self.high - self.mean, extra), self.ceiling)
+        low = np.where(self.low >= 0, np.maximum(low, 0), low)
+        return replace(self, low=low, high=np.maximum(high, self.high))
 
     def whole(self) -> "Counts":
         """With bounds that are whole numbers around the mean."""
         low, high = np.floor(self.low + 0.5), np.floor(self.high + 0.5)
-        return Counts(
-            self.mean,
-            np.minimum(low, np.floor(self.mean + 1e-9)),
-            np.maximum(high, self.mean),
-            self.traffic,
-        )
+        low = np.minimum(low, np.floor(self.mean + 1e-9))
+        return replace(self, low=low, high=np.maximum(high, self.mean))
 
 
 def layout(model: StayModel) -> dict[str, slice]:
@@ -193,6 +189,10 @@ def forecast_counts(
             results[includes_arrivals, unit] = _summarise(
                 totals, traffic, true_chance if is_thinned else None, is_signed
             )
+        # Today's open objects can at most all end up in one place.
+        ceiling = np.full(traffic.shape[1], np.abs(held[~present.is_finished]).sum())
+        np.add.at(ceiling, present.status, np.abs(held) * present.is_finished)
+        results[False, unit] = replace(results[False, unit], ceiling=ceiling)
     return results
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from python_models.arrays import Flags, Floats, Ints, row_shares
 from python_models.forecast import hazards
-from python_models.forecast.clock import WeeklyClock
+from python_models.forecast.clock import WEEK, WeeklyClock
 from python_models.forecast.hazards import BAND_COUNT, FINE_BOUNDS, FINE_COUNT, fine_bin, shrunk
 from python_models.forecast.model import StayModel
 from python_models.forecast.splits import Split, best_split
@@ -70,9 +70,10 @@ def fit_stays(
             if is_weekly[status]
             else ends - own.entered
         )
+        is_whole = (own.next_status >= 0) | np.isinf(own.left)
         memory.append(
-            hazards.best_memory(own.entered, own.left, now)
-            if may_forget and len(own) >= 50
+            hazards.best_memory(own.entered[is_whole], own.left[is_whole], now)
+            if may_forget and is_whole.sum() >= 50
             else np.inf
         )
         grower = _Grower(
@@ -190,7 +191,7 @@ def _fit_clock(stays: Stays, by_status: list[Stays], now: float) -> tuple[Weekly
             gain -= hazards.held_out_density(ends - own.entered, is_moved, fold)
             # The clock was fitted on these very moves, which flatters it by up to its hours.
             is_weekly[status] = gain > 4 + 84 * is_moved.sum() / max(is_waited.sum(), 500)
-    return clock, is_weekly
+    return clock, is_weekly & (now - stays.entered.min(initial=now) >= 2 * WEEK)
 
 
 def _cumulative(hazard: Floats) -> Floats:

@@ -30,7 +30,7 @@ def exit_mass(moved: Floats, cut_off: Floats) -> Floats:
 def wait_tables(waits: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """One status's waiting time by bin, and its quantiles: overall (to_status null) and by exit.
 
-    `waits` has next_status (null while open), sharp_bin and stay_count. An exit's curve is of the
+    `waits` has next_status (null while open), sharp_bin, min_seconds, max_seconds and stay_count. An exit's curve is of the
     stays that leave that way.
     """
     exits = pd.Index(sorted(waits["next_status"].dropna().unique()))
@@ -56,10 +56,20 @@ def wait_tables(waits: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
             "survival": np.clip(1 - np.cumsum(mass, axis=1), 0, 1)[curve, bin_],
         }
     )
+    ranges = waits.dropna(subset="next_status").groupby("sharp_bin")
+    least, most = np.zeros(len(SHARP_BOUNDS)), np.full(len(SHARP_BOUNDS), np.inf)
+    seen_bins = ranges.size().index.to_numpy(int)
+    least[seen_bins], most[seen_bins] = ranges["min_seconds"].min(), ranges["max_seconds"].max()
+
+    def seen(seconds: Floats) -> Floats:
+        """Within what was seen in its bin, so that a wait of exactly five days stays exact."""
+        own = np.searchsorted(SHARP_BOUNDS, seconds * (1 - 1e-12), side="right") - 1
+        return np.clip(seconds, least[own], most[own])
+
     quantiles = pd.DataFrame(
         {"to_status": names, "moved_count": moved.sum(axis=1), "open_count": still_open.sum(axis=1)}
         | {
-            f"p{100 * share:.0f}_seconds": quantile_seconds(sharp, share, SHARP_BOUNDS)
+            f"p{100 * share:.0f}_seconds": seen(quantile_seconds(sharp, share, SHARP_BOUNDS))
             for share in QUANTILES
         }
     )

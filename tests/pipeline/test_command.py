@@ -1,6 +1,5 @@
 import os
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -8,7 +7,7 @@ import time
 import pytest
 import requests
 
-from tests.harness import COMMAND, REPOSITORY, command
+from tests.harness import COMMAND, REPOSITORY, command, free_port
 
 # Python starts up with this, and so reports any attempt to leave the process.
 NETWORK_WATCH = """
@@ -84,8 +83,7 @@ def test_help_imports_nothing_heavy():
 
 
 def test_ui_shows_one_graph_from_source_to_published_copy(demo):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     arguments = ["ui", "--out", "statusflow_demo", "--port", str(port)]
     server = subprocess.Popen([*COMMAND, *arguments], cwd=demo[0])
     query = "{assetNodes {assetKey {path} dependencyKeys {path} hasAssetChecks}}"

@@ -105,5 +105,9 @@ def test_tiny_logs_get_wide_intervals_and_say_so(results):
     ]
 
 
+def test_objects_that_never_moved_are_open(results):
+    assert statuses(results, "one status", "is_terminal") == set()
+
+
 def test_summary_names_starts_endings_and_bottleneck(results):
     assert "Starts: New\nEnds: Done, Dropped\nBottleneck: Work" in summary(results.settings)

@@ -161,7 +161,7 @@ def test_rows_after_as_of_change_nothing_but_their_count(results, tmp_path):
 
 
 def test_skipped_analysis_keeps_its_rows_only_while_nothing_changes(results):
-    folder, before = results.settings.source.parent, contents(results)
+    folder, before = results.source.parent, contents(results)
     after = contents(run(folder, LOG, **FLAGS, only="flow"))
     for name in ("rpt_open_objects", "rpt_notes"):
         pd.testing.assert_frame_equal(after[name], before[name])

@@ -134,7 +134,7 @@ def test_every_row_is_accounted_for(results):
 
 
 def test_rejected_rows_give_their_reason_and_line(results):
-    lines = results.settings.source.read_text().splitlines()
+    lines = results.source.read_text().splitlines()
     rejected = results.rows("select reason, row_number from fct_rejected_rows")
     assert {reason: lines[number - 1] for reason, number in rejected} == {
         "no id": "rejects,,,Open,2024-01-01",

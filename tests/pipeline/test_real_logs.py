@@ -1,6 +1,6 @@
 import pytest
 
-from tests.harness import run_real
+from tests.harness import PUBLIC_DATA, run, run_real
 
 pytestmark = pytest.mark.public_data
 
@@ -15,7 +15,7 @@ EXPECTED = {
 
 @pytest.fixture(scope="module")
 def real(tmp_path_factory):
-    return {name: run_real(tmp_path_factory.mktemp(name), name) for name in EXPECTED}
+    return {name: run_real(tmp_path_factory.mktemp(name), name, only="flow") for name in EXPECTED}
 
 
 @pytest.mark.parametrize("name", EXPECTED)
@@ -47,3 +47,16 @@ def test_servicenow_is_seen_to_be_finished_only_and_resolved_is_suggested(real):
     notes = dict(real["servicenow_incidents"].rows("select topic, message from rpt_notes"))
     assert "--as-of 2016" in notes["finished_only"]
     assert '--terminal "Resolved"' in notes["suggested_terminal"]
+
+
+@pytest.mark.parametrize("name", ["sepsis", "bpi2012_a"])
+def test_xes_gives_the_same_edges_as_its_csv(real, tmp_path, name):
+    edges = "select from_status, to_status, transition_count, median_seconds from fct_edges order by all"
+    from_xes = run(tmp_path, PUBLIC_DATA / "logs" / f"{name}.xes.gz", only="flow")
+    assert from_xes.rows(edges) == real[name].rows(edges)
+
+
+def test_credit_snapshots_need_no_flags(tmp_path):
+    results = run(tmp_path, PUBLIC_DATA / "logs" / "credit_monthly.csv.gz")
+    assert results.value("select shape from rpt_runs") == "snapshots"
+    assert results.value("select count(*) from fct_transitions") == 15_787

@@ -5,6 +5,7 @@ from datetime import datetime
 import pytest
 
 from dagster_pipeline.settings import load_settings
+from dagster_pipeline.sources.inputs import open_inputs
 from dagster_pipeline.sources.load import load_raw
 from dagster_pipeline.sql import connect
 
@@ -15,11 +16,11 @@ def as_csv(rows, **dialect):
     return text.getvalue()
 
 
-def load_path(path, table="events", **flags):
+def load_path(path, raw="events", **flags):
     settings = load_settings(flags={"source": path, **flags})
     with connect() as connection:
-        load_raw(connection, settings, run_id="test", clock=datetime(2030, 1, 1))
-        return connection.sql(f"select * from raw.{table}").to_arrow_table().to_pylist()
+        load_raw(connection, open_inputs(settings), run_id="test", clock=datetime(2030, 1, 1))
+        return connection.sql(f"select * from raw.{raw}").to_arrow_table().to_pylist()
 
 
 @pytest.fixture

@@ -23,6 +23,8 @@ def test_life_tables_agree_with_lifelines():
             {
                 "next_status": np.array([None, "A", "B"])[outcome],
                 "sharp_bin": np.searchsorted(SHARP_BOUNDS, seconds, side="right") - 1,
+                "min_seconds": seconds,
+                "max_seconds": seconds,
                 "stay_count": 1,
             }
         )
@@ -42,8 +44,8 @@ def test_quantile_that_the_data_does_not_reach_is_null():
     waits = pd.DataFrame(
         {"next_status": ["A", None], "sharp_bin": [100, 200], "stay_count": [6, 4]}
     )
-    overall = wait_tables(waits)[1].iloc[-1]
-    assert overall["p50_seconds"] > 0 and np.isnan(overall["p85_seconds"])
+    overall = wait_tables(waits.assign(min_seconds=2.93, max_seconds=2.93))[1].iloc[-1]
+    assert overall["p50_seconds"] == 2.93 and np.isnan(overall["p85_seconds"])
 
 
 def test_two_state_chain_follows_its_closed_form():

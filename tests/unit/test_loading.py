@@ -72,7 +72,7 @@ def test_column_named_twice_is_noted_and_both_can_be_read(load):
     content = "id,to,logtime,kind,kind\n1,A,2024-01-01,x,y\n"
     [row] = load(content, attributes=("kind", "kind_2"))
     assert (row["attribute_1"], row["attribute_2"]) == ("x", "y")
-    [note] = load(content, attributes=("kind",), table="source_notes")
+    [note] = load(content, attributes=("kind",), raw="source_notes")
     assert "kind_2" in note["message"]
 
 
@@ -105,7 +105,7 @@ def test_doubtful_decimal_mark_is_asked_for(load):
 
 def test_weight_that_is_no_number_is_unknown_and_noted(load):
     assert weights(load, ["n/a", "inf", "1e999", "3"]) == [None, None, None, 3]
-    [note] = load("id,to,logtime,weight\n1,A,2024-01-01,tbd\n", table="source_notes")
+    [note] = load("id,to,logtime,weight\n1,A,2024-01-01,tbd\n", raw="source_notes")
     assert "row 2: 'tbd'" in note["message"]
 
 
@@ -115,7 +115,7 @@ def test_weight_that_is_no_number_is_unknown_and_noted(load):
         ("", "log.csv", "is empty"),
         ("\n,,\n \n", "log.csv", "is empty"),
         ("id,to,logtime\n", "log.csv", "has no rows"),
-        ("id,state,when\n1,A,2024\n", "log.csv", "--status.*\n.*\nColumns found: id, state, when"),
+        ("id,a,b\n1,A,2024\n", "log.csv", "--status.*\n.*\nColumns found: id, a, b"),
         (CLEAN + '3,"A,2024-01-01\n4,B,2024-01-01\n', "log.csv", "line 4: a quote"),
         ("id,to,logtime\n1,Geprüft,2024-01-01".encode("cp1252"), "log.csv", "--encoding"),
         (CLEAN.encode("utf-16-le"), "log.csv", "--encoding"),

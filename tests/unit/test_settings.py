@@ -10,7 +10,7 @@ def test_flags_override_the_file_whose_paths_are_relative_to_it(tmp_path):
     file = tmp_path / "statusflow.yml"
     file.write_text("source: log.csv\nid: 007\nstatus: No\nattributes: region\ngrid-size: 50\n")
     settings = load_settings(file, {"status": "state", "id": None, "attributes": ()})
-    assert settings.source == tmp_path / "log.csv"
+    assert settings.source == (str(tmp_path / "log.csv"),)
     assert (settings.id, settings.status, settings.attributes) == ("007", "state", ("region",))
     assert settings.grid_size == 50
 

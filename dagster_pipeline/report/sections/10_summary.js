@@ -11,7 +11,7 @@ section("summary", "Summary", (data) => {
       `Its latest row is from ${day(data.run.source_latest_at)}, and this report was made on ${day(data.run.started_at)}.`),
     figures([
       [count(objects.object_count), "objects"],
-      [count(objects.object_count - objects.finished_count), "open"],
+      [count(objects.open_count), "open"],
       ...told.flatMap((each) => each.figures ?? []),
       objects.median_cycle_seconds != null && [duration(objects.median_cycle_seconds), "median cycle of finished ones"],
     ]),

@@ -11,7 +11,7 @@ limit 50;
 -- name: objects
 select
     count(*) as object_count,
-    count(finished_at) as finished_count,
+    count(*) filter (where finished_at is null and deleted_at is null) as open_count,
     median(cycle_seconds) as median_cycle_seconds
 from rpt_objects
 where process = $process;

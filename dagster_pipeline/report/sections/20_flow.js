@@ -148,7 +148,7 @@ section("flow", "How work flows", (data) => [
       ["Path", "path", (path, row) => [pathName(path), " ", !row.is_finished && tag("plain", "still open")], "long"],
       ["Objects", "object_count", count],
       ["Share", "object_count", (value) => percent(value / data.objects[0].object_count)],
-      ["Median time", "median_seconds", duration],
+      ["Median time", "median_seconds", (seconds, row) => duration(row.is_finished ? seconds : null)],
     ]),
     leftOut(data.variants, "paths", "fct_variants")),
 ]);

@@ -7,13 +7,14 @@ function backtestScores(data) {
 headline((data) => {
   const total = (measure) => data.totals.find((row) => row.measure === measure && row.includes_arrivals);
   const [finished, arrived, backlog] = ["finished", "arrived", "backlog"].map(total);
-  if (!finished) return {};
+  if (!finished || !data.statuses.some((status) => status.is_terminal)) return {};
   const within = finished.horizon_days === 7 ? "the next week" : `the next ${duration(finished.horizon_days * DAY)}`;
   const scores = backtestScores(data).filter((row) => row["count_coverage statusflow"] != null);
   const past = d3.least(scores, (row) => Math.abs(row.days - finished.horizon_days));
   return { sentences: [
     [`In ${within}, expect about `, bold(`${count(finished.object_count)} to finish`),
-      ` (likely ${count(finished.object_count_low)} to ${count(finished.object_count_high)}) and ${count(arrived.object_count)} to arrive, leaving ${count(backlog.object_count)} open.`],
+      ` (likely ${count(finished.object_count_low)} to ${count(finished.object_count_high)}) and ${count(arrived.object_count)} to arrive, leaving ${count(backlog.object_count)} open.`,
+      finished.is_beyond_history && " That is further ahead than the history is long, so take it as a guess."],
     past ? [`Replayed on ${counted(past.cutoffs, "past date")}, such ranges held `, bold(percent(past["count_coverage statusflow"])), " of the time; they aim for 90%."]
       : "The history is too thin to tell how well such forecasts do.",
   ] };
@@ -54,7 +55,7 @@ section("forecast", "What is coming", (data) => {
   const versus = (metric, baseline, say) => (value, row) => (value == null ? "–" : `${say(value)} vs ${say(row[`${metric} ${baseline}`])}`);
   return [
     h("p", dates.length > 0 && `Today's backlog should be done ${dates.join(", ")}. `,
-      undated && `No date can be given for ${percent(undated.done_share)} of the backlog: too much of it is stuck, or slower than the history is long.`),
+      undated && `No date can be given for ${percent(undated.done_share)} of the backlog: that much of it would not finish within the length of the history.`),
     !data.totals.length && whyEmpty(data, "forecast"),
     data.status_days.length > 0 && part("Objects in each status", "The statuses with most waiting, up to 12, over the last 120 days. The band is the forecast's 90% range, new arrivals included.",
       multiples(data.status_days.map((row) => [row.status, `${count(row.history.at(-1))} now`, statusOverTime(row)]))),

@@ -22,7 +22,7 @@ group by status, waiting_seconds
 order by waiting_seconds desc, status asc;
 
 -- name: totals
-select measure, horizon_days, includes_arrivals, object_count, object_count_low, object_count_high
+select measure, horizon_days, includes_arrivals, object_count, object_count_low, object_count_high, is_beyond_history
 from rpt_total_forecasts
 where process = $process
 qualify dense_rank() over (order by abs(horizon_days - 7), horizon_days) = 1;

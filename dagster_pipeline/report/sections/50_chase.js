@@ -1,10 +1,13 @@
 const AGE_STATES = [["on time", COLOUR.blue, "circle"], ["overdue", "#9a6a00", "triangle"], ["stuck", "#a63a00", "cross"]];
 const AGE_BANDS = [["#e3f1fa", "up to the median"], ["#f6f3df", "85th percentile"], ["#fbe7c2", "95th"], ["#f7d3bf", "beyond"]];
+const UNKNOWN_BAND = ["#eceff2", "too few have left to tell"];
 
 headline(({ open_counts: [counts] }) => (counts.open_count ? {
   figures: [[count(counts.overdue_count), "overdue"], [count(counts.stuck_count), "stuck"]],
-  sentences: [[`Of ${counted(counts.open_count, "open object")}, ${count(counts.overdue_count)} ${counts.overdue_count === 1 ? "is" : "are"} overdue and `,
-    bold(`${count(counts.stuck_count)} stuck`), ": unlikely to move unless someone ", h("a", { href: "#chase" }, "chases them"), "."]],
+  sentences: [counts.chase_count ? [
+    h("a", { href: "#chase" }, `${count(counts.chase_count)} of ${counted(counts.open_count, "open object")} to chase`), `: ${count(counts.overdue_count)} overdue, `,
+    bold(`${count(counts.stuck_count)} stuck`), " (unlikely ever to move unaided). An object can be both.",
+  ] : "No open object is overdue or stuck."],
 } : {}));
 
 function ageingChart(data) {
@@ -15,13 +18,14 @@ function ageingChart(data) {
   const bands = groups.flatMap(([status], line) => {
     const own = data.age_bands.find((band) => band.status === status) ?? {};
     const ends = [low, ...[own.p50_seconds, own.p85_seconds, own.p95_seconds].map((seconds) => Math.max(seconds ?? high, low)), high];
-    return AGE_BANDS.map(([fill], index) => ({ line, fill, from: ends[index], to: ends[index + 1] }));
+    const unknown = [own.p50_seconds, own.p85_seconds, own.p95_seconds].findIndex((seconds) => seconds == null);
+    return AGE_BANDS.map(([fill], index) => ({ line, fill: index === unknown ? UNKNOWN_BAND[0] : fill, from: ends[index], to: ends[index + 1] }));
   });
   const dots = groups.flatMap(([, rows], line) => rows.map((row, index) => ({
     ...row, y: line + 0.47 + 0.44 * ((index * 0.618034 + 0.5) % 1), state: AGE_STATES[row.is_stuck ? 2 : +row.is_overdue],
   })));
   return [
-    legend([...AGE_BANDS]),
+    legend([...AGE_BANDS, UNKNOWN_BAND]),
     h("div.legend", AGE_STATES.map(([name, colour], index) => h("span", h("b", { style: `color: ${colour}` }, "●▲✚"[index]), name))),
     chart((width) => ({
       height: 50 * groups.length + 34, marginLeft: 4, marginTop: 2, color: { type: "identity" }, symbol: { type: "identity" },
@@ -46,7 +50,7 @@ function attributeText(json) {
 
 section("chase", "What to chase", (data) => {
   const [objects] = data.objects;
-  if (objects.finished_count === objects.object_count) return empty("Every object is finished, so there is nothing to chase.");
+  if (!objects.open_count) return empty("No object is open, so there is nothing to chase.");
   if (!data.ages.length) return whyEmpty(data, "forecast");
   const has = (key) => data.chase.some((row) => row[key] != null);
   return [

@@ -7,7 +7,6 @@ with stays as (
         fct.entered_at,
         fct.left_at,
         fct.status,
-        fct.is_start_known,
         roles.is_terminal,
         -- After an inferred ending, a move that noise explains is no reopening.
         roles.is_terminal and not next_roles.is_terminal
@@ -34,10 +33,11 @@ objects as (
         paths.is_start_known,
         paths.last_changed_at,
         max(case when stays.step = paths.step_count then stays.status end) as status,
+        max(case when stays.step = paths.step_count then stays.left_at end) as deleted_at,
         count(case when stays.is_reopening then 1 end) as reopen_count,
         coalesce(bool_or(
             stays.is_terminal and (
-                (stays.step = paths.step_count and stays.left_at is null)
+                stays.step = paths.step_count
                 or (stays.step = paths.step_count - 1 and not stays.is_reopening)
             )
         ), false) as is_finished,

@@ -7,6 +7,7 @@ with counts as (
         count(case when step = 1 then 1 end) as first_count,
         count(case when left_at is null then 1 end) as last_count,
         count(case when end_reason = 'moved' then 1 end) as outflow_count,
+        count(case when end_reason = 'deleted' then 1 end) as deleted_count,
         count(case when end_reason = 'gap' then 1 end) as gap_count,
         min(entered_at) as first_entered_at
     from {{ ref('fct_stays') }}
@@ -18,7 +19,7 @@ roles as (
         process,
         status,
         bool_or(role = 'terminal') as is_terminal,
-        bool_or(role = 'working') as is_working
+        bool_or(role in ('working', 'paused')) as is_working
     from {{ ref('stg_named_statuses') }}
     group by process, status
 )

@@ -24,7 +24,8 @@ select
     stays.next_status,
     objects.started_at,
     stays.entered_at,
-    stays.left_at,
+    -- How long a stay lasted before a gap is not known at all.
+    case when stays.end_reason = 'gap' then stays.entered_at else stays.left_at end as left_at,
     stays.is_start_known,
     coalesce(stays.entered_at >= objects.finished_at, false) as is_finished,
     stays.weight,
@@ -35,4 +36,4 @@ inner join objects on stays.process = objects.process and stays.object_id = obje
 inner join {{ source('inferred', 'status_roles') }} as roles
     on stays.process = roles.process and stays.status = roles.status
 -- A stray row after an ending would pass for a frozen object.
-where stays.end_reason = 'moved' or (stays.left_at is null and (roles.is_terminal or not objects.is_finished))
+where stays.left_at is not null or roles.is_terminal or not objects.is_finished

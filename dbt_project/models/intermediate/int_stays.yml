@@ -9,10 +9,10 @@ unit_tests:
       - input: ref('fct_events')
         format: csv
         rows: |
-          process,object_id,event_number,status,event_at,is_repeat
-          p,a,1,Open,2024-01-01 00:00:00,false
-          p,a,2,Open,2024-01-01 00:00:10,true
-          p,a,3,Done,2024-01-01 00:00:30.5,false
+          process,object_id,event_number,status,event_at,is_repeat,is_deleted,created_at
+          p,a,1,Open,2024-01-01 00:00:00,false,false,2024-01-01
+          p,a,2,Open,2024-01-01 00:00:10,true,false,
+          p,a,3,Done,2024-01-01 00:00:30.5,false,false,
     expect:
       format: csv
       rows: |
@@ -26,9 +26,9 @@ unit_tests:
       - input: ref('fct_events')
         format: csv
         rows: |
-          process,object_id,event_number,previous_status,from_status,status,event_at,is_repeat
-          p,a,1,,A,B,2024-01-01,false
-          p,a,2,B,C,D,2024-01-02,false
+          process,object_id,event_number,previous_status,from_status,status,event_at,is_repeat,is_deleted,created_at
+          p,a,1,,A,B,2024-01-01,false,false,
+          p,a,2,B,C,D,2024-01-02,false,false,
     expect:
       format: csv
       rows: |

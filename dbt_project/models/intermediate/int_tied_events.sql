@@ -55,6 +55,7 @@ tied as (
         ties.tie_id,
         events.row_id,
         events.source,
+        events.is_from_source,
         events.row_hash,
         events.process,
         events.object_id,
@@ -108,6 +109,7 @@ select
     status,
     order_text,
     file_position,
+    is_from_source,
     is_resent,
     -- The order column does not tell this event from another.
     not is_resent and count(*) over (partition by tie_id, order_text, is_resent) > 1 as is_undecided

@@ -16,9 +16,12 @@ ordered as (
         from_status,
         event_at,
         source,
-        row_number,
+        case when is_from_source then row_number end as row_number,
+        is_deleted,
+        is_start_known,
+        created_at,
         row_number() over so_far as event_number,
-        lag(status) over so_far as previous_status,
+        lag(case when not is_deleted then status end) over so_far as previous_status,
         {% for column in numbered_columns('attribute') + numbered_columns('predictor') %}
             {{ last_known(column) }} over so_far as {{ column }},
         {% endfor %}
@@ -45,11 +48,18 @@ select
     {{ named_values('predictor', 'ordered', 'run') }} as predictors,
     ordered.source,
     ordered.row_number,
+    ordered.is_deleted,
+    case
+        when ordered.event_number > 1 then null
+        when ordered.from_status is null then case when ordered.is_start_known then ordered.event_at end
+        when ordered.created_at <= ordered.event_at then ordered.created_at
+    end as created_at,
     coalesce(
         {{ var('collapse_repeats', true) }}
+        and not ordered.is_deleted
         and ordered.status = ordered.previous_status
         and ordered.status = coalesce(ordered.from_status, ordered.status),
         false
-    ) as is_repeat
+    ) or (ordered.is_deleted and ordered.previous_status is null) as is_repeat
 from ordered
 cross join {{ ref('stg_run') }} as run  -- noqa: ST11

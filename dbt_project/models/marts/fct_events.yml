@@ -25,7 +25,7 @@ models:
         description: The old status that the row states, if the source has one.
       - name: previous_status
         data_type: varchar
-        description: The status of the object's previous event.
+        description: The status of the object's previous event; null after a delete.
       - name: event_at
         data_type: timestamp
         description: When it happened, in UTC.
@@ -47,6 +47,12 @@ models:
       - name: row_number
         data_type: bigint
         description: "{{ doc('row_number') }}"
+      - name: is_deleted
+        data_type: boolean
+        description: The object was deleted then. If no row says so outright, row_number is null.
+      - name: created_at
+        data_type: timestamp
+        description: On an object's first event, when its first stay began, if that is known.
       - name: is_repeat
         data_type: boolean
         description: The row leaves the status as it was, and so starts no stay.
@@ -69,11 +75,11 @@ unit_tests:
       - input: ref('stg_events')
         format: csv
         rows: |
-          row_id,process,object_id,status,event_at,weight,actor
-          1,p,a,Open,2024-01-01,5,desk
-          2,p,a,Open,2024-01-02,,field
-          3,p,a,Done,2024-01-03,7,
-          4,p,a,Done,2024-01-03,7,
+          row_id,process,object_id,status,event_at,weight,actor,is_deleted
+          1,p,a,Open,2024-01-01,5,desk,false
+          2,p,a,Open,2024-01-02,,field,false
+          3,p,a,Done,2024-01-03,7,,false
+          4,p,a,Done,2024-01-03,7,,false
     expect:
       format: csv
       rows: |
@@ -101,11 +107,11 @@ unit_tests:
       - input: ref('stg_events')
         format: csv
         rows: |
-          row_id,process,object_id,status,event_at,weight,actor
-          1,p,a,Open,2024-01-01,5,desk
-          2,p,a,Open,2024-01-02,,field
-          3,p,a,Done,2024-01-03,7,
-          4,p,a,Done,2024-01-03,7,
+          row_id,process,object_id,status,event_at,weight,actor,is_deleted
+          1,p,a,Open,2024-01-01,5,desk,false
+          2,p,a,Open,2024-01-02,,field,false
+          3,p,a,Done,2024-01-03,7,,false
+          4,p,a,Done,2024-01-03,7,,false
     expect:
       format: csv
       rows: |

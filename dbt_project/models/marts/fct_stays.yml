@@ -39,7 +39,8 @@ models:
       - name: end_reason
         data_type: varchar
         description: >-
-          `moved`, or `gap` where the history misses the move; null while the stay lasts.
+          >-
+          `moved`, `deleted`, or `gap` where the history misses the move; null while the stay lasts.
       - name: is_start_known
         data_type: boolean
         description: False where the history begins, or resumes, in the middle of the stay.

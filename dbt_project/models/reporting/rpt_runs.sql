@@ -8,26 +8,32 @@ source_rows as (
         count(*) as read_count,
         count(stg.rejection_reason) as rejected_count,
         count(case when stg.rejection_reason is null and stg.event_at > run.as_of then 1 end)
-            as later_count
+            as later_count,
+        count(case when stg.rejection_reason is null and stg.event_at <= run.as_of then ignored.spelling end)
+            as ignored_count
     from {{ ref('stg_rows') }} as stg
     cross join run
+    left join {{ ref('stg_status_names') }} as ignored
+        on stg.process = ignored.process_spelling and stg.status = ignored.spelling and ignored.is_ignored
+    where stg.is_from_source
 ),
 
 resent as (
     select count(*) as resent_count from {{ ref('int_tied_events') }}
-    where is_resent
+    where is_resent and is_from_source
 ),
 
 events as (
     select
-        count(case when not is_repeat then 1 end) as used_count,
-        count(case when is_repeat then 1 end) as repeat_count,
-        count(case when event_number = 1 then 1 end) as object_count
+        count(case when not is_repeat then row_number end) as used_count,
+        count(case when is_repeat then row_number end) as repeat_count
     from {{ ref('fct_events') }}
 ),
 
 statuses as (
-    select cast(coalesce(sum(gap_count), 0) as bigint) as gap_count
+    select
+        cast(coalesce(sum(gap_count), 0) as bigint) as gap_count,
+        cast(coalesce(sum(first_count), 0) as bigint) as object_count
     from {{ ref('int_status_counts') }}
 )
 
@@ -35,18 +41,20 @@ select
     run.run_id,
     run.started_at,
     run.source,
+    run.shape,
     run.as_of,
     run.source_latest_at,
-    source_rows.read_count,
+    source_rows.read_count + run.filtered_count as read_count,
     events.used_count,
     events.repeat_count + resent.resent_count as repeated_count,
-    cast(0 as bigint) as filtered_count,
+    source_rows.ignored_count + run.filtered_count as filtered_count,
     source_rows.rejected_count,
     source_rows.later_count,
     resent.resent_count,
     statuses.gap_count,
-    events.object_count,
+    statuses.object_count,
     {{ seconds_between('run.source_latest_at', 'run.started_at') }} > 86400 * {{ var('stale_days', 3) }}
+    and run.shape != 'current'
         as is_stale,
     cast({{ var('threshold', 0.05) }} as double) as threshold,
     run.fingerprint

@@ -21,6 +21,9 @@ models:
       - name: source
         data_type: varchar
         description: What it read.
+      - name: shape
+        data_type: varchar
+        description: The shape that it read it as. For `current`, the counts are of recorded rows.
       - name: as_of
         data_type: timestamp
         description: The moment that the results describe.

@@ -14,3 +14,7 @@ sources:
         description: The statuses that settings name, each with its role.
       - name: holidays
         description: The days on which working time stands still.
+      - name: status_mapping
+        description: Lookups, renames and ignored statuses, from the settings.
+      - name: recorded_statuses
+        description: The recorded history of a live table, as it stood before this run.

@@ -5,6 +5,7 @@ with source_rows as (
 
 status_names as (
     select * from {{ ref('stg_status_names') }}
+    where not is_ignored
 )
 
 select
@@ -17,6 +18,10 @@ select
     new_names.status,
     old_names.status as from_status,
     source_rows.event_at,
+    source_rows.created_at,
+    source_rows.is_deleted,
+    source_rows.is_from_source,
+    source_rows.is_start_known,
     source_rows.order_text,
     {% for column in numbered_columns('attribute') + numbered_columns('predictor') %}
         source_rows.{{ column }},

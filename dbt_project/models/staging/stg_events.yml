@@ -15,8 +15,8 @@ unit_tests:
       - input: ref('stg_status_names')
         format: csv
         rows: |
-          process_spelling,spelling,status
-          p,open,Open
+          process_spelling,spelling,status,is_ignored
+          p,open,Open,false
       - input: ref('stg_rows')
         format: csv
         rows: |

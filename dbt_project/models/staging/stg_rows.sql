@@ -1,17 +1,8 @@
--- One row per source row, with the reason if it cannot be used.
-with events as (
-    select * from {{ source('raw', 'events') }}
-)
-
-select
-    *,
-    case
-        when has_extra_fields then 'more fields than the header'
-        when object_id is null then 'no id'
-        when status is null then 'no status'
-        -- Two stray quotes make one field of all the lines between them.
-        when instr(object_id || status, chr(10)) > 0 then 'a line break in its id or status'
-        when event_at is null and time_text is null then 'no time'
-        when event_at is null then 'unreadable time'
-    end as rejection_reason
-from events
+-- One row per event of the source, whatever its shape, with the reason if it cannot be used.
+-- depends_on: {{ ref('stg_intervals') }} {{ ref('stg_snapshots') }} {{ ref('stg_current') }}
+-- depends_on: {{ ref('stg_source_rows') }}
+{% if var('shape', 'events') == 'events' %}
+    select {{ row_columns('source_rows') }} from {{ ref('stg_source_rows') }} as source_rows
+{% else %}
+    select * from {{ ref('stg_' ~ var('shape')) }}
+{% endif %}

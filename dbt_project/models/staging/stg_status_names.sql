@@ -38,17 +38,38 @@ mentions as (
     where from_status is not null
 ),
 
+mapping as (
+    select
+        kind,
+        {{ status_key('spelling') }} as status_key,
+        min(name) as name
+    from {{ source('raw', 'status_mapping') }}
+    group by kind, {{ status_key('spelling') }}
+),
+
+-- An id is looked up first, and then its name may be renamed or ignored.
+labelled as (
+    select
+        mentions.*,
+        coalesce(renamed.name, looked_up.name, mentions.spelling) as label
+    from mentions
+    left join mapping as looked_up
+        on looked_up.kind = 'lookup' and looked_up.status_key = {{ status_key('mentions.spelling') }}
+    left join mapping as renamed
+        on renamed.kind = 'rename' and renamed.status_key = {{ status_key('coalesce(looked_up.name, mentions.spelling)') }}
+),
+
 spellings as (
     select
         processes.process,
         processes.process_spelling,
-        mentions.spelling,
-        {{ status_key('mentions.spelling') }} as status_key,
-        sum(sum(mentions.row_count)) over (partition by processes.process, mentions.spelling)
-            as row_count
-    from mentions
-    inner join process_spellings as processes on mentions.process = processes.process_spelling
-    group by processes.process, processes.process_spelling, mentions.spelling
+        labelled.spelling,
+        labelled.label,
+        {{ status_key('labelled.label') }} as status_key,
+        sum(sum(labelled.row_count)) over (partition by processes.process, labelled.label) as row_count
+    from labelled
+    inner join process_spellings as processes on labelled.process = processes.process_spelling
+    group by processes.process, processes.process_spelling, labelled.spelling, labelled.label
 ),
 
 named as (
@@ -57,11 +78,11 @@ named as (
         process_spelling,
         spelling,
         status_key,
-        first_value(spelling) over commonest_first as status,
+        first_value(label) over commonest_first as status,
         first_value(row_count) over commonest_first > 0 as is_ever_entered
     from spellings
     window
-        commonest_first as (partition by process, status_key order by row_count desc, spelling asc)
+        commonest_first as (partition by process, status_key order by row_count desc, label asc)
 )
 
 select
@@ -69,7 +90,8 @@ select
     process_spelling,
     spelling,
     status_key,
-    status
+    status,
+    status_key in (select mapping.status_key from mapping where mapping.kind = 'ignore') as is_ignored
 from named
 -- Exports spell the empty old status of a first row in these ways.
 where is_ever_entered or status_key not in ('null', 'none', 'na', 'n/a', 'nan', '-', chr(92) || 'n')

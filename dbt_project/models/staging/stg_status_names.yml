@@ -11,6 +11,8 @@ unit_tests:
   - name: commonest_spelling_stands_for_all
     model: stg_status_names
     given:
+      - input: source('raw', 'status_mapping')
+        rows: []
       - input: ref('stg_run')
         format: csv
         rows: |

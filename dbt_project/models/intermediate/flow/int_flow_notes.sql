@@ -7,7 +7,7 @@ with coverage as (
         processes.as_of,
         processes.history_seconds,
         count(*) as object_count,
-        count(case when not objects.is_finished then 1 end) as open_count,
+        count(case when not objects.is_finished and objects.deleted_at is null then 1 end) as open_count,
         cast(sum(objects.step_count - 1) as bigint) as change_count,
         avg(objects.cycle_seconds) as mean_cycle_seconds,
         {{ quantile('objects.cycle_seconds', 0.9) }} as long_cycle_seconds,
@@ -33,19 +33,30 @@ doubts as (
     from coverage
 ),
 
+statuses as (
+    select
+        *,
+        count(case when not is_terminal then 1 end) over (partition by process) as working_count
+    from {{ ref('rpt_statuses') }}
+),
+
 last_steps as (
     select
         statuses.process,
         statuses.status,
         edges.to_status,
         cast(round(100 * statuses.waiting_share) as bigint) as waiting_percent
-    from {{ ref('rpt_statuses') }} as statuses
+    from statuses
     inner join {{ ref('rpt_flow_edges') }} as edges
         on statuses.process = edges.process and statuses.status = edges.from_status
     inner join {{ ref('rpt_statuses') }} as endings
         on edges.process = endings.process and edges.to_status = endings.status
+    inner join {{ ref('fct_edges') }} as waits
+        on edges.process = waits.process and edges.from_status = waits.from_status and edges.to_status = waits.to_status
     where
-        endings.is_terminal and statuses.start_share < 0.5 and statuses.waiting_share >= 0.1
+        -- In New > Work > Done the last step is the work itself, unless it runs like a timer.
+        (statuses.working_count > 2 or waits.p90_seconds < 1.2 * waits.median_seconds)
+        and endings.is_terminal and statuses.start_share < 0.5 and statuses.waiting_share >= 0.1
         and not statuses.is_resting_place and edges.share >= 0.95 and edges.share_low >= 0.9
 )
 

@@ -16,7 +16,7 @@ select
     status as to_status,
     count(*) as pair_count
 from {{ ref('fct_events') }}
-where is_repeat
+where is_repeat and not is_deleted
 group by process, status
 union all
 select
@@ -30,5 +30,5 @@ select
     process,
     status as from_status,
     '' as to_status,
-    last_count as pair_count
+    last_count + deleted_count as pair_count
 from statuses

@@ -12,7 +12,8 @@ with stays as (
         {{ seconds_between('fct.entered_at', 'coalesce(fct.left_at, processes.as_of)') }} as seconds
     from {{ ref('fct_stays') }} as fct
     inner join {{ ref('int_processes') }} as processes on fct.process = processes.process
-    where fct.left_at is null or fct.end_reason = 'moved'
+    -- A deleted stay is cut off at its delete, as an open one is at as_of.
+    where coalesce(fct.end_reason, 'open') != 'gap'
 ),
 
 binned as (
@@ -33,6 +34,8 @@ whole as (
         is_earlier,
         entry_bin,
         sharp_bin,
+        min(seconds) as min_seconds,
+        max(seconds) as max_seconds,
         count(*) as stay_count
     from binned
     group by process, status, next_status, is_start_known, is_latest, is_earlier, entry_bin, sharp_bin
@@ -48,6 +51,8 @@ select
     entry_bin,
     cast(ceil(sharp_bin / 16) as bigint) as wait_bin,
     sharp_bin,
+    min_seconds,
+    max_seconds,
     stay_count
 from whole
 union all
@@ -61,6 +66,8 @@ select
     0 as entry_bin,
     entry_bin as wait_bin,
     null as sharp_bin,
+    null as min_seconds,
+    null as max_seconds,
     stay_count
 from whole
 where is_latest and is_earlier

@@ -22,6 +22,7 @@ select
     objects.is_finished,
     objects.finished_at,
     objects.ending_status,
+    objects.deleted_at,
     case
         when objects.is_start_known then {{ seconds_between('objects.started_at', 'objects.finished_at') }}
     end as cycle_seconds,

@@ -49,6 +49,9 @@ models:
       - name: ending_status
         data_type: varchar
         description: That ending.
+      - name: deleted_at
+        data_type: timestamp
+        description: When it left the source, if it has not come back. It is then no longer open.
       - name: cycle_seconds
         data_type: double
         description: From started_at to finished_at, where both are known.

@@ -32,7 +32,10 @@ models:
         description: Objects whose finished_at is in the period.
       - name: backlog_count
         data_type: bigint
-        description: Objects started and not yet finished at the period's end.
+        description: Objects started and not yet finished or deleted at the period's end.
+      - name: deleted_count
+        data_type: bigint
+        description: Unfinished objects that left the source in the period.
       - name: finished_weight
         data_type: double
         description: The weight of the finished objects.

@@ -54,7 +54,8 @@ select
     case
         when objects.overdue_since_at is not null or objects.stuck_probability > 0.5
             then
-                objects.time_in_words || ' in ' || objects.status
+                case when objects.time_in_words = coalesce(objects.declared_limit, {{ in_words('objects.limit_seconds') }}) then 'just over ' else '' end
+                || objects.time_in_words || ' in ' || objects.status
                 || coalesce(
                     '; the limit is ' || objects.declared_limit,
                     '; 90% leave within ' || {{ in_words('objects.limit_seconds') }},

@@ -1,0 +1,54 @@
+"""XES event logs, streamed a trace at a time."""
+
+import gzip
+import zlib
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from xml.etree import ElementTree
+
+from dagster_pipeline.errors import InputError
+from dagster_pipeline.sources.table import Table
+from dagster_pipeline.sources.text_rows import text_table
+
+_EVENTS_FOR_HEADER = 5000
+
+
+def open_xes(path: Path) -> Table:
+    """A row per event. A trace's attributes are prefixed `case:`, and `position` orders its events."""
+    columns = list(
+        {key: None for event in islice(_events(path), _EVENTS_FOR_HEADER) for key in event}
+    )
+    if not columns:
+        raise InputError(f"{path} has no events.")
+    return text_table(
+        path.name, columns, lambda: (list(map(event.get, columns)) for event in _events(path))
+    )
+
+
+def _events(path: Path) -> Iterator[dict[str, str]]:
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    try:
+        with opener(path, "rb") as file:
+            traces = (
+                element for _, element in ElementTree.iterparse(file) if _tag(element) == "trace"
+            )
+            for number, trace in enumerate(traces, 1):
+                shared = {"case:concept:name": f"{path.name} {number}"}
+                shared |= {f"case:{key}": value for key, value in _attributes(trace).items()}
+                events = (child for child in trace if _tag(child) == "event")
+                for position, event in enumerate(events, 1):
+                    yield _attributes(event) | shared | {"position": str(position)}
+                trace.clear()
+    except (ElementTree.ParseError, OSError, EOFError, zlib.error, ValueError) as error:
+        raise InputError(f"Cannot read {path} as XES: {error}.") from None
+
+
+def _tag(element: ElementTree.Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def _attributes(element: ElementTree.Element) -> dict[str, str]:
+    return {
+        child.get("key", ""): child.get("value", "") for child in element if "key" in child.attrib
+    }

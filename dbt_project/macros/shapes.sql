@@ -1,0 +1,29 @@
+{# The columns that every shape ends in. A shape names those that it computes; the rest pass through. #}
+{% macro row_columns(relation, computed={}) -%}
+    {%- set defaults = {'is_from_source': 'true', 'is_start_known': 'true'} -%}
+    {%- set columns = [
+        'row_id', 'source', 'row_number', 'row_hash', 'process', 'object_id', 'status', 'from_status',
+        'event_at', 'time_text', 'created_at', 'order_text', 'weight', 'actor', 'is_deleted',
+        'is_from_source', 'is_start_known', 'rejection_reason'
+    ] + statusflow.numbered_columns('attribute') + statusflow.numbered_columns('predictor') -%}
+    {%- for column in columns %}
+        {{ computed.get(column) or defaults.get(column) or relation ~ '.' ~ column }} as {{ column }}
+        {{- ',' if not loop.last }}
+    {%- endfor %}
+{%- endmacro %}
+
+{# What a shape computes for a delete that no row records. Its id is beyond any file's rows. #}
+{% macro implied_delete(relation, moment) -%}
+    {{ return({
+        'row_id': relation ~ '.row_id + 549755813888',
+        'row_hash': '-' ~ relation ~ '.row_hash',
+        'event_at': moment,
+        'order_text': "'~'",
+        'is_deleted': 'true',
+        'is_from_source': 'false',
+    }) }}
+{%- endmacro %}
+
+{% macro is_shape(shape) -%}
+    {{ var('shape', 'events') == shape }}
+{%- endmacro %}

@@ -1,0 +1,3 @@
+models:
+  - name: stg_current
+    description: The current shape as events, from its recorded history.

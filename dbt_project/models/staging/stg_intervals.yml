@@ -1,0 +1,3 @@
+models:
+  - name: stg_intervals
+    description: The intervals shape as events.

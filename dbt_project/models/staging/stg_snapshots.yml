@@ -1,0 +1,3 @@
+models:
+  - name: stg_snapshots
+    description: The snapshots shape as events.

@@ -1,0 +1,3 @@
+snapshots:
+  - name: recorded_statuses
+    description: What each run saw change in a live table. Runs store it in history.duckdb.
