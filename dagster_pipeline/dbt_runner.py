@@ -106,7 +106,7 @@ def _options(folder: Path, variables: Mapping[str, Any], *, is_verbose: bool) ->
     return [
         f"--project-dir={PROJECT_FOLDER}",
         f"--profiles-dir={PROJECT_FOLDER}",
-        f"--vars={json.dumps({**variables, 'persist_docs': False})}",
+        f"--vars={json.dumps({**variables, 'standalone': True})}",
         "--profile=statusflow",
         "--target=duckdb",
         f"--target-path={folder / 'target'}",

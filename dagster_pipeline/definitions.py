@@ -1,16 +1,17 @@
-"""The asset graph: source -> dbt -> Python -> dbt -> published copy."""
+"""The asset graph: source -> dbt -> Python -> dbt -> published copy and report."""
 
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 import dagster as dg
 
-from dagster_pipeline.assets import flow, forecast
+from dagster_pipeline import automation
+from dagster_pipeline.assets import flow, forecast, published
 from dagster_pipeline.assets.dbt import dbt_models
-from dagster_pipeline.assets.published import published_copy, report, stored_statuses
-from dagster_pipeline.assets.run import Run
+from dagster_pipeline.assets.run import RESOURCE, Run
 from dagster_pipeline.assets.source import SOURCE, most_rows_are_usable, raw_tables
 from dagster_pipeline.dbt_runner import parsed_project
-from dagster_pipeline.settings import Settings
+from dagster_pipeline.settings import Settings, load_settings
 from dagster_pipeline.warehouse import open_warehouse
 
 JOB = "statusflow"
@@ -18,38 +19,47 @@ INFERENCES = [*flow.INFERENCES, *forecast.INFERENCES]
 
 
 def build_definitions(
-    settings: Settings,
+    settings: Settings | str | Path,
     *,
     announce: Callable[[str], None] = lambda stage: None,
     is_verbose: bool = True,
-    is_fresh: bool = False,
 ) -> dg.Definitions:
-    """Every asset, check and job for these settings. `is_fresh` starts from no work files."""
+    """Every asset, check, job, schedule and sensor for these settings, or for a settings file."""
+    chosen = settings if isinstance(settings, Settings) else load_settings(Path(settings))
     project = parsed_project()
 
     @dg.resource
-    def run() -> Iterator[Run]:
-        with open_warehouse(settings, is_fresh=is_fresh) as warehouse:
-            yield Run(settings, warehouse, announce, is_verbose)
+    def run(context: dg.InitResourceContext) -> Iterator[Run]:
+        # A whole run starts from nothing. Part of one builds on the work of the last.
+        is_whole = bool(context.run and context.run.job_name == JOB) and not (
+            context.run.asset_selection
+            or (context.run.step_keys_to_execute
+            and context.run.parent_run_id)
+        )
+        with open_warehouse(chosen, is_fresh=is_whole) as warehouse:
+            yield Run(chosen, warehouse, announce, is_verbose)
 
-    selection = dg.AssetSelection.groups("source", "history", "published", *settings.analyses)
+    assets = [
+        raw_tables(project),
+        dbt_models(project),
+        *(inference.assets(project) for inference in INFERENCES),
+        *published.assets(project, chosen),
+    ]
+    groups = {"source", "history", "published", *chosen.analyses}
+    keys = [spec.key for asset in assets for spec in asset.specs if spec.group_name in groups]
+    job = dg.define_asset_job(
+        JOB,
+        keys,
+        description="From the source to the published results.",
+        executor_def=dg.in_process_executor,
+    )
     return dg.Definitions(
-        assets=[
-            SOURCE,
-            raw_tables(project),
-            dbt_models(project),
-            *(inference.assets(project) for inference in INFERENCES),
-            published_copy(project),
-            report,
-            stored_statuses,
-        ],
+        assets=[SOURCE, *assets],
         asset_checks=[most_rows_are_usable],
-        jobs=[
-            dg.define_asset_job(
-                JOB, selection, description="From the source to the published results."
-            )
-        ],
-        resources={"run": run},
+        jobs=[job],
+        schedules=automation.schedules(chosen, JOB),
+        sensors=automation.sensors(chosen, JOB),
+        resources={RESOURCE: run},
         # Steps share one open DuckDB file, which only one process may hold.
         executor=dg.in_process_executor,
     )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dagster_pipeline.settings import Settings
 from dagster_pipeline.sources.events import check_first_rows
 from dagster_pipeline.sources.inputs import open_inputs
-from dagster_pipeline.workspace import make_work_folder, remember
+from dagster_pipeline.workspace import dagster_home, make_work_folder, remember
 
 
 def execute(
@@ -24,11 +24,9 @@ def execute(
 
     from dagster_pipeline.definitions import JOB, build_definitions
 
-    definitions = build_definitions(
-        settings, announce=announce, is_verbose=is_verbose, is_fresh=True
-    )
+    definitions = build_definitions(settings, announce=announce, is_verbose=is_verbose)
     level = "DEBUG" if is_verbose else "CRITICAL"
-    with dg.DagsterInstance.ephemeral(settings={"telemetry": {"enabled": False}}) as instance:
+    with dg.DagsterInstance.from_config(str(dagster_home(settings))) as instance:
         definitions.resolve_job_def(JOB).execute_in_process(
             run_config={"loggers": {"console": {"config": {"log_level": level}}}},
             instance=instance,

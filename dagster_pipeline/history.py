@@ -9,7 +9,7 @@ import json
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from dagster_pipeline.errors import InputError
+from dagster_pipeline.errors import InputError, RunError
 from dagster_pipeline.settings import Settings
 from dagster_pipeline.sources.columns import column_key
 from dagster_pipeline.sql import attached_copy, replacing
@@ -30,10 +30,22 @@ TABLES = {
         cycle_p50_seconds double
     """,
     "forecasts": """
-        run_id varchar, source_key varchar, process varchar, as_of timestamp, status varchar,
+        run_id varchar, started_at timestamp, source_key varchar, history_started_at timestamp,
+        process varchar, as_of timestamp, status varchar,
         horizon_days double, object_count double, object_count_low double,
         object_count_high double, current_count bigint, actual_count bigint
     """,
+}
+_AS_RAW = {
+    "recorded_statuses": "recorded_statuses",
+    "runs": "past_runs",
+    "forecasts": "past_forecasts",
+}
+_AFTER_A_RUN = {
+    "meta": "from history.meta",
+    "recorded_statuses": "from history.recorded_statuses",
+    "runs": "from history.runs union all by name from int_run_figures",
+    "forecasts": "select * exclude (is_comparable) from int_forecast_record",
 }
 _FEW_ROWS = 20
 
@@ -45,9 +57,8 @@ def restore(connection: DuckDBPyConnection, settings: Settings) -> None:
         connection.execute(f"create or replace table history.{name} ({columns})")
     if settings.history_database.exists():
         _read(connection, settings)
-    connection.execute(
-        "create or replace table raw.recorded_statuses as from history.recorded_statuses"
-    )
+    for name, raw in _AS_RAW.items():
+        connection.execute(f"create or replace table raw.{raw} as from history.{name}")
 
 
 def _read(connection: DuckDBPyConnection, settings: Settings) -> None:
@@ -77,16 +88,24 @@ def _read(connection: DuckDBPyConnection, settings: Settings) -> None:
         ) from None
 
 
-def store(connection: DuckDBPyConnection, settings: Settings, *tables: str) -> None:
-    draft = settings.work_folder / "draft_history.duckdb"
+def store(connection: DuckDBPyConnection, settings: Settings) -> dict[str, int]:
+    """Add this run to the stored history, and return each table's rows."""
     _set(connection, "format_version", str(FORMAT_VERSION))
-    with replacing(connection, settings.history_database, draft, is_kept=True):
-        for name, columns in TABLES.items():
-            connection.execute(f"create table if not exists draft.{name} ({columns})")
-        for name in ("meta", *tables):
-            connection.execute(
-                f"delete from draft.{name}; insert into draft.{name} by name from history.{name}"
-            )
+    counts = {}
+    with replacing(
+        connection, settings.history_database, settings.work_folder / "draft_history.duckdb"
+    ):
+        for name, rows in _AFTER_A_RUN.items():
+            connection.execute(f"create table if not exists draft.{name} ({TABLES[name]})")
+            [(before,)] = connection.execute(f"delete from draft.{name}").fetchall()
+            [(counts[name],)] = connection.execute(
+                f"insert into draft.{name} by name {rows}"
+            ).fetchall()
+            if counts[name] < before:
+                raise RunError(
+                    "The work files are older than the stored history. Run the whole job."
+                )
+    return counts
 
 
 def source_key(settings: Settings) -> str:

@@ -1,16 +1,12 @@
 """Copying the public tables into the file that BI tools read."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
-import duckdb
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.settings import ANALYSES, Settings
-from dagster_pipeline.sql import attached_copy, literal, replacing
-
-_SAME_RUN = "from main.rpt_runs join previous.main.rpt_runs as old using (fingerprint, as_of)"
+from dagster_pipeline.sql import literal, replacing
 
 
 @dataclass(frozen=True)
@@ -27,43 +23,46 @@ class PublicTable:
     description: str
     columns: list[Column]
 
+    @property
+    def column_types(self) -> str:
+        return ", ".join(f"{column.name} {column.data_type}" for column in self.columns)
+
 
 def publish(
     connection: DuckDBPyConnection, tables: Sequence[PublicTable], settings: Settings
 ) -> None:
-    """Build the copy aside and rename it into place, so that no reader sees half a run."""
+    """Replace statusflow's tables in the published file, and leave users' own as they are."""
     skipped = [name for name in ANALYSES if name not in settings.analyses]
-    with ExitStack() as stack:
-        is_unchanged = False
-        if skipped:
-            with suppress(FileNotFoundError, duckdb.Error):
-                copy = settings.work_folder / "previous.duckdb"
-                stack.enter_context(attached_copy(connection, settings.published_database, copy))
-                is_unchanged = bool(connection.execute(_SAME_RUN).fetchall())
-        statements = []
+    with replacing(connection, settings.published_database, settings.work_folder / "draft.duckdb"):
+        is_unchanged = bool(skipped) and _is_same_run(connection)
+        notes = (
+            f"from draft.rpt_notes where analysis in ({', '.join(map(literal, ['', *skipped]))})"
+        )
+        statements = [f"create or replace temp table kept_notes as {notes}"] * is_unchanged
         for table in tables:
-            statements += _definition(table)
-            if table.analysis not in skipped or is_unchanged:
-                rows = f"{'previous.' * (table.analysis in skipped)}main.{table.name}"
-                statements.append(f"insert into draft.main.{table.name} select * from {rows}")
-        if is_unchanged:
-            statements.append(
-                "insert into draft.main.rpt_notes select * from previous.main.rpt_notes "
-                f"where analysis in ({', '.join(map(literal, skipped))})"
-            )
-        draft = settings.work_folder / "draft.duckdb"
-        with replacing(connection, settings.published_database, draft, is_kept=False):
-            connection.execute(";".join(statements))
+            if table.analysis not in skipped or not is_unchanged:
+                target = f"draft.main.{table.name}"
+                statements += [f"create or replace table {target} ({table.column_types})"]
+                statements += descriptions(table, target)
+                statements += [f"insert into {target} from main.{table.name}"] * (
+                    table.analysis not in skipped
+                )
+        statements += ["insert into draft.rpt_notes from kept_notes"] * is_unchanged
+        connection.execute(";".join(statements))
 
 
-def _definition(table: PublicTable) -> list[str]:
-    name = f"draft.main.{table.name}"
-    columns = ", ".join(f"{column.name} {column.data_type}" for column in table.columns)
+def descriptions(table: PublicTable, target: str) -> list[str]:
     return [
-        f"create table {name} ({columns})",
-        f"comment on table {name} is {literal(table.description)}",
+        f"comment on table {target} is {literal(table.description)}",
         *(
-            f"comment on column {name}.{column.name} is {literal(column.description)}"
-            for column in table.columns
+            f"comment on column {target}.{each.name} is {literal(each.description)}"
+            for each in table.columns
         ),
     ]
+
+
+def _is_same_run(connection: DuckDBPyConnection) -> bool:
+    """Whether the last results were for the same source, settings and as_of."""
+    has_results = "from duckdb_tables() where database_name = 'draft' and table_name = 'rpt_runs'"
+    is_same = "from main.rpt_runs join draft.rpt_runs as old using (fingerprint, as_of)"
+    return all(connection.execute(query).fetchall() for query in (has_results, is_same))

@@ -39,7 +39,7 @@ def _encoding(name: str) -> str:
         "".encode(name)
     except LookupError:
         raise ValueError(f"{name!r} is not an encoding. Try 'cp1252' or 'utf-16'.") from None
-    return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
+    return codecs.lookup(name).name
 
 
 def _moment(text: str) -> str:
@@ -106,6 +106,15 @@ def _grouped(value: object) -> object:
     return groups
 
 
+def _cron(text: str) -> str:
+    from dagster._utils.schedules import is_valid_cron_string
+
+    if not is_valid_cron_string(text):
+        raise ValueError(f"{text!r} is not a cron expression, such as '0 6 * * *' for 06:00 daily.")
+    return text
+
+
+Cron = Annotated[str, AfterValidator(_cron)]
 AbsolutePath = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 Location = Annotated[str, BeforeValidator(lambda value: location(value))]
 Locations = Annotated[tuple[Location, ...], BeforeValidator(listed)]

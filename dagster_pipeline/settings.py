@@ -16,7 +16,7 @@ from dagster_pipeline.setting_types import POSTGRES_SCHEMES, WEEKDAYS, location,
 SETTINGS_FILE = Path("statusflow.yml")
 ANALYSES = {"flow": (), "forecast": ("flow",)}
 Analysis = Literal["flow", "forecast"]
-_LOCATION_SETTINGS = ("source", "out", "schema", "lookup")
+_LOCATION_SETTINGS = ("source", "out", "schema", "lookup", "parquet", "warehouse")
 
 
 class Settings(BaseModel):
@@ -56,6 +56,7 @@ class Settings(BaseModel):
     rename: kind.Pairs = {}
     ignore: kind.Texts = ()
     allow_shrink: bool = False
+    memory_gb: float | None = Field(None, ge=0.5, le=1e5)
 
     repeats: Literal["collapse", "keep"] = "collapse"
     as_of: kind.Moment | None = None
@@ -76,6 +77,18 @@ class Settings(BaseModel):
     working_days: kind.Weekdays = Field(WEEKDAYS[:5], min_length=1)
     holidays: kind.Dates = ()
     url: kind.UrlTemplate | None = None
+
+    schedule: kind.Cron | None = None
+    schedule_timezone: kind.TimeZone | None = None
+    watch: bool = False
+    watch_seconds: int = Field(30, ge=1)
+    parquet: kind.AbsolutePath | None = None
+    warehouse: kind.Location | None = None
+    warehouse_schema: str = Field("statusflow", min_length=1)
+
+    @property
+    def local_timezone(self) -> str:
+        return self.report_timezone or self.timezone
 
     @property
     def analyses(self) -> set[str]:
@@ -123,7 +136,7 @@ class Settings(BaseModel):
         return {
             "collapse_repeats": self.repeats == "collapse",
             "attribute_count": len(self.attributes),
-            "report_timezone": self.report_timezone or self.timezone,
+            "report_timezone": self.local_timezone,
             "predictor_count": len(self.predictors),
             "stale_days": self.stale_days,
             "threshold": self.threshold,

@@ -35,21 +35,20 @@ def transaction(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
     try:
         yield
     except BaseException:
-        connection.rollback()
+        with suppress(duckdb.Error):
+            connection.rollback()
         raise
     connection.commit()
 
 
 @contextmanager
-def replacing(
-    connection: duckdb.DuckDBPyConnection, target: Path, draft: Path, *, is_kept: bool
-) -> Iterator[None]:
-    """Change the database `draft` in one transaction, then rename it over the target.
+def replacing(connection: duckdb.DuckDBPyConnection, target: Path, draft: Path) -> Iterator[None]:
+    """Change a copy of the target, as `draft`, in one transaction, and rename it over the target.
 
-    So no reader blocks the change or sees half of it. The draft starts empty unless `is_kept`.
+    So no reader blocks the change or sees half of it.
     """
     remove_database(draft)
-    if is_kept and target.exists():
+    if target.exists():
         copy_database(target, draft)
     # DuckDB 1.x, which BI tools embed, cannot open the newer default format.
     connection.execute(f"attach {literal(draft)} as draft (storage_version 'v1.0.0')")
@@ -58,7 +57,8 @@ def replacing(
             yield
         connection.execute("checkpoint draft")
     finally:
-        connection.execute("detach draft")
+        with suppress(duckdb.Error):  # After a full disk, this would only hide the cause.
+            connection.execute("detach draft")
     with draft.open("rb+") as file:
         os.fsync(file.fileno())
     _log_of(target).unlink(missing_ok=True)

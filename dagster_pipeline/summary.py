@@ -125,4 +125,7 @@ def _notes(connection: DuckDBPyConnection, process: str | None) -> list[str]:
     notes = connection.execute(
         "select message from rpt_notes where process is not distinct from ? order by all", [process]
     ).fetchall()
-    return [f"Note: {message}" for (message,) in notes]
+    warnings = connection.execute(
+        "select message from rpt_warnings where process = ? order by all", [process]
+    ).fetchall()
+    return [f"Note: {text}" for (text,) in notes] + [f"Warning: {text}" for (text,) in warnings]

@@ -12,7 +12,7 @@ from duckdb import CatalogException, DuckDBPyConnection
 
 from dagster_pipeline.dbt_runner import parsed_project
 from dagster_pipeline.errors import RunError
-from dagster_pipeline.settings import Settings
+from dagster_pipeline.settings import ANALYSES, Settings
 from dagster_pipeline.sql import connect, remove_database
 from dagster_pipeline.workspace import make_work_folder
 
@@ -28,14 +28,16 @@ class Warehouse:
 
     def write(self, table: str, rows: pd.DataFrame) -> None:
         """Replace a table of the inferred schema. NaN and infinity become null."""
-        self.create(table, "or replace table")
+        columns = ", ".join(f"{name} {data_type}" for name, data_type in self.types[table].items())
+        self.connection.execute(f"create or replace table inferred.{table} ({columns})")
         if not rows.empty:
             finite = rows[list(self.types[table])].replace([np.inf, -np.inf], np.nan)
             self.connection.from_df(finite).insert_into(f"inferred.{table}")
 
-    def create(self, table: str, how: str) -> None:
-        columns = ", ".join(f"{name} {data_type}" for name, data_type in self.types[table].items())
-        self.connection.execute(f"create {how} inferred.{table} ({columns})")
+    def limit_memory(self, gigabytes: float | None, row_count: int = 0) -> None:
+        """Beyond this DuckDB spills to the work folder. Python needs most of a gigabyte beside it."""
+        total = gigabytes or max(1.9, row_count * 6e-8)
+        self.connection.execute(f"set memory_limit = '{max(total - 0.9, 0.3) * 1000:.0f}MB'")
 
     def shape(self) -> str:
         """The shape that the source was loaded as, which its headers may have chosen."""
@@ -70,8 +72,18 @@ def open_warehouse(settings: Settings, *, is_fresh: bool) -> Iterator[Warehouse]
         with connect(path) as connection:
             connection.execute("create schema if not exists inferred")
             warehouse = Warehouse(connection, parsed_project().inferred_types())
-            for table in warehouse.types:  # Shared models also read those of skipped analyses.
-                warehouse.create(table, "table if not exists")
+            if is_fresh:
+                _stand_in_for_skipped(warehouse, settings)
             yield warehouse
     finally:
         lock.release()
+
+
+def _stand_in_for_skipped(warehouse: Warehouse, settings: Settings) -> None:
+    """Models that all analyses share read empty tables of those that are not run."""
+    for name in warehouse.types:
+        if name.endswith("_notes"):
+            warehouse.write(name, pd.DataFrame())
+    for table in parsed_project().public_tables():
+        if table.analysis in ANALYSES.keys() - settings.analyses:
+            warehouse.connection.execute(f"create table {table.name} ({table.column_types})")

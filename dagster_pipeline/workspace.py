@@ -6,6 +6,13 @@ from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings import Settings
 
 _REMEMBERED = "settings.yml"
+_DAGSTER_SETTINGS = """\
+telemetry:
+  enabled: false
+concurrency:
+  runs:
+    max_concurrent_runs: 1
+"""
 
 
 def make_work_folder(settings: Settings) -> None:
@@ -24,3 +31,11 @@ def remember(settings: Settings) -> None:
 
 def remembered(out: Path) -> Path:
     return out / ".statusflow" / _REMEMBERED
+
+
+def dagster_home(settings: Settings) -> Path:
+    """Where Dagster keeps the history of runs, for the command line and the UI alike."""
+    home = settings.work_folder / "dagster"
+    home.mkdir(exist_ok=True)
+    (home / "dagster.yaml").write_text(_DAGSTER_SETTINGS)
+    return home

@@ -8,19 +8,38 @@ flags:
   require_generic_test_arguments_property: true
 
 # Vars carry only numbers and switches. Users' text reaches the models through raw tables, where
-# neither Jinja nor SQL can mistake it for code. No var may change a ref or a config, because one
-# parsed manifest serves every run.
+# neither Jinja nor SQL can mistake it for code. One parsed manifest serves every run, so no var may
+# change a ref or a config, except `standalone`: statusflow always sets it, and a project that
+# installs this one as a package does not, and gets the models that need no Python.
 
 models:
   statusflow:
     +materialized: table
     staging:
       +materialized: view
+      stg_current: &standalone
+        +enabled: "{{ var('standalone', false) | as_bool }}"
+      stg_live_rows: *standalone
+      stg_holidays: *standalone
+    intermediate:
+      int_objects: *standalone
+      int_stay_sample: *standalone
+      flow: *standalone
+      forecast: *standalone
+      published: *standalone
     marts: &public
       +access: public
       +contract: {enforced: true}
       # statusflow's own runs write the descriptions when they publish.
       +persist_docs:
-        relation: "{{ var('persist_docs', true) | as_bool }}"
-        columns: "{{ var('persist_docs', true) | as_bool }}"
-    reporting: *public
+        relation: "{{ (not var('standalone', false)) | as_bool }}"
+        columns: "{{ (not var('standalone', false)) | as_bool }}"
+    reporting:
+      <<: [*public, *standalone]
+      rpt_runs:
+        +enabled: true
+
+snapshots: *standalone
+sources: *standalone
+exposures: *standalone
+unit_tests: *standalone

@@ -7,7 +7,8 @@ import dagster as dg
 from dagster_dbt import DagsterDbtTranslator, dbt_assets
 from dagster_dbt.asset_utils import DAGSTER_DBT_UNIQUE_ID_METADATA_KEY
 
-from dagster_pipeline.assets.run import Run
+from dagster_pipeline.assets.metadata import table_metadata
+from dagster_pipeline.assets.run import RESOURCE, Run
 from dagster_pipeline.dbt_runner import ParsedProject, group_of, run_dbt
 from dagster_pipeline.errors import RunError
 
@@ -23,10 +24,10 @@ def dbt_models(project: ParsedProject) -> dg.AssetsDefinition:
     @dbt_assets(
         manifest=project.manifest,
         dagster_dbt_translator=_GroupedByFolder(),
-        required_resource_keys={"run"},
+        required_resource_keys={RESOURCE},
     )
-    def dbt(context: dg.AssetExecutionContext) -> Iterator[Any]:
-        run: Run = context.resources.run
+    def statusflow_dbt(context: dg.AssetExecutionContext) -> Iterator[Any]:
+        run = Run.of(context)
         definition = context.assets_def
         models = {
             definition.specs_by_key[key].metadata[DAGSTER_DBT_UNIQUE_ID_METADATA_KEY]: key
@@ -50,13 +51,16 @@ def dbt_models(project: ParsedProject) -> dg.AssetsDefinition:
         for result in results:
             node, status = result.node, str(result.status)
             if status == "success":
-                metadata = {"seconds": round(result.execution_time, 3)}
+                metadata = table_metadata(run.warehouse, project.manifest["nodes"][node.unique_id])
                 yield dg.MaterializeResult(models[node.unique_id], metadata=metadata)
             elif status in ("pass", "warn", "fail"):
                 yield dg.AssetCheckResult(
                     passed=status == "pass",
                     asset_key=checks[node.unique_id].asset_key,
                     check_name=node.name,
+                    severity=dg.AssetCheckSeverity.WARN
+                    if status == "warn"
+                    else dg.AssetCheckSeverity.ERROR,
                     metadata={"failing_rows": result.failures or 0},
                 )
             if status in ("error", "fail"):
@@ -64,4 +68,4 @@ def dbt_models(project: ParsedProject) -> dg.AssetsDefinition:
         if faults:
             raise RunError("\n".join(faults))
 
-    return dbt
+    return statusflow_dbt

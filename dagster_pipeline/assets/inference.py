@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import dagster as dg
 import pandas as pd
 
-from dagster_pipeline.assets.run import Run
+from dagster_pipeline.assets.run import RESOURCE, Run
 from dagster_pipeline.dbt_runner import ParsedProject
 
 Tables = Mapping[str, pd.DataFrame]
@@ -60,17 +60,28 @@ class Inference:
                 description=source["description"],
                 group_name=self.analysis,
                 kinds={"python"},
+                skippable=True,
+                metadata={
+                    "dagster/column_schema": dg.TableSchema.from_name_type_dict(
+                        project.inferred_types()[name]
+                    )
+                },
             )
             for name, source in sources.items()
         ]
 
-        @dg.multi_asset(name=self.compute.__name__, specs=specs, required_resource_keys={"run"})
+        @dg.multi_asset(
+            name=self.compute.__name__,
+            specs=specs,
+            can_subset=True,
+            required_resource_keys={RESOURCE},
+        )
         def infer(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult]:
-            run: Run = context.resources.run
+            run = Run.of(context)
             run.announce(self.stage)
             inputs = (run.warehouse.read(".".join(key.path)) for key in reads)
             tables = defaultdict(pd.DataFrame, self.compute(run.settings, *inputs))
-            for name in self.writes:
+            for name in (key.path[-1] for key in context.selected_asset_keys):
                 run.warehouse.write(name, tables[name])
                 metadata = {"dagster/row_count": len(tables[name])}
                 yield dg.MaterializeResult(dg.AssetKey(["inferred", name]), metadata=metadata)

@@ -1,53 +1,68 @@
-"""The published copy and the report."""
+"""Where results end up: the stored history, the published copies and the report."""
+
+from datetime import timedelta
 
 import dagster as dg
 
-from dagster_pipeline import history
-from dagster_pipeline.assets.run import Run
+from dagster_pipeline import destinations, history
+from dagster_pipeline.assets.run import RESOURCE, Run
 from dagster_pipeline.dbt_runner import ParsedProject
 from dagster_pipeline.publish import publish
 from dagster_pipeline.report.build import write_report
+from dagster_pipeline.settings import Settings
 
 
-def published_copy(project: ParsedProject) -> dg.AssetsDefinition:
+def assets(project: ParsedProject, settings: Settings) -> list[dg.AssetsDefinition]:
     tables = project.public_tables()
-
-    @dg.asset(
-        deps=[*(table.name for table in tables), "stored_statuses"],
-        group_name="published",
-        kinds={"duckdb"},
-        required_resource_keys={"run"},
+    names = [table.name for table in tables]
+    fresh = dg.FreshnessPolicy.time_window(
+        fail_window=timedelta(days=settings.stale_days, minutes=1)
     )
+
+    def asset(*deps: str, **options: object) -> dg.AssetsDefinition:
+        return dg.asset(
+            deps=deps, group_name="published", required_resource_keys={RESOURCE}, **options
+        )  # type: ignore[call-overload]
+
+    # It follows every table, so that a run with a failed check leaves no trace.
+    @asset(*names, "recorded_statuses", "int_run_figures", "int_forecast_record", kinds={"duckdb"})
+    def stored_history(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
+        """history.duckdb: recorded statuses, each run's figures, and forecasts with their outcomes."""
+        run = Run.of(context)
+        run.announce("Publishing")
+        counts = history.store(run.warehouse.connection, settings)
+        return dg.MaterializeResult(
+            metadata={"path": dg.MetadataValue.path(settings.history_database), **counts}
+        )
+
+    @asset(*names, "stored_history", kinds={"duckdb"}, freshness_policy=fresh)
     def published_database(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
         """The public tables in one DuckDB file, replaced whole or not at all."""
-        run: Run = context.resources.run
-        run.announce("Publishing")
-        publish(run.warehouse.connection, tables, run.settings)
-        path = dg.MetadataValue.path(run.settings.published_database)
+        publish(Run.of(context).warehouse.connection, tables, settings)
+        path = dg.MetadataValue.path(settings.published_database)
         return dg.MaterializeResult(metadata={"path": path, "tables": len(tables)})
 
-    return published_database
+    @asset("published_database", freshness_policy=fresh)
+    def report(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
+        """report.html, drawn from the published tables."""
+        Run.of(context).announce("Writing the report")
+        write_report(settings)
+        size = settings.report.stat().st_size
+        return dg.MaterializeResult(
+            metadata={"path": dg.MetadataValue.path(settings.report), "bytes": size}
+        )
 
+    @asset("published_database", kinds={"parquet"})
+    def published_parquet() -> None:
+        """A Parquet file for each public table."""
+        destinations.to_parquet(tables, settings)
 
-@dg.asset(deps=["published_database"], group_name="published", required_resource_keys={"run"})
-def report(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
-    """report.html, drawn from the published tables."""
-    settings = context.resources.run.settings
-    write_report(settings)
-    metadata = {
-        "path": dg.MetadataValue.path(settings.report),
-        "bytes": settings.report.stat().st_size,
-    }
-    return dg.MaterializeResult(metadata=metadata)
+    @asset("published_database")
+    def published_warehouse() -> None:
+        """The public tables in a schema of the user's own warehouse, in one transaction."""
+        destinations.to_warehouse(tables, settings)
 
-
-@dg.asset(
-    deps=[dg.AssetKey(["recorded_statuses"]), "rpt_runs"],
-    group_name="published",
-    required_resource_keys={"run"},
-)
-def stored_statuses(context: dg.AssetExecutionContext) -> None:
-    """What this run saw change in a live table, added to history.duckdb."""
-    run: Run = context.resources.run
-    if run.settings.shape == "current":
-        history.store(run.warehouse.connection, run.settings, "recorded_statuses")
+    optional = [published_parquet] * bool(settings.parquet) + [published_warehouse] * bool(
+        settings.warehouse
+    )
+    return [stored_history, published_database, report, *optional]

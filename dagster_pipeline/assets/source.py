@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 
 import dagster as dg
 
-from dagster_pipeline.assets.run import Run
+from dagster_pipeline.assets.run import RESOURCE, Run
+from dagster_pipeline.automation import SCHEDULED
 from dagster_pipeline.dbt_runner import ParsedProject
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.sources.inputs import open_inputs
@@ -24,29 +25,35 @@ def raw_tables(project: ParsedProject) -> dg.AssetsDefinition:
             description=table["description"],
             group_name="source",
             kinds={"python"},
+            skippable=True,
         )
         for table in project.manifest["sources"].values()
         if table["source_name"] == "raw"
     ]
 
-    @dg.multi_asset(specs=specs, required_resource_keys={"run"})
+    @dg.multi_asset(specs=specs, can_subset=True, required_resource_keys={RESOURCE})
     def load_source(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult]:
-        run: Run = context.resources.run
+        run = Run.of(context)
         run.announce("Reading the source")
         clock = datetime.now(UTC).replace(tzinfo=None)
-        connection, inputs = run.warehouse.connection, open_inputs(run.settings)
+        settings = run.settings
+        if settings.as_of is None and SCHEDULED in context.run.tags:
+            settings = settings.model_copy(update={"as_of": "now"})
+        connection, inputs = run.warehouse.connection, open_inputs(settings)
+        run.warehouse.limit_memory(run.settings.memory_gb)
         load_raw(connection, inputs, run_id=context.run.run_id, clock=clock)
-        for spec in specs:
-            row_count = run.warehouse.count(".".join(spec.key.path))
-            yield dg.MaterializeResult(spec.key, metadata={"dagster/row_count": row_count})
+        run.warehouse.limit_memory(run.settings.memory_gb, run.warehouse.count("raw.events"))
+        for key in context.selected_asset_keys:
+            row_count = run.warehouse.count(".".join(key.path))
+            yield dg.MaterializeResult(key, metadata={"dagster/row_count": row_count})
 
     return load_source
 
 
-@dg.asset_check(asset="rpt_runs", blocking=True, required_resource_keys={"run"})
+@dg.asset_check(asset="rpt_runs", blocking=True, required_resource_keys={RESOURCE})
 def most_rows_are_usable(context: dg.AssetCheckExecutionContext) -> dg.AssetCheckResult:
     """At most half of the rows are rejected, and some lie before as_of."""
-    connection = context.resources.run.warehouse.connection
+    connection = Run.of(context).warehouse.connection
     [(read_count, rejected_count, used_count, as_of)] = connection.execute(
         "select (select count(*) from raw.events), rejected_count, object_count, as_of from rpt_runs"
     ).fetchall()

@@ -70,6 +70,10 @@ _OPTIONS = (
     _flag("--url", "TEMPLATE", "Link to an object, with {id} for its id."),
     _flag("--period", "day|week|month", "The step of the per-period matrix. Default: day."),
     _flags("--only", "only", "ANALYSIS", "Run just this and what it builds on. Repeatable."),
+    _flag("--parquet", "DIR", "Also publish each table as a Parquet file here."),
+    _flag("--warehouse", "TARGET", "Also publish to this DuckDB file or postgresql:// address."),
+    _flag("--warehouse-schema", "NAME", "The schema to publish to there. Default: statusflow."),
+    _flag("--memory-gb", "GB", "Spill to disk beyond this. Default: by the size of the log."),
     _flag("--threshold", "RATE", "The rate that the threshold rules ask for. Default: 0.05."),
     _flag("--grid-size", "N", "Points of each posterior. Default: 500."),
 )

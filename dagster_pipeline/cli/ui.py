@@ -19,12 +19,12 @@ _HOST = "127.0.0.1"
 @settings_options
 @click.option("--port", type=click.IntRange(1, 65535), default=3000, show_default=True)
 def ui(config: str | None, port: int, **flags: Any) -> None:
-    """Show the asset graph in Dagster, on this machine only.
+    """Start Dagster on this machine only: its web UI, and the schedule and sensor.
 
     Without a source or a settings file, it takes the settings of the last run into --out.
     """
     from dagster_pipeline.settings import SETTINGS_FILE, Settings
-    from dagster_pipeline.workspace import make_work_folder, remembered
+    from dagster_pipeline.workspace import dagster_home, make_work_folder, remembered
 
     last_run = remembered(Path(flags["out"] or Settings.model_fields["out"].default))
     is_described = config or flags["source"] or SETTINGS_FILE.is_file()
@@ -34,9 +34,7 @@ def ui(config: str | None, port: int, **flags: Any) -> None:
     except OSError as error:
         raise InputError(f"Port {port} is not free ({error.strerror}). Choose a --port.") from None
     make_work_folder(settings)
-    home = settings.work_folder / "dagster"
-    home.mkdir(exist_ok=True)
-    (home / "dagster.yaml").write_text("telemetry:\n  enabled: false\n")
+    home = dagster_home(settings)
     (home / "settings.yml").write_text(settings.to_yaml(), encoding="utf-8")
     environment = os.environ | {
         "DAGSTER_HOME": str(home),

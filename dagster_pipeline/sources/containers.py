@@ -114,4 +114,7 @@ def _kind(path: Path) -> str | None:
 
 
 def _is_result(file: Path, settings: Settings) -> bool:
-    return any(file.is_relative_to(settings.out / name) for name in (".statusflow", "parquet"))
+    return any(
+        folder and file.is_relative_to(folder)
+        for folder in (settings.work_folder, settings.parquet)
+    )

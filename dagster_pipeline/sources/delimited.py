@@ -74,8 +74,9 @@ def _rows(path: Path, encoding: str, separator: str, *, skip: int) -> Iterator[l
 @contextmanager
 def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
     opener = gzip.open if path.suffix.lower() == ".gz" else open
+    marked = "utf-8-sig" if encoding == "utf-8" else encoding
     try:
-        with opener(path, "rt", encoding=encoding, newline="") as text:
+        with opener(path, "rt", encoding=marked, newline="") as text:
             yield text
     except UnicodeError:
         raise _not_text(path, encoding) from None
@@ -86,6 +87,6 @@ def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
 
 def _not_text(path: Path, encoding: str) -> InputError:
     return InputError(
-        f"{path} is not {encoding.removesuffix('-sig')} text. If it is text, name its encoding "
+        f"{path} is not {encoding} text. If it is text, name its encoding "
         "with --encoding (Excel writes cp1252 for CSV and utf-16 for Unicode text)."
     )

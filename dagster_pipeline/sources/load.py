@@ -18,6 +18,16 @@ from dagster_pipeline.sources.events import load_events
 from dagster_pipeline.sources.inputs import Inputs
 from dagster_pipeline.sql import transaction
 
+_BESIDE_THE_RESULTS = {
+    "only",
+    "out",
+    "allow_shrink",
+    "memory_gb",
+    "parquet",
+    "warehouse",
+    "warehouse_schema",
+} | {"schedule", "schedule_timezone", "watch", "watch_seconds"}
+
 
 def load_raw(
     connection: DuckDBPyConnection, inputs: Inputs, *, run_id: str, clock: datetime
@@ -41,6 +51,7 @@ def load_raw(
             "source": pa.array([settings.source_name]),
             "shape": pa.array([settings.shape]),
             "source_key": pa.array([history.source_key(settings)]),
+            "source_row_count": pa.array([connection.table("raw.events").shape[0]]),
             "filtered_count": pa.array([filtered_count]),
             "requested_as_of": pa.array([settings.requested_as_of(clock)], pa.timestamp("us")),
             "url_template": pa.array([settings.url], pa.string()),
@@ -61,7 +72,7 @@ def load_raw(
 
 def _fingerprint(connection: DuckDBPyConnection, inputs: Inputs) -> str:
     rows = connection.execute("select bit_xor(hash(row_id, row_hash)) from raw.events").fetchall()
-    chosen = inputs.settings.model_dump_json(exclude={"only", "out", "allow_shrink"})
+    chosen = inputs.settings.model_dump_json(exclude=_BESIDE_THE_RESULTS)
     headers = [table.columns for table, _ in inputs.tables]
     parts = (version("statusflow"), rows, headers, inputs.schema_edges, inputs.status_names, chosen)
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]

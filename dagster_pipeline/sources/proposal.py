@@ -30,6 +30,8 @@ def propose(settings: Settings, folder: Path) -> str:
     """The text of a settings file in `folder`."""
     peek = Peek(open_source(settings, wanted_names(settings))[0])
     given = yaml.safe_load(settings.to_yaml())
+    if settings.out == Settings.model_fields["out"].default.absolute():
+        del given["out"]
     values = given | choose(peek, settings)
     guessed = _guess(peek, values)
     if "shape" not in given and values["shape"] == "events" and "id" in values | guessed:

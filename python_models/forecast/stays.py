@@ -24,7 +24,8 @@ class Stays:
     """A row per stay, or per `count` open stays that are alike.
 
     Statuses are positions in the process's list. An open stay has `left` infinite and
-    `next_status` -1; one that a gap or a delete cut off has a time but no next status. `traits` (stays, traits) holds the level of each of TRAITS, then of each
+    `next_status` -1; one that a gap or a delete cut off has a time but no next status.
+    `traits` (stays, traits) holds the level of each of TRAITS, then of each
     predictor. `weight` is per object.
     """
 

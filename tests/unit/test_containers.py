@@ -165,7 +165,7 @@ def test_init_proposes_the_columns_of_real_logs(tmp_path, name):
 
 
 def test_init_quotes_what_yaml_would_misread(tmp_path):
-    pd.DataFrame({"a: #1": [1, 1, 2], "no": ["x", "y", "x"], "[t]": "2024-01-01"}).to_csv(
+    pd.DataFrame({"a: #1": [1, 1, 2], "yes": ["x", "y", "x"], "[t]": "2024-01-01"}).to_csv(
         tmp_path / "log.csv", index=False
     )
     text = propose(load_settings(flags={"source": tmp_path / "log.csv"}), tmp_path)
@@ -173,6 +173,6 @@ def test_init_quotes_what_yaml_would_misread(tmp_path):
         "source": "log.csv",
         "shape": None,
         "id": "a: #1",
-        "status": "no",
+        "status": "yes",
         "time": "[t]",
     }

@@ -16,6 +16,6 @@ section("summary", "Summary", (data) => {
       objects.median_cycle_seconds != null && [duration(objects.median_cycle_seconds), "median cycle of finished ones"],
     ]),
     h("div.sentences", told.flatMap((each) => each.sentences ?? []).filter(Boolean).map((sentence) => h("p", sentence))),
-    warnings.map((note) => h("p.banner", note.message)),
+    [...data.warnings, ...warnings].map((note) => h("p.banner", note.message)),
   ];
 });

@@ -8,6 +8,9 @@ where coalesce(process, $process) = $process
 order by analysis, topic, message
 limit 50;
 
+-- name: warnings
+select message from rpt_warnings where process = $process order by kind;
+
 -- name: objects
 select
     count(*) as object_count,

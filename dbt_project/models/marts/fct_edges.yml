@@ -1,6 +1,9 @@
 models:
   - name: fct_edges
     description: One row per observed from-to pair. Times are of completed stays alone.
+    config:
+      meta:
+        bars: transition_count
     data_tests:
       - key:
           name: fct_edges_key

@@ -5,11 +5,11 @@ with variants as (
         path_code,
         min(object_id) as example_object_id,
         count(*) as object_count,
-        bool_and(is_finished) as is_finished,
+        bool_and({{ 'is_finished' if var('standalone', false) else 'null' }}) as is_finished,
         {{ quantile(
             'case when is_start_known then ' ~ seconds_between('started_at', 'last_changed_at') ~ ' end', 0.5
         ) }} as median_seconds
-    from {{ ref('int_objects') }}
+    from {{ ref('int_objects' if var('standalone', false) else 'int_paths') }}
     group by process, path_code
 )
 

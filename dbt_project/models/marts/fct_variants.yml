@@ -1,6 +1,9 @@
 models:
   - name: fct_variants
     description: One row per distinct path.
+    config:
+      meta:
+        bars: object_count
     data_tests:
       - key:
           name: fct_variants_key

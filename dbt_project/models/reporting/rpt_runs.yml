@@ -1,10 +1,18 @@
 models:
   - name: rpt_runs
     description: One row, for the run that made these tables.
+    config:
+      meta:
+        figures: {rows_read: max(read_count), rows_rejected: max(rejected_count)}
     data_tests:
       - key:
           name: rpt_runs_key
           arguments: {columns: [run_id]}
+      - holds:
+          name: source_is_fresh
+          config: {severity: warn}
+          arguments:
+            condition: not is_stale
       - holds:
           name: every_row_is_accounted_for
           arguments:

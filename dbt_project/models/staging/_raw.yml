@@ -18,3 +18,7 @@ sources:
         description: Lookups, renames and ignored statuses, from the settings.
       - name: recorded_statuses
         description: The recorded history of a live table, as it stood before this run.
+      - name: past_runs
+        description: The figures of earlier runs, from history.duckdb.
+      - name: past_forecasts
+        description: The forecasts of earlier runs, from history.duckdb.

@@ -61,7 +61,7 @@ from judged
 union all
 select {{ row_columns('followed', implied_delete('followed', 'followed.until_at')) }}
 from followed
-cross join {{ source('raw', 'run') }} as run
+cross join {{ raw_table('run') }} as run
 -- Some systems end an interval a moment before the next, or on the day before it.
 where
     not followed.is_deleted

@@ -6,6 +6,6 @@ select distinct
     named.seconds,
     named.is_working_time,
     named.words
-from {{ source('raw', 'named_statuses') }} as named
+from {{ raw_table('named_statuses') }} as named
 inner join {{ ref('stg_status_names') }} as status_names
     on status_names.status_key = {{ status_key('named.status') }}

@@ -2,7 +2,7 @@
 {{ config(materialized='table') }}
 
 with run as (
-    select * from {{ source('raw', 'run') }}
+    select * from {{ raw_table('run') }}
 ),
 
 latest as (

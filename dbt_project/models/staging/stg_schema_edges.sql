@@ -18,7 +18,7 @@ declared as (
         edges.to_status,
         {{ status_key('edges.from_status') }} as from_key,
         {{ status_key('edges.to_status') }} as to_key
-    from {{ source('raw', 'schema_edges') }} as edges
+    from {{ raw_table('schema_edges') }} as edges
     inner join processes on lower(processes.process) = lower(coalesce(edges.process, processes.process))
 )
 

@@ -1,6 +1,6 @@
 -- One row per source row, with the reason if it cannot be used in any shape.
 with events as (
-    select * from {{ source('raw', 'events') }}
+    select * from {{ raw_table('events') }}
 )
 
 select

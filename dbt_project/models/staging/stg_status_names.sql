@@ -43,7 +43,7 @@ mapping as (
         kind,
         {{ status_key('spelling') }} as status_key,
         min(name) as name
-    from {{ source('raw', 'status_mapping') }}
+    from {{ raw_table('status_mapping') }}
     group by kind, {{ status_key('spelling') }}
 ),
 

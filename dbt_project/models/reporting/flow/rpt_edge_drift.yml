@@ -2,6 +2,9 @@ models:
   - name: rpt_edge_drift
     description: >-
       One row per real edge and measure, comparing the latest period with all before it.
+    config:
+      meta:
+        figures: {drifting: count_if(is_drift)}
     data_tests:
       - key:
           name: rpt_edge_drift_key

@@ -1,6 +1,10 @@
 models:
   - name: rpt_flow_edges
     description: One row per observed edge, with how probable it is that the edge is real.
+    config:
+      meta:
+        bars: transition_count
+        figures: {real_edges: count_if(is_real)}
     data_tests:
       - key:
           name: rpt_flow_edges_key

@@ -3,6 +3,9 @@ models:
     description: >-
       One row per process: its estimated recording errors. A kind of error that the log does not
       clearly show has the rate 0.
+    config:
+      meta:
+        figures: {noise_share: avg(noise_share)}
     data_tests:
       - key:
           name: rpt_noise_key

@@ -1,6 +1,9 @@
 models:
   - name: rpt_objects
     description: One row per object, as it stands at as_of.
+    config:
+      meta:
+        figures: {finished: count(finished_at), median_cycle_days: median(cycle_seconds) / 86400}
     data_tests:
       - key:
           name: rpt_objects_key

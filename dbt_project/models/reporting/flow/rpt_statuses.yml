@@ -2,6 +2,9 @@ models:
   - name: rpt_statuses
     description: >-
       One row per status: its role, its rework and its share of all waiting.
+    config:
+      meta:
+        bars: waiting_share
     data_tests:
       - key:
           name: rpt_statuses_key

@@ -1,6 +1,10 @@
 models:
   - name: rpt_backtests
     description: One row per past cut-off, horizon, metric and model.
+    config:
+      meta:
+        figures:
+          count_coverage: avg(value) filter (metric = 'count_coverage' and model = 'statusflow')
     data_tests:
       - key:
           name: rpt_backtests_key

@@ -1,6 +1,10 @@
 models:
   - name: rpt_open_objects
     description: One row per unfinished object. Those with a reason are the chase list.
+    config:
+      meta:
+        bars: age_seconds
+        figures: {overdue: count_if(is_overdue), stuck: count_if(is_stuck)}
     data_tests:
       - key:
           name: rpt_open_objects_key

@@ -1,0 +1,41 @@
+"""Peak memory and time of loading a 2 GB CSV.
+
+Run: python -m tests.benchmarks.loading_memory
+"""
+
+import resource
+import subprocess
+import sys
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+from dagster_pipeline.settings import load_settings
+from dagster_pipeline.sources.inputs import open_inputs
+from dagster_pipeline.sources.load import load_raw
+from dagster_pipeline.warehouse import open_warehouse
+
+WRITE = """
+import duckdb, sys
+duckdb.sql(f'''copy (
+    select 'ORDER-' || range // 5 as id, 'Status ' || range % 5 as "to",
+        timestamp '2020-01-01' + to_seconds(range * 7) as logtime, range % 997 as weight,
+        md5(range::varchar) as reference, 'Some words about this order' as remark
+    from range(19000000)
+) to '{sys.argv[1]}' ''')
+"""
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder:
+        log = Path(folder, "log.csv")
+        subprocess.run([sys.executable, "-c", WRITE, log], check=True)
+        settings, began = load_settings(flags={"source": log, "out": folder}), perf_counter()
+        with open_warehouse(settings, is_fresh=True) as warehouse:
+            warehouse.limit_memory(settings.memory_gb)
+            load_raw(warehouse.connection, open_inputs(settings), run_id="", clock=datetime.now())
+            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+            print(
+                f"{log.stat().st_size / 1e9:.2f} GB, {warehouse.count('raw.events'):,} rows: "
+                f"{perf_counter() - began:.0f} s, peak {peak:.2f} GB"
+            )
