@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -23,6 +24,9 @@ from dagster_pipeline.errors import RunError
 from dagster_pipeline.publish import Column, PublicTable
 
 PROJECT_FOLDER = Path(__file__).resolve().parent.parent / "dbt_project"
+_UNUSED_MACROS = re.compile(
+    "incremental|seed|functions|materialized_view|python_model|clone|external|catalog|freshness"
+)
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,10 @@ def parsed_project() -> ParsedProject:
         outcome = dbtRunner().invoke(["parse", *_options(Path(folder), {}, is_verbose=False)])
     if not isinstance(outcome.result, Manifest):
         raise RunError(f"dbt could not parse its project: {outcome.exception}")
+    # dbt binds every macro anew for every model, and these kinds are never called.
+    for name, macro in list(outcome.result.macros.items()):
+        if macro.package_name != "statusflow" and _UNUSED_MACROS.search(macro.original_file_path):
+            del outcome.result.macros[name]
     packed = outcome.result.to_msgpack(extended_mashumaro_encoder)
     text = json.dumps(outcome.result.writable_manifest().to_dict(omit_none=False), default=str)
     with suppress(OSError):  # With nowhere to cache it, each run parses.
@@ -120,7 +128,7 @@ def _options(folder: Path, variables: Mapping[str, Any], *, is_verbose: bool) ->
 
 
 def _project_digest() -> str:
-    digest = hashlib.sha256(f"{version('dbt-core')} {version('dbt-duckdb')}".encode())
+    digest = hashlib.sha256(f"{version('dbt-core')} {version('dbt-duckdb')}".encode() + Path(__file__).read_bytes())
     files = [*PROJECT_FOLDER.glob("*.yml")]
     for folder in ("macros", "models", "snapshots", "tests"):
         files += (PROJECT_FOLDER / folder).rglob("*.*")

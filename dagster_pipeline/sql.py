@@ -25,6 +25,12 @@ def literal(text: object) -> str:
     return "'" + str(text).replace("'", "''") + "'"
 
 
+def narrowed(text: str) -> str:
+    """SQL for text with the full-width digits and marks of East Asian keyboards made plain."""
+    plain = "0123456789.,:/-"
+    return f"translate({text}, '{''.join(chr(ord(each) + 0xFEE0) for each in plain)}', '{plain}')"
+
+
 def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 

@@ -2,17 +2,12 @@
 
 from pathlib import Path
 
+import yaml
+
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings import Settings
 
 _REMEMBERED = "settings.yml"
-_DAGSTER_SETTINGS = """\
-telemetry:
-  enabled: false
-concurrency:
-  runs:
-    max_concurrent_runs: 1
-"""
 
 
 def make_work_folder(settings: Settings) -> None:
@@ -37,5 +32,11 @@ def dagster_home(settings: Settings) -> Path:
     """Where Dagster keeps the history of runs, for the command line and the UI alike."""
     home = settings.work_folder / "dagster"
     home.mkdir(exist_ok=True)
-    (home / "dagster.yaml").write_text(_DAGSTER_SETTINGS)
+    event_log = {"module": "dagster_pipeline.event_log", "class": "PooledEventLog", "config": {"base_dir": str(home)}}
+    instance = {
+        "telemetry": {"enabled": False},
+        "concurrency": {"runs": {"max_concurrent_runs": 1}},
+        "event_log_storage": event_log,
+    }
+    (home / "dagster.yaml").write_text(yaml.safe_dump(instance))
     return home

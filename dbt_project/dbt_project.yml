@@ -39,6 +39,13 @@ models:
       rpt_runs:
         +enabled: true
 
+# Keys that hold by construction are tested in development, and not again in each user's run.
+data_tests:
+  statusflow:
+    staging: &development
+      +tags: development
+    intermediate: *development
+
 snapshots: *standalone
 sources: *standalone
 exposures: *standalone

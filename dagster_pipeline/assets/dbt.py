@@ -23,6 +23,7 @@ def dbt_models(project: ParsedProject) -> dg.AssetsDefinition:
 
     @dbt_assets(
         manifest=project.manifest,
+        exclude="tag:development",
         dagster_dbt_translator=_GroupedByFolder(),
         required_resource_keys={RESOURCE},
     )
@@ -52,7 +53,8 @@ def dbt_models(project: ParsedProject) -> dg.AssetsDefinition:
             node, status = result.node, str(result.status)
             if status == "success":
                 metadata = table_metadata(run.warehouse, project.manifest["nodes"][node.unique_id])
-                yield dg.MaterializeResult(models[node.unique_id], metadata=metadata)
+                seconds = {"seconds": round(result.execution_time, 2)}
+                yield dg.MaterializeResult(models[node.unique_id], metadata=metadata | seconds)
             elif status in ("pass", "warn", "fail"):
                 yield dg.AssetCheckResult(
                     passed=status == "pass",

@@ -43,9 +43,10 @@ def raw_tables(project: ParsedProject) -> dg.AssetsDefinition:
         run.warehouse.limit_memory(run.settings.memory_gb)
         load_raw(connection, inputs, run_id=context.run.run_id, clock=clock)
         run.warehouse.limit_memory(run.settings.memory_gb, run.warehouse.count("raw.events"))
+        seconds = round((datetime.now(UTC).replace(tzinfo=None) - clock).total_seconds(), 2)
         for key in context.selected_asset_keys:
             row_count = run.warehouse.count(".".join(key.path))
-            yield dg.MaterializeResult(key, metadata={"dagster/row_count": row_count})
+            yield dg.MaterializeResult(key, metadata={"dagster/row_count": row_count, "seconds": seconds})
 
     return load_source
 

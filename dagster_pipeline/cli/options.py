@@ -56,6 +56,7 @@ _OPTIONS = (
         default=None,
         help="Accept a source that lost most of its rows.",
     ),
+    _flag("--stale-days", "DAYS", "Warn of a source older than this. Default: 3."),
     _flag("--schema", "FILE", "CSV of the allowed from,to pairs."),
     _flags("--terminal", "terminal", "STATUS", "An ending: clocks stop here. Repeatable."),
     _flags("--working", "working", "STATUS", "Never an ending. Repeatable."),

@@ -12,7 +12,7 @@ from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.setting_types import nearest
-from dagster_pipeline.sources.table import Table, typed_query
+from dagster_pipeline.sources.table import Batch, Table, typed_query
 from dagster_pipeline.sources.text_rows import text_table
 from dagster_pipeline.sql import connect, identifier
 
@@ -103,11 +103,11 @@ def _open_duckdb(path: Path, table: str | None, query: str | None) -> Table:
     def scan(connection: DuckDBPyConnection) -> Iterator[str]:
         first_number = 1
         with opened() as database:
-            for batch in database.sql(selection).to_arrow_reader(500_000):
-                connection.register("typed_batch", batch)
-                yield typed_query("typed_batch", columns, first_number)
-                first_number += len(batch)
-        connection.unregister("typed_batch")
+            reader = database.sql(selection).to_arrow_reader(500_000)
+            lots = Batch(connection, reader.schema.empty_table())
+            for lots.rows in reader:
+                yield typed_query("batch", columns, first_number)
+                first_number += len(lots.rows)
 
     return Table(path.name, columns, [row[1] for row in described], scan)
 

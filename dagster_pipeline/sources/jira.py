@@ -29,7 +29,7 @@ def is_issue(record: dict[str, Any]) -> bool:
 
 def is_cut_short(issue: dict[str, Any]) -> bool:
     changelog = issue.get("changelog") or {}
-    return int(changelog.get("total") or 0) > len(changelog.get("histories") or [])
+    return float(changelog.get("total") or 0) > len(changelog.get("histories") or [])
 
 
 def rows(issue: dict[str, Any]) -> Iterator[list[str | None]]:
@@ -84,7 +84,7 @@ def rows(issue: dict[str, Any]) -> Iterator[list[str | None]]:
 def _changes(histories: list[dict[str, Any]]) -> list[tuple[str, dict[str, dict[str, Any]]]]:
     ordered = sorted(
         histories,
-        key=lambda each: (datetime.fromisoformat(each["created"]), int(each.get("id") or 0)),
+        key=lambda each: (datetime.fromisoformat(each["created"]), float(each.get("id") or 0)),
     )
     changes = [
         (

@@ -3,7 +3,7 @@
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.sql import literal
+from dagster_pipeline.sql import literal, narrowed
 
 _NUMERIC_TYPES = ("INT", "DOUBLE", "FLOAT", "DECIMAL")
 
@@ -31,7 +31,7 @@ def read_numbers(
                 text,
                 if(regexp_matches(text, '^\(.*\)$|^[^\d]*[-\x{{2212}}]|-$'), -1, 1) as sign,
                 regexp_replace(
-                    text,
+                    {narrowed("text")},
                     '^(?:[(+\x{{2212}}\p{{Sc}}\s\p{{Z}}-]|[A-Z]{{3}}|[A-Z]{{1,2}}\$)+'
                     '|(?:[)\p{{Sc}}\s\p{{Z}}-]|[A-Z]{{3}})+$|[\p{{Z}}''\x{{2019}}]', '', 'g'
                 ) as digits

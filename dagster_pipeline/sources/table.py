@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.sql import identifier
@@ -30,3 +31,20 @@ def typed_query(relation: str, columns: Sequence[str], first_number: int = 1) ->
     cells = ", ".join(f"{identifier(name)} as c{index}" for index, name in enumerate(columns))
     number = f"row_number() over () + {first_number - 1}"
     return f"select {number} as row_number, false as has_extra_fields, {cells} from {relation}"
+
+
+class Batch:
+    """The rows that queries read as `batch`, one lot after another.
+
+    It is registered once: a transaction would keep every lot that was registered by itself.
+    """
+
+    def __init__(self, connection: DuckDBPyConnection, rows: pa.Table | pa.RecordBatch) -> None:
+        self.rows = rows
+        connection.register("batch", self)
+
+    def __arrow_c_schema__(self) -> object:
+        return self.rows.schema.__arrow_c_schema__()
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self.rows.__arrow_c_stream__(requested_schema)

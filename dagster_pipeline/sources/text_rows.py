@@ -8,9 +8,10 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.sources.columns import column_key
-from dagster_pipeline.sources.table import Table
+from dagster_pipeline.sources.table import Batch, Table
 
 HEAD_ROWS = 100
+_NO_ROWS = pa.schema({"row_number": pa.int64(), "cells": pa.list_(pa.string())}).empty_table()
 _CELLS_PER_BATCH = 500_000
 
 
@@ -61,21 +62,20 @@ def scan_rows(
 ) -> Iterator[str]:
     """Queries over the rows in bounded batches. Rows with nothing in them are passed over."""
     cells = ", ".join(f"cells[{index + 1}] as c{index}" for index in range(width))
-    remaining = iter(rows)
+    remaining, lots = iter(rows), Batch(connection, _NO_ROWS)
     while batch := list(islice(remaining, max(1, _CELLS_PER_BATCH // width))):
         numbers = pa.arange(first_number, first_number + len(batch))
         first_number += len(batch)
-        columns = {"row_number": numbers, "cells": pa.array(batch, pa.list_(pa.string()))}
-        connection.register("text_batch", pa.table(columns))
+        lots.rows = pa.table([numbers, batch], schema=_NO_ROWS.schema)
         yield f"""
             select
                 row_number,
                 len(cells) > {width} and {_has_text(f"cells[{width + 1}:]")} as has_extra_fields,
                 {cells}
-            from text_batch
+            from batch
             where case when trim(cells[1]) > ' ' then true else {_has_text("cells")} end
         """
-    connection.unregister("text_batch")
+    lots.rows = _NO_ROWS
 
 
 def _has_text(cells: str) -> str:

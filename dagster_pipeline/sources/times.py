@@ -8,9 +8,10 @@ from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings import Settings
-from dagster_pipeline.sql import literal
+from dagster_pipeline.sql import literal, narrowed
 
 _DATE_ORDERS = ("day-first", "month-first")
+_LAST_SERIAL = 2958465  # 9999-12-31, the usual open end.
 _ISO_DATE = r"[12]\d{3}-\d\d-\d\d"
 _ISO_CLOCK = r"[T ]\d\d:\d\d:\d\d(\.\d+)?"
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -119,7 +120,7 @@ def _parts(texts: str, timezone: str) -> str:
     return rf"""
         with tidied as (
             select text, regexp_replace(regexp_replace(regexp_replace(
-                lower(text), '[\s\p{{Z}}]+', ' ', 'g'),
+                lower({narrowed("text")}), '[\s\p{{Z}}]+', ' ', 'g'),
                 '^(mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+', ''),
                 '(\d)(st|nd|rd|th)\b', '\1') as tidy
             from ({texts})
@@ -221,7 +222,7 @@ def _from_number(connection: DuckDBPyConnection, settings: Settings) -> str:
         f"cast(cast(number * 1000000 as hugeint) // {10**digits} as bigint))"
         for digits in (0, 3, 6, 9)
     )
-    return f"case when number between 20000 and 80000 then {_to_utc(serial, settings)} {units} end"
+    return f"case when number between 20000 and 80000 or floor(number) = {_LAST_SERIAL} then {_to_utc(serial, settings)} {units} end"
 
 
 def _read_by_pattern(connection: DuckDBPyConnection, texts: str, settings: Settings) -> None:

@@ -19,7 +19,7 @@ def open_workbook(path: Path, wanted: Collection[str], sheet: str | None) -> Tab
                     f"{path.name} has no sheet {sheet!r}. Sheets found: {', '.join(workbook.sheet_names)}"
                 )
             sheets = {
-                name: workbook.get_sheet_by_name(name)
+                name: workbook.get_sheet_by_name(name, load_merged_cells=False)
                 for name in ([sheet] if sheet else workbook.sheet_names)
             }
     except (CalamineError, OSError) as error:

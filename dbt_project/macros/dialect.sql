@@ -47,8 +47,19 @@
 {%- endmacro %}
 {% macro default__status_key(spelling) -%}
     regexp_replace(
-        regexp_replace(lower(nfc_normalize({{ spelling }})), '[\s\p{Z}]+', ' ', 'g'),
-        '^(-?\d+)\.0$', '\1'
+        regexp_replace(
+            lower(nfc_normalize({{ statusflow.narrowed(spelling) }})), '[\s\p{Z}]+', ' ', 'g'
+        ),
+        '^(-?\d+)\.0$|\.$', '\1'
+    )
+{%- endmacro %}
+
+{# East Asian keyboards type full-width letters and digits. #}
+{% macro narrowed(text) -%}
+    translate(
+        {{ text }},
+        '０１２３４５６７８９ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ',
+        '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz'
     )
 {%- endmacro %}
 

@@ -3,6 +3,7 @@
 Run: python -m tests.benchmarks.loading_memory
 """
 
+import gc
 import resource
 import subprocess
 import sys
@@ -18,7 +19,7 @@ from dagster_pipeline.warehouse import open_warehouse
 
 WRITE = """
 import duckdb, sys
-duckdb.sql(f'''copy (
+duckdb.sql(f'''set enable_progress_bar = false; copy (
     select 'ORDER-' || range // 5 as id, 'Status ' || range % 5 as "to",
         timestamp '2020-01-01' + to_seconds(range * 7) as logtime, range % 997 as weight,
         md5(range::varchar) as reference, 'Some words about this order' as remark
@@ -27,6 +28,7 @@ duckdb.sql(f'''copy (
 """
 
 if __name__ == "__main__":
+    gc.set_threshold(500_000, 20, 100)  # As the command does.
     with TemporaryDirectory() as folder:
         log = Path(folder, "log.csv")
         subprocess.run([sys.executable, "-c", WRITE, log], check=True)

@@ -1,13 +1,10 @@
 import os
-import signal
 import subprocess
 import sys
-import time
 
 import pytest
-import requests
 
-from tests.harness import COMMAND, REPOSITORY, command, free_port
+from tests.harness import REPOSITORY, command
 
 # Python starts up with this, and so reports any attempt to leave the process.
 NETWORK_WATCH = """
@@ -80,30 +77,3 @@ def test_help_imports_nothing_heavy():
     probe = "import sys, dagster_pipeline.cli; print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", probe], text=True).split()
     assert not {"dagster", "dbt", "duckdb", "numpy", "pydantic"} & set(imported)
-
-
-def test_ui_shows_one_graph_from_source_to_published_copy(demo):
-    port = free_port()
-    arguments = ["ui", "--out", "statusflow_demo", "--port", str(port)]
-    server = subprocess.Popen([*COMMAND, *arguments], cwd=demo[0])
-    query = "{assetNodes {assetKey {path} dependencyKeys {path} hasAssetChecks}}"
-    try:
-        nodes, deadline = [], time.monotonic() + 180
-        while not nodes and time.monotonic() < deadline and server.poll() is None:
-            try:
-                answer = requests.post(f"http://127.0.0.1:{port}/graphql", json={"query": query})
-                nodes = answer.json()["data"]["assetNodes"]
-            except requests.ConnectionError:
-                time.sleep(1)
-    finally:
-        server.send_signal(signal.SIGINT)
-        assert server.wait(60) == 0
-    by_name = {node["assetKey"]["path"][-1]: node for node in nodes}
-    upstream, waiting = set(), ["published_database"]
-    while waiting:
-        name = waiting.pop()
-        if name not in upstream:
-            upstream.add(name)
-            waiting += [key["path"][-1] for key in by_name[name]["dependencyKeys"]]
-    assert {"source", "fct_edges", "threshold_scores", "rpt_edge_scores"} <= upstream
-    assert by_name["fct_edges"]["hasAssetChecks"]

@@ -158,13 +158,13 @@ def test_published_file_holds_the_public_tables_described_and_plainly_typed(resu
     assert tags["storage_version"].startswith("v1.0.0")
 
 
-def test_dbt_unit_tests_pass(results):
+def test_dbt_unit_and_development_tests_pass(results):
     with open_warehouse(results.settings, is_fresh=False):
         outcomes = run_dbt(
-            ["test", "--select", "test_type:unit"],
+            ["test", "--select", "test_type:unit", "tag:development"],
             variables=results.settings.dbt_vars(),
             folder=results.settings.work_folder,
             is_verbose=False,
         )
-    assert len(outcomes) == len(parsed_project().manifest["unit_tests"])
+    assert len(outcomes) > len(parsed_project().manifest["unit_tests"])
     assert {each.node.name: each.message for each in outcomes if each.status != "pass"} == {}

@@ -86,6 +86,7 @@ def weights(load, texts, delimiter=",", **flags):
     "texts",
     [
         ["1234.5", "-2", "1e3"],
+        ["\uff11234.5", "-\uff12", "1000"],
         ["$1,234.50", "(2)", "1,000"],
         ["1.234,5 €", "2-", "1.000"],
         ["1\u00a0234,50", "\u22122", "EUR 1 000"],
@@ -131,7 +132,7 @@ def test_unusable_file_is_refused_with_its_cause(load, content, name, message):
 
 def test_one_column_cannot_be_both_id_and_status(load):
     with pytest.raises(InputError, match="--id and --status are the same column"):
-        load(CLEAN, id="to")
+        load(CLEAN, id="to", status="to")
 
 
 def test_id_column_given_as_the_status_is_refused(load):

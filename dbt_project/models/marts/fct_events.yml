@@ -6,6 +6,7 @@ models:
     data_tests:
       - key:
           name: fct_events_key
+          config: {tags: development}
           arguments: {columns: [process, object_id, event_number]}
     columns:
       - name: process

@@ -4,6 +4,7 @@ models:
     data_tests:
       - key:
           name: fct_transitions_key
+          config: {tags: development}
           arguments: {columns: [process, object_id, step]}
     columns:
       - name: process

@@ -5,6 +5,7 @@ models:
     data_tests:
       - key:
           name: rpt_edge_posteriors_key
+          config: {tags: development}
           arguments: {columns: [process, from_status, to_status, method, p]}
     columns: &columns
       - name: process

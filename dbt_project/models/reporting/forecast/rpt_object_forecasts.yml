@@ -4,6 +4,7 @@ models:
     data_tests:
       - key:
           name: rpt_object_forecasts_key
+          config: {tags: development}
           arguments: {columns: [process, object_id, horizon_days]}
     columns:
       - name: process

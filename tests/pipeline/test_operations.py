@@ -1,0 +1,232 @@
+"""Nightly runs under live readers: publishing, history, warnings and crashes."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+from datetime import timedelta
+
+import dagster as dg
+import duckdb
+import pandas as pd
+import psycopg
+import pytest
+
+from dagster_pipeline import destinations
+from dagster_pipeline.dbt_runner import parsed_project
+from dagster_pipeline.definitions import build_definitions
+from dagster_pipeline.errors import InputError, RunError
+from dagster_pipeline.execution import execute
+from dagster_pipeline.publish import publish
+from dagster_pipeline.summary import summary
+from dagster_pipeline.warehouse import open_warehouse
+from python_models.simulator import demo
+from tests.harness import COMMAND, REPOSITORY, command, run
+from tests.reference import table_reference
+
+SIMULATION = demo(object_count=1200)
+FLAGS = {"actor": "actor", "attributes": ("region",)}
+HOLDER = "import duckdb, sys; c = duckdb.connect(sys.argv[1], read_only=True); print(flush=True); input()"
+POLLER = """
+import duckdb, os, sys
+seen = set()
+print(flush=True)
+while not os.path.exists(sys.argv[2]):
+    with duckdb.connect(sys.argv[1], read_only=True) as reader:
+        [(first,)] = reader.sql("select max(transition_count) from fct_edges").fetchall()
+        [(last,)] = reader.sql("select read_count from rpt_runs").fetchall()
+    seen.add((first, last))
+print(len(seen), len({first - last for first, last in seen}))
+"""
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    """Two runs ten days apart. Between them a user adds a view and starts reading."""
+    folder, earlier = tmp_path_factory.mktemp("operations"), SIMULATION.as_of - timedelta(days=10)
+    first = run(folder, SIMULATION.log[SIMULATION.log["logtime"] <= earlier], **FLAGS)
+    with duckdb.connect(first.settings.published_database) as database:
+        database.execute(
+            "create table targets as select 7 as days; create view mine as from rpt_runs"
+        )
+    with reader(HOLDER, first.settings.published_database):
+        spoilt = SIMULATION.log.head(400).assign(logtime="soon")
+        return run(folder, pd.concat([SIMULATION.log, spoilt]), **FLAGS, parquet=folder / "files")
+
+
+def reader(script, *arguments):
+    process = subprocess.Popen(
+        [sys.executable, "-c", script, *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
+    )
+    assert process.stdout.readline() == "\n"
+    return process
+
+
+def stored(results):
+    with duckdb.connect(results.settings.history_database, read_only=True) as history:
+        return history.sql("select (select count(*) from runs), count(*) from forecasts").fetchone()
+
+
+def test_users_tables_and_views_survive_a_run(results):
+    assert results.rows("select days, rejected_count from targets, mine") == [(7, 400)]
+
+
+def test_past_forecasts_are_scored_as_the_truth_arrives(results):
+    scored = results.frame("select * from rpt_forecast_history where actual_count is not null")
+    assert set(scored["horizon_days"]) == {1, 7}
+    week = scored.query("horizon_days == 7").set_index("status")
+    log = SIMULATION.log[SIMULATION.log["logtime"] <= week["as_of"].iloc[0] + timedelta(days=7)]
+    assert week["actual_count"].to_dict() == log.groupby("id")["to"].last().value_counts().to_dict()
+    assert results.value("select count(*) from rpt_run_history") == 2
+
+
+def test_jump_in_rejected_rows_warns_and_is_a_failed_check_in_the_run_history(results):
+    assert "Warning: The percentage of rejected rows jumped from 0 to 5." in summary(
+        results.settings
+    )
+    with dg.DagsterInstance.from_config(str(results.settings.work_folder / "dagster")) as instance:
+        runs = instance.get_runs()
+        events = instance.all_logs(
+            runs[0].run_id, of_type=dg.DagsterEventType.ASSET_CHECK_EVALUATION
+        )
+    checks = [event.dagster_event.event_specific_data for event in events]
+    assert [each.is_success for each in runs] == [True, True]
+    assert {(each.check_name, each.severity.value) for each in checks if not each.passed} == {
+        ("rejected_rows_are_steady", "WARN"),
+        ("source_is_fresh", "WARN"),
+    }
+
+
+def test_example_queries_run_and_the_reference_is_current(results):
+    queries = re.findall(r"```sql\n(.*?)```", (REPOSITORY / "docs" / "bi.md").read_text(), re.S)
+    assert len(queries) >= 10
+    assert [query for query in queries if not results.rows(query)] == []
+    assert (REPOSITORY / "docs" / "tables.md").read_text() == table_reference()
+
+
+def test_parquet_files_equal_the_tables(results):
+    file = results.settings.parquet / "rpt_open_objects.parquet"
+    assert results.rows("from read_parquet(?) order by all", str(file)) == results.rows(
+        "from rpt_open_objects order by all"
+    )
+
+
+@pytest.mark.parametrize("kind", ["duckdb", "postgres"])
+def test_warehouse_keeps_its_views_and_gets_all_or_nothing(results, request, tmp_path, kind):
+    address = (
+        str(tmp_path / "own.duckdb") if kind == "duckdb" else request.getfixturevalue("postgres")
+    )
+    connect = duckdb.connect if kind == "duckdb" else psycopg.connect
+    settings = results.settings.model_copy(
+        update={"warehouse": address, "warehouse_schema": 'My "flow"'}
+    )
+    tables, schema = parsed_project().public_tables(), '"My ""flow"""'
+    columns = "object_id, entered_at, remaining_p90_seconds, is_stuck, reason, attributes"
+    destinations.to_warehouse(tables, settings)
+    with connect(address) as database:
+        database.execute(f"create view chase as select {columns} from {schema}.rpt_open_objects")
+        database.execute("create schema theirs; create table theirs.fct_edges (mine int)")
+    destinations.to_warehouse(tables, settings)
+    with connect(address) as database:
+        database.execute(
+            f"alter table {schema}.rpt_waits alter column from_status type date using null"
+        )
+    with pytest.raises(RunError):
+        destinations.to_warehouse(tables, settings)
+    with pytest.raises(InputError, match="did not make"):
+        destinations.to_warehouse(
+            tables, settings.model_copy(update={"warehouse_schema": "theirs"})
+        )
+    with connect(address) as database:
+        assert sorted(database.execute("select * from chase").fetchall()) == sorted(
+            results.rows(f"select {columns} from rpt_open_objects")
+        )
+
+
+def test_second_run_on_the_same_folder_is_refused(results):
+    with open_warehouse(results.settings, is_fresh=False):
+        finished = command(
+            "run", results.source, "--out", results.settings.out, cwd=results.settings.out
+        )
+    assert finished.returncode == 1
+    assert "Another run is writing to" in finished.stderr
+
+
+def test_any_asset_can_be_materialised_alone(results):
+    definitions = build_definitions(results.settings, is_verbose=False)
+    job = definitions.resolve_implicit_global_asset_job_def()
+    for key in (["inferred", "noise_rates"], ["rpt_noise"], ["raw", "holidays"], ["report"]):
+        outcome = job.execute_in_process(asset_selection=[dg.AssetKey(key)])
+        assert [event.asset_key.path for event in outcome.get_asset_materialization_events()] == [
+            key
+        ]
+
+
+def test_polling_reader_sees_no_error_and_no_mix_of_runs(results, tmp_path):
+    poller = reader(POLLER, results.settings.published_database, tmp_path / "stop")
+    with open_warehouse(results.settings, is_fresh=False) as warehouse:
+        tables = [
+            each
+            for each in parsed_project().public_tables()
+            if each.name in ("fct_edges", "fct_stays", "rpt_runs")
+        ]
+        for _ in range(20):
+            warehouse.connection.execute(
+                "update fct_edges set transition_count = transition_count + 1"
+            )
+            warehouse.connection.execute("update rpt_runs set read_count = read_count + 1")
+            publish(warehouse.connection, tables, results.settings)
+    (tmp_path / "stop").touch()
+    versions, mixes = map(int, poller.communicate()[0].split())
+    assert versions > 10 and mixes == 1
+
+
+def test_source_that_lost_most_of_its_rows_replaces_nothing(results):
+    before = results.settings.published_database.read_bytes(), stored(results)
+    with pytest.raises(InputError, match="lost most of its rows"):
+        run(results.source.parent, SIMULATION.log[:2000], **FLAGS)
+    assert (results.settings.published_database.read_bytes(), stored(results)) == before
+    SIMULATION.log.to_csv(results.source, index=False)
+
+
+def test_kill_at_any_stage_leaves_whole_results_and_needs_no_clean_up(results):
+    arguments = [*COMMAND, "run", results.source, "--out", results.settings.out, "--only", "flow"]
+    for stage in ("Reading", "Counting", "Finding", "Building", "Publishing", "Writing"):
+        before = stored(results)
+        with subprocess.Popen(
+            arguments, stderr=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True
+        ) as process:
+            assert any(stage in line for line in process.stderr)
+            process.send_signal(signal.SIGKILL)
+        assert results.value("select count(*) from rpt_objects") == 1200
+        assert stored(results) in (before, (before[0] + 1, before[1]))
+    assert subprocess.run(arguments, capture_output=True).returncode == 0
+
+
+def test_full_disk_leaves_whole_results(results, tmp_path):
+    mount = ["mount", "-t", "tmpfs", "tmpfs", tmp_path, "-o"]
+    if os.geteuid() or subprocess.run([*mount, "size=200m"], capture_output=True).returncode:
+        pytest.skip("a small disk cannot be mounted here")
+    try:
+        own = run(tmp_path, results.source, only="flow")
+        before = own.settings.published_database.read_bytes()
+        used = os.statvfs(tmp_path)
+        subprocess.run(
+            [*mount, f"remount,size={(used.f_blocks - used.f_bfree) * used.f_bsize + 3_000_000}"],
+            check=True,
+        )
+        finished = command(
+            "run", own.source, "--out", own.settings.out, "--only", "flow", cwd=tmp_path
+        )
+        assert finished.returncode == 1 and "Traceback" not in finished.stderr
+        assert re.search("No space left|disk is full", finished.stderr)
+        assert own.settings.published_database.read_bytes() == before and stored(own)[0] >= 1
+        subprocess.run([*mount, "remount,size=200m"], check=True)
+        execute(own.settings)
+    finally:
+        subprocess.run(["umount", "--lazy", tmp_path], check=True)
