@@ -6,7 +6,6 @@ import json
 import dagster as dg
 
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.setting_types import POSTGRES_SCHEMES
 from dagster_pipeline.settings import Settings
 from dagster_pipeline.sources.containers import source_files
 
@@ -28,7 +27,7 @@ def schedules(settings: Settings, job: str) -> list[dg.ScheduleDefinition]:
 
 
 def sensors(settings: Settings, job: str) -> list[dg.SensorDefinition]:
-    if settings.source[0].startswith(POSTGRES_SCHEMES):
+    if not settings.source or "://" in settings.source[0]:
         return []
     status = dg.DefaultSensorStatus.RUNNING if settings.watch else dg.DefaultSensorStatus.STOPPED
 

@@ -69,13 +69,15 @@ def _columns(node: Mapping[str, Any]) -> list[Column]:
 
 
 @cache
-def parsed_project() -> ParsedProject:
-    stem = platformdirs.user_cache_path("statusflow") / _project_digest()
+def parsed_project(engine: str = "duckdb") -> ParsedProject:
+    stem = platformdirs.user_cache_path("statusflow") / f"{engine}-{_project_digest()}"
     packed_file, json_file = stem.with_suffix(".msgpack"), stem.with_suffix(".json")
     with suppress(OSError):
         return ParsedProject(packed_file.read_bytes(), json.loads(json_file.read_bytes()))
     with tempfile.TemporaryDirectory() as folder:
-        outcome = dbtRunner().invoke(["parse", *_options(Path(folder), {}, is_verbose=False)])
+        outcome = dbtRunner().invoke(
+            ["parse", *_options(Path(folder), {}, engine, is_verbose=False)]
+        )
     if not isinstance(outcome.result, Manifest):
         raise RunError(f"dbt could not parse its project: {outcome.exception}")
     # dbt binds every macro anew for every model, and these kinds are never called.
@@ -94,12 +96,19 @@ def parsed_project() -> ParsedProject:
 
 
 def run_dbt(
-    arguments: Sequence[str], *, variables: Mapping[str, Any], folder: Path, is_verbose: bool
+    arguments: Sequence[str],
+    *,
+    variables: Mapping[str, Any],
+    folder: Path,
+    is_verbose: bool,
+    engine: str = "duckdb",
 ) -> list[RunResult]:
     """One dbt command against the open warehouse. Failed nodes are results, not exceptions."""
-    manifest = Manifest.from_msgpack(parsed_project().packed, decoder=extended_mashumuro_decoder)
+    manifest = Manifest.from_msgpack(
+        parsed_project(engine).packed, decoder=extended_mashumuro_decoder
+    )
     outcome = dbtRunner(manifest).invoke(
-        [*arguments, *_options(folder, variables, is_verbose=is_verbose)]
+        [*arguments, *_options(folder, variables, engine, is_verbose=is_verbose)]
     )
     DuckDBConnectionManager.close_all_connections()  # It would hold the file after the run.
     if isinstance(outcome.exception, KeyboardInterrupt):
@@ -109,14 +118,16 @@ def run_dbt(
     return list(outcome.result.results)
 
 
-def _options(folder: Path, variables: Mapping[str, Any], *, is_verbose: bool) -> list[str]:
+def _options(
+    folder: Path, variables: Mapping[str, Any], engine: str, *, is_verbose: bool
+) -> list[str]:
     # Spelled out, so that DBT_* variables meant for the user's own project do not apply.
     return [
         f"--project-dir={PROJECT_FOLDER}",
         f"--profiles-dir={PROJECT_FOLDER}",
         f"--vars={json.dumps({**variables, 'standalone': True})}",
         "--profile=statusflow",
-        "--target=duckdb",
+        f"--target={engine}",
         f"--target-path={folder / 'target'}",
         f"--log-path={folder / 'logs'}",
         f"--log-level={'info' if is_verbose else 'none'}",
@@ -128,7 +139,9 @@ def _options(folder: Path, variables: Mapping[str, Any], *, is_verbose: bool) ->
 
 
 def _project_digest() -> str:
-    digest = hashlib.sha256(f"{version('dbt-core')} {version('dbt-duckdb')}".encode() + Path(__file__).read_bytes())
+    digest = hashlib.sha256(
+        f"{version('dbt-core')} {version('dbt-duckdb')}".encode() + Path(__file__).read_bytes()
+    )
     files = [*PROJECT_FOLDER.glob("*.yml")]
     for folder in ("macros", "models", "snapshots", "tests"):
         files += (PROJECT_FOLDER / folder).rglob("*.*")

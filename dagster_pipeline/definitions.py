@@ -26,7 +26,7 @@ def build_definitions(
 ) -> dg.Definitions:
     """Every asset, check, job, schedule and sensor for these settings, or for a settings file."""
     chosen = settings if isinstance(settings, Settings) else load_settings(Path(settings))
-    project = parsed_project()
+    project = parsed_project(chosen.engine)
 
     @dg.resource
     def run(context: dg.InitResourceContext) -> Iterator[Run]:

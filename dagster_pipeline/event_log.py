@@ -14,9 +14,13 @@ from dagster._core.storage.event_log import ConsolidatedSqliteEventLogStorage
 class PooledEventLog(ConsolidatedSqliteEventLogStorage):
     @cached_property
     def _engine(self) -> sqlalchemy.Engine:
-        engine = sqlalchemy.create_engine(self._conn_string, connect_args={"timeout": 30}, max_overflow=-1)
+        engine = sqlalchemy.create_engine(
+            self._conn_string, connect_args={"timeout": 30}, max_overflow=-1
+        )
         # With SQLite's write-ahead log this is still safe against crashes.
-        sqlalchemy.event.listen(engine, "connect", lambda own, _: own.execute("pragma synchronous = normal"))
+        sqlalchemy.event.listen(
+            engine, "connect", lambda own, _: own.execute("pragma synchronous = normal")
+        )
         return engine
 
     @cached_property
@@ -25,7 +29,9 @@ class PooledEventLog(ConsolidatedSqliteEventLogStorage):
 
     @cached_property
     def _asset_columns(self) -> list[str]:
-        return [column["name"] for column in sqlalchemy.inspect(self._engine).get_columns("asset_keys")]
+        return [
+            column["name"] for column in sqlalchemy.inspect(self._engine).get_columns("asset_keys")
+        ]
 
     @contextmanager
     def _connect(self) -> Iterator[sqlalchemy.Connection]:
@@ -35,7 +41,9 @@ class PooledEventLog(ConsolidatedSqliteEventLogStorage):
     def has_table(self, table_name: str) -> bool:
         return table_name in self._tables
 
-    def _has_asset_key_col_on_connection(self, conn: sqlalchemy.Connection, column_name: str) -> bool:
+    def _has_asset_key_col_on_connection(
+        self, conn: sqlalchemy.Connection, column_name: str
+    ) -> bool:
         return column_name in self._asset_columns
 
     def dispose(self) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dagster_pipeline.settings import Settings
 from dagster_pipeline.sources.events import check_first_rows
 from dagster_pipeline.sources.inputs import open_inputs
+from dagster_pipeline.spark.session import check_spark
 from dagster_pipeline.workspace import dagster_home, make_work_folder, remember
 
 
@@ -15,8 +16,11 @@ def execute(
     is_verbose: bool = False,
 ) -> None:
     """Run everything and publish. Raises InputError or RunError, leaving earlier results alone."""
-    inputs = open_inputs(settings)
-    check_first_rows(*inputs.tables[0], inputs.settings)
+    if settings.engine == "spark":
+        check_spark(settings)
+    else:
+        inputs = open_inputs(settings)
+        check_first_rows(*inputs.tables[0], inputs.settings)
     make_work_folder(settings)
     announce("Starting")
     # These take seconds to import, which wrong input should not have to wait for.

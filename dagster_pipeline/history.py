@@ -36,7 +36,7 @@ TABLES = {
         object_count_high double, current_count bigint, actual_count bigint
     """,
 }
-_AS_RAW = {
+AS_RAW = {
     "recorded_statuses": "recorded_statuses",
     "runs": "past_runs",
     "forecasts": "past_forecasts",
@@ -57,7 +57,7 @@ def restore(connection: DuckDBPyConnection, settings: Settings) -> None:
         connection.execute(f"create or replace table history.{name} ({columns})")
     if settings.history_database.exists():
         _read(connection, settings)
-    for name, raw in _AS_RAW.items():
+    for name, raw in AS_RAW.items():
         connection.execute(f"create or replace table raw.{raw} as from history.{name}")
 
 
@@ -114,7 +114,7 @@ def source_key(settings: Settings) -> str:
     return hashlib.sha256(settings.model_dump_json(include=set(names)).encode()).hexdigest()[:16]
 
 
-def check_continuity(connection: DuckDBPyConnection, settings: Settings) -> None:
+def check_continuity(connection: DuckDBPyConnection, settings: Settings, row_count: int) -> None:
     """Refuse a source that would spoil the recorded history or replace good results."""
     if settings.shape == "current":
         _check_same_objects(connection, settings)
@@ -124,9 +124,9 @@ def check_continuity(connection: DuckDBPyConnection, settings: Settings) -> None
         """).fetchall()
     else:
         [(before, now)] = connection.execute(
-            "select coalesce(max_by(source_row_count, started_at), 0), (select count(*) from raw.events) "
+            "select coalesce(max_by(source_row_count, started_at), 0), ? "
             "from history.runs where source_key = ?",
-            [source_key(settings)],
+            [row_count, source_key(settings)],
         ).fetchall()
     if before >= _FEW_ROWS and 2 * now < before and not settings.allow_shrink:
         raise InputError(

@@ -13,6 +13,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from dagster_pipeline.limits import parse_limit
 
+CLUSTER_SCHEMES = ("hdfs://", "s3a://", "gs://", "abfss://")  # Read by Spark alone.
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 POSTGRES_SCHEMES = ("postgresql://", "postgres://")
 
@@ -86,7 +87,7 @@ def location(value: object, folder: Path = Path()) -> str:
     text = str(value)
     if not re.match(r"\w[\w+]+://", text):
         return str((folder / Path(text).expanduser()).absolute())
-    if not text.startswith(POSTGRES_SCHEMES):
+    if not text.startswith((*POSTGRES_SCHEMES, *CLUSTER_SCHEMES)):
         raise ValueError("only files and postgresql:// addresses can be used.")
     if re.search(r"://[^/@]*:.*@|password=", unquote(text), re.IGNORECASE):
         raise ValueError("leave the password out of the address, and set PGPASSWORD instead.")

@@ -24,7 +24,7 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True)
 
-    source: kind.Locations = Field(min_length=1)
+    source: kind.Locations = ()
     out: kind.AbsolutePath = Path("statusflow_out")
     table: str | None = None
     query: str | None = None
@@ -56,6 +56,9 @@ class Settings(BaseModel):
     rename: kind.Pairs = {}
     ignore: kind.Texts = ()
     allow_shrink: bool = False
+    engine: Literal["duckdb", "spark"] = "duckdb"
+    spark_master: str = "local[*]"
+    spark_options: kind.Pairs = {}
     memory_gb: float | None = Field(None, ge=0.5, le=1e5)
 
     repeats: Literal["collapse", "keep"] = "collapse"
@@ -101,7 +104,9 @@ class Settings(BaseModel):
 
     @property
     def published_database(self) -> Path:
-        return self.out / "statusflow.duckdb"
+        """On Spark the results are in the catalog, and this is a digest that the report reads."""
+        is_digest = self.engine == "spark"
+        return self.work_folder / "digest.duckdb" if is_digest else self.out / "statusflow.duckdb"
 
     @property
     def report(self) -> Path:
@@ -109,7 +114,7 @@ class Settings(BaseModel):
 
     @property
     def source_name(self) -> str:
-        first = self.source[0]
+        first = self.source[0] if self.source else ""
         name = (
             first.partition("?")[0].rpartition("/")[2]
             if first.startswith(POSTGRES_SCHEMES)
@@ -171,7 +176,7 @@ def load_settings(file: Path | None = None, flags: Mapping[str, Any] | None = No
     """Settings from a file, overridden by the flags that were given."""
     given = {name: value for name, value in (flags or {}).items() if value not in (None, ())}
     values = (_read(file) if file else {}) | given
-    if "source" not in values:
+    if "source" not in values and not (values.get("engine") == "spark" and "table" in values):
         raise InputError("Name a source: statusflow run FILE, or `source:` in statusflow.yml.")
     try:
         return Settings.model_validate(values)

@@ -4,6 +4,7 @@ import re
 
 from duckdb import DuckDBPyConnection
 
+from dagster_pipeline.report.build import LATEST_FIGURES
 from dagster_pipeline.settings import Settings
 from dagster_pipeline.sql import connect
 from python_models.wording import counted, duration, percent
@@ -17,7 +18,7 @@ def summary(settings: Settings) -> str:
     with connect(settings.published_database, read_only=True) as connection:
         lines = _rows(connection) + _notes(connection, None)
         processes = connection.execute(
-            "select process from fct_variants group by 1 order by sum(object_count) desc, 1"
+            f"select process from ({LATEST_FIGURES}) order by object_count desc, 1"
         ).fetchall()
         for (process,) in processes[:_PROCESSES_SHOWN]:
             lines += ["", f"Process {process}"] if len(processes) > 1 else [""]
@@ -26,7 +27,13 @@ def summary(settings: Settings) -> str:
         if len(processes) > _PROCESSES_SHOWN:
             more = counted(len(processes) - _PROCESSES_SHOWN, "more process", "more processes")
             lines += ["", f"The tables hold {more}."]
-    lines += ["", f"Report: {settings.report}", f"Tables: {settings.published_database}"]
+    is_spark = settings.engine == "spark"
+    tables = (
+        f"schema {settings.warehouse_schema} of Spark's catalog"
+        if is_spark
+        else settings.published_database
+    )
+    lines += ["", f"Report: {settings.report}", f"Tables: {tables}"]
     return "\n".join(_CONTROL_CHARACTERS.sub(" ", line) for line in lines)
 
 
@@ -95,9 +102,9 @@ def _edges(connection: DuckDBPyConnection, process: str) -> list[str]:
 
 
 def _ahead(connection: DuckDBPyConnection, process: str) -> list[str]:
-    [(count, chased, overdue, stuck)] = connection.execute(
-        "select count(*), count(reason), count_if(is_overdue), count_if(is_stuck) from rpt_open_objects "
-        "where process = ?",
+    [(count, overdue, stuck)] = connection.execute(
+        f"select open_count * (overdue_count is not null)::int, overdue_count, stuck_count "
+        f"from ({LATEST_FIGURES}) where process = ?",
         [process],
     ).fetchall()
     finishing = connection.execute(
@@ -109,7 +116,7 @@ def _ahead(connection: DuckDBPyConnection, process: str) -> list[str]:
         [process],
     ).fetchall()
     lines = (
-        [f"Open: {count:,}, of which {chased:,} to chase ({overdue:,} overdue, {stuck:,} stuck)"]
+        [f"Open: {count:,}, of which {overdue:,} overdue and {stuck:,} stuck (some may be both)"]
         if count
         else []
     )

@@ -1,30 +1,51 @@
-"""The work database, as the assets see it."""
+"""Where the work tables live, as the assets see it."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
 
 import filelock
 import numpy as np
 import pandas as pd
-from duckdb import CatalogException, DuckDBPyConnection
+from duckdb import DuckDBPyConnection
 
+from dagster_pipeline import history
 from dagster_pipeline.dbt_runner import parsed_project
 from dagster_pipeline.errors import RunError
+from dagster_pipeline.previews import table_metadata
+from dagster_pipeline.publish import PublicTable, publish
 from dagster_pipeline.settings import ANALYSES, Settings
+from dagster_pipeline.sources.inputs import open_inputs
+from dagster_pipeline.sources.load import load_raw
 from dagster_pipeline.sql import connect, remove_database
 from dagster_pipeline.workspace import make_work_folder
 
 
-@dataclass(frozen=True)
 class Warehouse:
-    connection: DuckDBPyConnection
-    types: Mapping[str, Mapping[str, str]]
+    """The work database in DuckDB. spark/warehouse.py overrides what differs on Spark.
 
-    def read(self, table: str) -> pd.DataFrame:
+    A table is named by its asset key: a model's name, or a source's schema and name.
+    """
+
+    def __init__(
+        self, connection: DuckDBPyConnection, types: Mapping[str, Mapping[str, str]]
+    ) -> None:
+        self.connection, self.types = connection, types
+
+    def name(self, *key: str) -> str:
+        return ".".join(key)
+
+    def query(self, sql: str) -> list[tuple[Any, ...]]:
+        return self.connection.execute(sql).fetchall()
+
+    def count(self, *key: str) -> int:
+        return self.query(f"select count(*) from {self.name(*key)}")[0][0]
+
+    def read(self, *key: str) -> pd.DataFrame:
         """A whole table, sorted so that results cannot depend on how it was stored."""
-        return self.connection.execute(f"select * from {table} order by all").df()
+        return self.connection.execute(f"select * from {'.'.join(key)} order by all").df()
 
     def write(self, table: str, rows: pd.DataFrame) -> None:
         """Replace a table of the inferred schema. NaN and infinity become null."""
@@ -34,22 +55,34 @@ class Warehouse:
             finite = rows[list(self.types[table])].replace([np.inf, -np.inf], np.nan)
             self.connection.from_df(finite).insert_into(f"inferred.{table}")
 
-    def limit_memory(self, gigabytes: float | None, row_count: int = 0) -> None:
+    def stand_in(self, table: PublicTable) -> None:
+        self.connection.execute(f"create table {table.name} ({table.column_types})")
+
+    def load(self, settings: Settings, *, run_id: str, clock: datetime) -> None:
+        self._limit_memory(settings.memory_gb, 0)
+        load_raw(self.connection, open_inputs(settings), run_id=run_id, clock=clock)
+        self._limit_memory(settings.memory_gb, self.count("raw", "events"))
+
+    def dbt_vars(self) -> dict[str, Any]:
+        """What the source's headers may have chosen."""
+        [(shape, has_from)] = self.query(f"select shape, has_from from {self.name('raw', 'run')}")
+        return {"shape": shape, "has_from": has_from}
+
+    def metadata(self, node: Mapping[str, Any]) -> dict[str, Any]:
+        return table_metadata(self.connection, node)
+
+    def store_history(self, settings: Settings) -> dict[str, int]:
+        return history.store(self.connection, settings)
+
+    def publish(self, tables: Sequence[PublicTable], settings: Settings) -> None:
+        publish(self.connection, tables, settings)
+
+    def _limit_memory(self, gigabytes: float | None, row_count: int) -> None:
         """Beyond this DuckDB spills to the work folder. Python needs most of a gigabyte beside it."""
         total = gigabytes or max(1.9, row_count * 6e-8)
-        self.connection.execute(f"set memory_limit = '{max(total - 0.9, 0.3) * 1000:.0f}MB'")
-
-    def shape(self) -> str:
-        """The shape that the source was loaded as, which its headers may have chosen."""
-        try:
-            return self.connection.execute("select shape from raw.run").fetchall()[0][0]
-        except CatalogException:
-            raise RunError(
-                "The source has not been read yet. Materialise the raw tables first."
-            ) from None
-
-    def count(self, table: str) -> int:
-        return self.connection.execute(f"select count(*) from {table}").fetchall()[0][0]
+        self.connection.execute(
+            f"set memory_limit = '{max(0.75 * total - 0.55, 0.3) * 1000:.0f}MB'"
+        )
 
 
 @contextmanager
@@ -71,7 +104,11 @@ def open_warehouse(settings: Settings, *, is_fresh: bool) -> Iterator[Warehouse]
         os.environ["STATUSFLOW_WORK_DATABASE"] = str(path)
         with connect(path) as connection:
             connection.execute("create schema if not exists inferred")
-            warehouse = Warehouse(connection, parsed_project().inferred_types())
+            warehouse = Warehouse(connection, parsed_project(settings.engine).inferred_types())
+            if settings.engine == "spark":
+                from dagster_pipeline.spark.warehouse import SparkWarehouse
+
+                warehouse = SparkWarehouse(connection, warehouse.types, settings, is_fresh=is_fresh)
             if is_fresh:
                 _stand_in_for_skipped(warehouse, settings)
             yield warehouse
@@ -84,6 +121,6 @@ def _stand_in_for_skipped(warehouse: Warehouse, settings: Settings) -> None:
     for name in warehouse.types:
         if name.endswith("_notes"):
             warehouse.write(name, pd.DataFrame())
-    for table in parsed_project().public_tables():
+    for table in parsed_project(settings.engine).public_tables():
         if table.analysis in ANALYSES.keys() - settings.analyses:
-            warehouse.connection.execute(f"create table {table.name} ({table.column_types})")
+            warehouse.stand_in(table)

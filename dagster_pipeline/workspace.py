@@ -32,7 +32,11 @@ def dagster_home(settings: Settings) -> Path:
     """Where Dagster keeps the history of runs, for the command line and the UI alike."""
     home = settings.work_folder / "dagster"
     home.mkdir(exist_ok=True)
-    event_log = {"module": "dagster_pipeline.event_log", "class": "PooledEventLog", "config": {"base_dir": str(home)}}
+    event_log = {
+        "module": "dagster_pipeline.event_log",
+        "class": "PooledEventLog",
+        "config": {"base_dir": str(home)},
+    }
     instance = {
         "telemetry": {"enabled": False},
         "concurrency": {"runs": {"max_concurrent_runs": 1}},

@@ -15,12 +15,14 @@ flags:
 models:
   statusflow:
     +materialized: table
+    +file_format: parquet  # On Spark.
     staging:
       +materialized: view
-      stg_current: &standalone
+      stg_current: &recording
+        +enabled: "{{ (var('standalone', false) and target.type != 'spark') | as_bool }}"
+      stg_live_rows: *recording
+      stg_holidays: &standalone
         +enabled: "{{ var('standalone', false) | as_bool }}"
-      stg_live_rows: *standalone
-      stg_holidays: *standalone
     intermediate:
       int_objects: *standalone
       int_stay_sample: *standalone
@@ -29,7 +31,8 @@ models:
       published: *standalone
     marts: &public
       +access: public
-      +contract: {enforced: true}
+      # Spark has no plain varchar. The parity test holds its tables to DuckDB's instead.
+      +contract: {enforced: "{{ (target.type != 'spark') | as_bool }}"}
       # statusflow's own runs write the descriptions when they publish.
       +persist_docs:
         relation: "{{ (not var('standalone', false)) | as_bool }}"
@@ -46,7 +49,7 @@ data_tests:
       +tags: development
     intermediate: *development
 
-snapshots: *standalone
+snapshots: *recording
 sources: *standalone
 exposures: *standalone
 unit_tests: *standalone

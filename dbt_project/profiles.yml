@@ -9,3 +9,10 @@ statusflow:
       # Must equal CONNECTION_CONFIG in dagster_pipeline/sql.py.
       config_options:
         autoinstall_known_extensions: false
+    # dbt joins the session that dagster_pipeline/spark/session.py has started.
+    spark:
+      type: spark
+      method: session
+      host: unused
+      schema: statusflow_work
+      threads: 2

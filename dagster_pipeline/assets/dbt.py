@@ -7,7 +7,6 @@ import dagster as dg
 from dagster_dbt import DagsterDbtTranslator, dbt_assets
 from dagster_dbt.asset_utils import DAGSTER_DBT_UNIQUE_ID_METADATA_KEY
 
-from dagster_pipeline.assets.metadata import table_metadata
 from dagster_pipeline.assets.run import RESOURCE, Run
 from dagster_pipeline.dbt_runner import ParsedProject, group_of, run_dbt
 from dagster_pipeline.errors import RunError
@@ -44,7 +43,8 @@ def dbt_models(project: ParsedProject) -> dg.AssetsDefinition:
         names = [project.manifest["nodes"][node]["name"] for node in (*models, *checks)]
         results = run_dbt(
             ["build", "--indirect-selection=empty", "--select", *names],
-            variables=run.settings.dbt_vars() | {"shape": run.warehouse.shape()},
+            variables=run.settings.dbt_vars() | run.warehouse.dbt_vars(),
+            engine=run.settings.engine,
             folder=run.settings.work_folder,
             is_verbose=run.is_verbose,
         )
@@ -52,7 +52,7 @@ def dbt_models(project: ParsedProject) -> dg.AssetsDefinition:
         for result in results:
             node, status = result.node, str(result.status)
             if status == "success":
-                metadata = table_metadata(run.warehouse, project.manifest["nodes"][node.unique_id])
+                metadata = run.warehouse.metadata(project.manifest["nodes"][node.unique_id])
                 seconds = {"seconds": round(result.execution_time, 2)}
                 yield dg.MaterializeResult(models[node.unique_id], metadata=metadata | seconds)
             elif status in ("pass", "warn", "fail"):

@@ -79,7 +79,7 @@ class Inference:
         def infer(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult]:
             run = Run.of(context)
             run.announce(self.stage)
-            inputs = (run.warehouse.read(".".join(key.path)) for key in reads)
+            inputs = (run.warehouse.read(*key.path) for key in reads)
             tables = defaultdict(pd.DataFrame, self.compute(run.settings, *inputs))
             for name in (key.path[-1] for key in context.selected_asset_keys):
                 run.warehouse.write(name, tables[name])

@@ -4,10 +4,9 @@ from datetime import timedelta
 
 import dagster as dg
 
-from dagster_pipeline import destinations, history
+from dagster_pipeline import destinations
 from dagster_pipeline.assets.run import RESOURCE, Run
 from dagster_pipeline.dbt_runner import ParsedProject
-from dagster_pipeline.publish import publish
 from dagster_pipeline.report.build import write_report
 from dagster_pipeline.settings import Settings
 
@@ -25,20 +24,22 @@ def assets(project: ParsedProject, settings: Settings) -> list[dg.AssetsDefiniti
         )  # type: ignore[call-overload]
 
     # It follows every table, so that a run with a failed check leaves no trace.
-    @asset(*names, "recorded_statuses", "int_run_figures", "int_forecast_record", kinds={"duckdb"})
+    recorded = ["recorded_statuses"] * (settings.engine == "duckdb")
+
+    @asset(*names, *recorded, "int_run_figures", "int_forecast_record", kinds={"duckdb"})
     def stored_history(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
         """history.duckdb: recorded statuses, each run's figures, and forecasts with their outcomes."""
         run = Run.of(context)
         run.announce("Publishing")
-        counts = history.store(run.warehouse.connection, settings)
+        counts = run.warehouse.store_history(settings)
         return dg.MaterializeResult(
             metadata={"path": dg.MetadataValue.path(settings.history_database), **counts}
         )
 
     @asset(*names, "stored_history", kinds={"duckdb"}, freshness_policy=fresh)
     def published_database(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
-        """The public tables in one DuckDB file, replaced whole or not at all."""
-        publish(Run.of(context).warehouse.connection, tables, settings)
+        """The public tables in one DuckDB file, replaced whole or not at all; on Spark, in the catalog."""
+        Run.of(context).warehouse.publish(tables, settings)
         path = dg.MetadataValue.path(settings.published_database)
         return dg.MaterializeResult(metadata={"path": path, "tables": len(tables)})
 

@@ -9,8 +9,6 @@ from dagster_pipeline.assets.run import RESOURCE, Run
 from dagster_pipeline.automation import SCHEDULED
 from dagster_pipeline.dbt_runner import ParsedProject
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.sources.inputs import open_inputs
-from dagster_pipeline.sources.load import load_raw
 
 SOURCE = dg.AssetSpec(
     "source", description="The history of statuses that the settings name.", group_name="source"
@@ -39,14 +37,13 @@ def raw_tables(project: ParsedProject) -> dg.AssetsDefinition:
         settings = run.settings
         if settings.as_of is None and SCHEDULED in context.run.tags:
             settings = settings.model_copy(update={"as_of": "now"})
-        connection, inputs = run.warehouse.connection, open_inputs(settings)
-        run.warehouse.limit_memory(run.settings.memory_gb)
-        load_raw(connection, inputs, run_id=context.run.run_id, clock=clock)
-        run.warehouse.limit_memory(run.settings.memory_gb, run.warehouse.count("raw.events"))
+        run.warehouse.load(settings, run_id=context.run.run_id, clock=clock)
         seconds = round((datetime.now(UTC).replace(tzinfo=None) - clock).total_seconds(), 2)
         for key in context.selected_asset_keys:
-            row_count = run.warehouse.count(".".join(key.path))
-            yield dg.MaterializeResult(key, metadata={"dagster/row_count": row_count, "seconds": seconds})
+            row_count = run.warehouse.count(*key.path)
+            yield dg.MaterializeResult(
+                key, metadata={"dagster/row_count": row_count, "seconds": seconds}
+            )
 
     return load_source
 
@@ -54,15 +51,16 @@ def raw_tables(project: ParsedProject) -> dg.AssetsDefinition:
 @dg.asset_check(asset="rpt_runs", blocking=True, required_resource_keys={RESOURCE})
 def most_rows_are_usable(context: dg.AssetCheckExecutionContext) -> dg.AssetCheckResult:
     """At most half of the rows are rejected, and some lie before as_of."""
-    connection = Run.of(context).warehouse.connection
-    [(read_count, rejected_count, used_count, as_of)] = connection.execute(
-        "select (select count(*) from raw.events), rejected_count, object_count, as_of from rpt_runs"
-    ).fetchall()
+    warehouse = Run.of(context).warehouse
+    [(read_count, rejected_count, used_count, as_of)] = warehouse.query(
+        "select source_row_count, rejected_count, object_count, runs.as_of "
+        f"from {warehouse.name('rpt_runs')} as runs cross join {warehouse.name('stg_run')}"
+    )
     if 2 * rejected_count > read_count:
-        reasons = connection.execute("""
+        reasons = warehouse.query(f"""
             select reason, count(*), min(row_number), min_by(time_text, row_number)
-            from fct_rejected_rows group by reason order by count(*) desc, reason
-        """).fetchall()
+            from {warehouse.name("fct_rejected_rows")} group by reason order by count(*) desc, reason
+        """)
         lines = [
             f"  {reason}: {count:,}, first in row {row}"
             + (f" ({time!r}; see --time and --time-format)" if reason == "unreadable time" else "")

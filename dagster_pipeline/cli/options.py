@@ -74,6 +74,8 @@ _OPTIONS = (
     _flag("--parquet", "DIR", "Also publish each table as a Parquet file here."),
     _flag("--warehouse", "TARGET", "Also publish to this DuckDB file or postgresql:// address."),
     _flag("--warehouse-schema", "NAME", "The schema to publish to there. Default: statusflow."),
+    _flag("--engine", "duckdb|spark", "Where the SQL runs. Default: duckdb."),
+    _flag("--spark-master", "ADDRESS", "A cluster, such as spark://host:7077. Default: local."),
     _flag("--memory-gb", "GB", "Spill to disk beyond this. Default: by the size of the log."),
     _flag("--threshold", "RATE", "The rate that the threshold rules ask for. Default: 0.05."),
     _flag("--grid-size", "N", "Points of each posterior. Default: 500."),

@@ -14,6 +14,9 @@ from dagster_pipeline.settings import Settings
 from dagster_pipeline.sql import connect
 
 FOLDER = Path(__file__).parent
+LATEST_FIGURES = (
+    "from rpt_run_history semi join rpt_runs using (as_of) semi join rpt_noise using (process)"
+)
 MOST_PROCESSES = 30
 _DATA_BYTES = 5_500_000
 _LONGEST_TEXT = 400
@@ -48,7 +51,7 @@ def _page_data(connection: DuckDBPyConnection) -> str:
         for name, query in re.findall(r"^-- name: (\w+)\n(.*?);$", file.read_text(), re.M | re.S)
     }
     names = connection.execute(
-        "select process from rpt_objects group by 1 order by count(*) desc, 1"
+        f"select process from ({LATEST_FIGURES}) order by object_count desc, 1"
     ).fetchall()
     processes: list[str] = []
     for (process,) in names[:MOST_PROCESSES]:

@@ -101,13 +101,13 @@ def _open_duckdb(path: Path, table: str | None, query: str | None) -> Table:
     columns = [row[0] for row in described]
 
     def scan(connection: DuckDBPyConnection) -> Iterator[str]:
-        first_number = 1
+        rows_before = 0
         with opened() as database:
             reader = database.sql(selection).to_arrow_reader(500_000)
             lots = Batch(connection, reader.schema.empty_table())
             for lots.rows in reader:
-                yield typed_query("batch", columns, first_number)
-                first_number += len(lots.rows)
+                yield typed_query("batch", columns, f"row_number() over () + {rows_before}")
+                rows_before += len(lots.rows)
 
     return Table(path.name, columns, [row[1] for row in described], scan)
 

@@ -1,8 +1,9 @@
 """Filling raw.events: one row per source row, under fixed column names."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
+from typing import Any
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -16,8 +17,10 @@ from dagster_pipeline.sources.times import read_times, time_at_once
 from dagster_pipeline.sql import connect, literal
 from python_models.wording import counted
 
+TRUE_TEXTS = ("true", "t", "1", "yes", "y")
 MOST_STATUSES = 300
-_TIMES = {
+MOST_PROCESSES = 1000
+TIMES = {
     "time": ("event_at", "time_text"),
     "end": ("end_at", "end_text"),
     "created": ("created_at", "created_text"),
@@ -51,12 +54,12 @@ def load_events(
                 f"{name} = {' or '.join(own)}" for name, own in settings.where.items()
             )
             raise InputError(f"None of the {filtered_count:,} rows has {wanted} (setting where).")
-    _check_status_count(connection, "raw.events")
+    check_status_count(lambda query: connection.execute(query).fetchall(), "raw.events")
     notes = [
         ("columns", note) for table, columns in tables for note in (*columns.notes, *table.notes)
     ]
     texts = {
-        value: text for value, text in _TIMES.values() if _count(connection, f"{text} is not null")
+        value: text for value, text in TIMES.values() if _count(connection, f"{text} is not null")
     }
     if texts:
         decided = read_times(connection, " union ".join(map(_distinct, texts.values())), settings)
@@ -82,20 +85,29 @@ def check_first_rows(table: Table, columns: Columns, settings: Settings) -> None
         for query in islice(table.scan(connection), 0 if table.is_costly_to_peek_at else 1):
             rows = _event_rows(f"{query} limit 20000", table, columns, settings, 0)
             with reading(table):
-                _check_status_count(connection, f"(select * from ({rows}) where is_wanted)")
+                check_status_count(
+                    lambda own: connection.execute(own).fetchall(),
+                    f"(select * from ({rows}) where is_wanted)",
+                )
 
 
-def _check_status_count(connection: DuckDBPyConnection, rows: str) -> None:
-    crowded = connection.execute(f"""
-        select process, min(status, 3)
+def check_status_count(query: Callable[[str], list[tuple[Any, ...]]], rows: str) -> None:
+    crowded = query(f"""
+        select process, min(status), max(status)
         from (select distinct process, status from {rows} where not has_extra_fields)
         group by process having count(distinct lower(status)) > {MOST_STATUSES}
-    """).fetchone()
-    if crowded:
+    """)
+    for process, first, last in crowded:
         raise InputError(
-            f"Process {crowded[0]!r} has more than {MOST_STATUSES} different statuses, such as "
-            f"{', '.join(map(repr, crowded[1]))}. Is --status an id or free text? If the log holds "
-            "several processes, split it with --process."
+            f"Process {process!r} has more than {MOST_STATUSES} different statuses, from {first!r} "
+            f"to {last!r}. Is --status an id or free text? If the log holds several processes, "
+            "split it with --process."
+        )
+    [(process_count,)] = query(f"select count(distinct process) from {rows}")
+    if process_count > MOST_PROCESSES:
+        raise InputError(
+            f"--process has {process_count:,} values, and at most {MOST_PROCESSES:,} are analysed. "
+            "To group objects within a process, use --attribute."
         )
 
 
@@ -131,11 +143,11 @@ def _event_rows(query: str, table: Table, columns: Columns, settings: Settings, 
         for position, values in enumerate(settings.where.values(), 1)
     )
     times = "".join(
-        f"{time_at_once(*typed(role), settings)} as {at}, " for role, (at, _) in _TIMES.items()
+        f"{time_at_once(*typed(role), settings)} as {at}, " for role, (at, _) in TIMES.items()
     )
     unread = "".join(
         f"{at}, case when {at} is null then {text(role)} end as {own}, "
-        for role, (at, own) in _TIMES.items()
+        for role, (at, own) in TIMES.items()
     )
     return f"""
         select
@@ -150,7 +162,7 @@ def _event_rows(query: str, table: Table, columns: Columns, settings: Settings, 
             {text("status")} as status,
             {text("from")} as from_status,
             {text("order")} as order_text,
-            coalesce(lower({text("deleted")}) in ('true', 't', '1', 'yes', 'y'), false) as is_deleted,
+            coalesce(lower({text("deleted")}) in {TRUE_TEXTS}, false) as is_deleted,
             {text("actor")} as actor,
             {extra}
             {unread}
@@ -163,7 +175,11 @@ def _event_rows(query: str, table: Table, columns: Columns, settings: Settings, 
 def as_text(cell: str, cell_type: str) -> str:
     if cell_type in ("DOUBLE", "FLOAT"):  # Data frames store whole numbers so, beside gaps.
         return rf"regexp_replace(nullif(cast({cell} as varchar), 'nan'), '\.0$', '')"
-    return f"nullif(trim(cast({cell} as varchar), {_SPACES}), '')"
+    text = f"cast({cell} as varchar)"
+    is_bare = (
+        f"{text} between '!' and '~' and right({text}, 1) between '!' and '~'"  # Quicker than trim.
+    )
+    return f"case when {is_bare} then {text} else nullif(trim({text}, {_SPACES}), '') end"
 
 
 def _count(connection: DuckDBPyConnection, condition: str) -> int:

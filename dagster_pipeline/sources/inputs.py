@@ -32,7 +32,10 @@ class Inputs:
 
 
 def open_inputs(settings: Settings) -> Inputs:
-    tables = open_source(settings, wanted_names(settings))
+    return inputs_for(open_source(settings, wanted_names(settings)), settings)
+
+
+def inputs_for(tables: list[Table], settings: Settings) -> Inputs:
     chosen = choose(Peek(tables[0]), settings)
     settings = Settings.model_validate(settings.model_dump(by_alias=True) | chosen)
     if settings.end and settings.shape != "intervals":

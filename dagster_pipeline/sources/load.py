@@ -1,10 +1,11 @@
 """Writing the raw tables."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from importlib.metadata import version
+from typing import Any
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
@@ -34,47 +35,92 @@ def load_raw(
 ) -> None:
     """Replace the tables of the raw schema, all or none. `clock` is naive UTC."""
     history.restore(connection, inputs.settings)
+    with transaction(connection):
+        filtered_count, notes = load_events(connection, inputs.tables, inputs.settings)
+        found = profile(
+            lambda query: connection.execute(query).fetchall(), "raw.events", inputs.settings
+        )
+        for name, rows in small_tables(
+            connection, inputs, found, filtered_count, notes, run_id, clock
+        ).items():
+            connection.execute(f"drop table if exists raw.{name}")
+            connection.from_arrow(rows).create(f"raw.{name}")
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What the checks need to know of the loaded rows."""
+
+    row_count: int
+    digest: int
+    statuses: set[str]
+
+
+def profile(
+    query: Callable[[str], list[tuple[Any, ...]]], events: str, settings: Settings
+) -> Profile:
+    [(row_count, digest)] = query(f"select count(*), bit_xor(hash(row_id, row_hash)) from {events}")
+    pairs = (
+        query(f"select distinct status, from_status from {events}")
+        if settings.named_statuses()
+        else []
+    )
+    return Profile(row_count, digest, {status for pair in pairs for status in pair if status})
+
+
+def small_tables(
+    connection: DuckDBPyConnection,
+    inputs: Inputs,
+    found: Profile,
+    filtered_count: int,
+    notes: list[tuple[str, str]],
+    run_id: str,
+    clock: datetime,
+) -> dict[str, pa.Table]:
+    """The raw tables beside the events, once those have passed their checks."""
     settings = inputs.settings
     mapping = [
         *(("lookup", *pair) for pair in inputs.status_names),
         *(("rename", old.strip(), new.strip()) for old, new in settings.rename.items()),
         *(("ignore", status.strip(), None) for status in settings.ignore),
     ]
-    with transaction(connection):
-        filtered_count, notes = load_events(connection, inputs.tables, settings)
-        notes += [("chosen", f"Chosen from the headers: {inputs.chosen}")] * bool(inputs.chosen)
-        _check_named_statuses(connection, settings, [name for *_, name in mapping if name])
-        history.check_continuity(connection, settings)
-        run = {
-            "run_id": pa.array([run_id]),
-            "started_at": pa.array([clock]),
-            "source": pa.array([settings.source_name]),
-            "shape": pa.array([settings.shape]),
-            "source_key": pa.array([history.source_key(settings)]),
-            "source_row_count": pa.array([connection.table("raw.events").shape[0]]),
-            "filtered_count": pa.array([filtered_count]),
-            "requested_as_of": pa.array([settings.requested_as_of(clock)], pa.timestamp("us")),
-            "url_template": pa.array([settings.url], pa.string()),
-            "fingerprint": pa.array([_fingerprint(connection, inputs)]),
-        } | {f"{role}_name": pa.array([name]) for role, name in settings.numbered_columns().items()}
-        tables = {
-            "run": pa.table(run),
-            "named_statuses": _named_statuses(settings),
-            "status_mapping": _text_table(mapping, "kind", "spelling", "name"),
-            "holidays": pa.table({"holiday_date": pa.array(settings.holidays, pa.date32())}),
-            "schema_edges": _text_table(inputs.schema_edges, "from_status", "to_status", "process"),
-            "source_notes": _text_table(notes, "topic", "message"),
-        }
-        for name, rows in tables.items():
-            connection.execute(f"drop table if exists raw.{name}")
-            connection.from_arrow(rows).create(f"raw.{name}")
+    _check_named_statuses(settings, sorted(found.statuses | {name for *_, name in mapping if name}))
+    history.check_continuity(connection, settings, found.row_count)
+    chosen = [("chosen", f"Chosen from the headers: {inputs.chosen}")] * bool(inputs.chosen)
+    run = {
+        "run_id": pa.array([run_id]),
+        "started_at": pa.array([clock]),
+        "source": pa.array([settings.source_name]),
+        "shape": pa.array([settings.shape]),
+        "has_from": pa.array([settings.from_ is not None]),
+        "source_key": pa.array([history.source_key(settings)]),
+        "source_row_count": pa.array([found.row_count]),
+        "filtered_count": pa.array([filtered_count]),
+        "requested_as_of": pa.array([settings.requested_as_of(clock)], pa.timestamp("us")),
+        "url_template": pa.array([settings.url], pa.string()),
+        "fingerprint": pa.array([_fingerprint(found, inputs)]),
+    } | {f"{role}_name": pa.array([name]) for role, name in settings.numbered_columns().items()}
+    return {
+        "run": pa.table(run),
+        "named_statuses": _named_statuses(settings),
+        "status_mapping": _text_table(mapping, "kind", "spelling", "name"),
+        "holidays": pa.table({"holiday_date": pa.array(settings.holidays, pa.date32())}),
+        "schema_edges": _text_table(inputs.schema_edges, "from_status", "to_status", "process"),
+        "source_notes": _text_table([*notes, *chosen], "topic", "message"),
+    }
 
 
-def _fingerprint(connection: DuckDBPyConnection, inputs: Inputs) -> str:
-    rows = connection.execute("select bit_xor(hash(row_id, row_hash)) from raw.events").fetchall()
+def _fingerprint(found: Profile, inputs: Inputs) -> str:
     chosen = inputs.settings.model_dump_json(exclude=_BESIDE_THE_RESULTS)
     headers = [table.columns for table, _ in inputs.tables]
-    parts = (version("statusflow"), rows, headers, inputs.schema_edges, inputs.status_names, chosen)
+    parts = (
+        version("statusflow"),
+        found.digest,
+        headers,
+        inputs.schema_edges,
+        inputs.status_names,
+        chosen,
+    )
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
@@ -89,14 +135,10 @@ def _named_statuses(settings: Settings) -> pa.Table:
     return pa.Table.from_pylist(rows, schema)
 
 
-def _check_named_statuses(
-    connection: DuckDBPyConnection, settings: Settings, mapped: list[str]
-) -> None:
+def _check_named_statuses(settings: Settings, statuses: list[str]) -> None:
     """A misspelt ending would silently leave its objects open. A live table need not show them all."""
-    if not settings.named_statuses() or settings.shape == "current":
+    if settings.shape == "current":
         return
-    rows = connection.execute("select distinct unnest([status, from_status]) from raw.events")
-    statuses = sorted({status for (status,) in rows.fetchall() if status} | set(mapped))
     known = {" ".join(status.lower().split()) for status in statuses}
     for role, status in settings.named_statuses():
         if " ".join(status.lower().split()) not in known:

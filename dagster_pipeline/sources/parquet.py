@@ -18,5 +18,5 @@ def open_parquet(path: Path) -> Table:
     except duckdb.Error as error:
         raise InputError(f"Cannot read {path} as Parquet: {error}") from None
     columns = [row[0] for row in described]
-    query = typed_query(relation, columns)
+    query = typed_query(relation, columns, "file_row_number + 1")
     return Table(path.name, columns, [row[1] for row in described], lambda _: iter([query]))

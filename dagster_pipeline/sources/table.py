@@ -26,10 +26,9 @@ class Table:
     notes: Sequence[str] = ()
 
 
-def typed_query(relation: str, columns: Sequence[str], first_number: int = 1) -> str:
+def typed_query(relation: str, columns: Sequence[str], number: str) -> str:
     """A scan's query over a DuckDB relation that has these columns."""
     cells = ", ".join(f"{identifier(name)} as c{index}" for index, name in enumerate(columns))
-    number = f"row_number() over () + {first_number - 1}"
     return f"select {number} as row_number, false as has_extra_fields, {cells} from {relation}"
 
 

@@ -222,7 +222,8 @@ def _from_number(connection: DuckDBPyConnection, settings: Settings) -> str:
         f"cast(cast(number * 1000000 as hugeint) // {10**digits} as bigint))"
         for digits in (0, 3, 6, 9)
     )
-    return f"case when number between 20000 and 80000 or floor(number) = {_LAST_SERIAL} then {_to_utc(serial, settings)} {units} end"
+    is_serial = f"number between 20000 and 80000 or floor(number) = {_LAST_SERIAL}"
+    return f"case when {is_serial} then {_to_utc(serial, settings)} {units} end"
 
 
 def _read_by_pattern(connection: DuckDBPyConnection, texts: str, settings: Settings) -> None:

@@ -106,3 +106,17 @@
 {% macro default__json_value(text, name) -%}
     cast(cast({{ text }} as json) as map(varchar, varchar))[{{ name }}]
 {%- endmacro %}
+
+{% macro days_between(earlier, later) -%}
+    {{ return(adapter.dispatch('days_between', 'statusflow')(earlier, later)) }}
+{%- endmacro %}
+{% macro default__days_between(earlier, later) -%}
+    ({{ later }} - {{ earlier }})
+{%- endmacro %}
+
+{% macro url_part(text) -%}
+    {{ return(adapter.dispatch('url_part', 'statusflow')(text)) }}
+{%- endmacro %}
+{% macro default__url_part(text) -%}
+    url_encode({{ text }})
+{%- endmacro %}

@@ -17,7 +17,7 @@
 
 {# Days since a Monday. #}
 {% macro day_number(day) -%}
-    {{ dbt.datediff("cast('0001-01-01' as date)", day, 'day') }}
+    {{ statusflow.days_between("cast('0001-01-01' as date)", day) }}
 {%- endmacro %}
 
 {# Consecutive numbers for consecutive days, weeks or months. #}

@@ -13,8 +13,6 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from dagster_pipeline.settings import load_settings
-from dagster_pipeline.sources.inputs import open_inputs
-from dagster_pipeline.sources.load import load_raw
 from dagster_pipeline.warehouse import open_warehouse
 
 WRITE = """
@@ -34,10 +32,9 @@ if __name__ == "__main__":
         subprocess.run([sys.executable, "-c", WRITE, log], check=True)
         settings, began = load_settings(flags={"source": log, "out": folder}), perf_counter()
         with open_warehouse(settings, is_fresh=True) as warehouse:
-            warehouse.limit_memory(settings.memory_gb)
-            load_raw(warehouse.connection, open_inputs(settings), run_id="", clock=datetime.now())
+            warehouse.load(settings, run_id="", clock=datetime.now())
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
             print(
-                f"{log.stat().st_size / 1e9:.2f} GB, {warehouse.count('raw.events'):,} rows: "
+                f"{log.stat().st_size / 1e9:.2f} GB, {warehouse.count('raw', 'events'):,} rows: "
                 f"{perf_counter() - began:.0f} s, peak {peak:.2f} GB"
             )

@@ -61,27 +61,50 @@ def workflow():
 
 
 def write(path, flow=None, *, objects=2_000_000, processes=1, **options):
-    log = simulate(flow or workflow(), object_count=objects, seed=0, noise=Noise(0.005), actor_count=200, **options).log
+    log = simulate(
+        flow or workflow(),
+        object_count=objects,
+        seed=0,
+        noise=Noise(0.005),
+        actor_count=200,
+        **options,
+    ).log
     process = log["id"].astype(int) % processes
-    log.drop(columns="from").assign(**{"process": process} if processes > 1 else {}).to_parquet(path)
+    log.drop(columns="from").assign(**{"process": process} if processes > 1 else {}).to_parquet(
+        path
+    )
     return path
 
 
 def timed(name, arguments):
     began = perf_counter()
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
+    with subprocess.Popen(
+        arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ) as process:
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, output
-    inner = "".join(f" ({float(each):.1f} s without imports)" for each in re.findall(r"^took (\S+)", output, re.M))
-    print(f"{name}: {perf_counter() - began:.1f} s{inner}, peak {usage.ru_maxrss / 1e6:.2f} GB", flush=True)
+    inner = "".join(
+        f" ({float(each):.1f} s without imports)"
+        for each in re.findall(r"^took (\S+)", output, re.M)
+    )
+    print(
+        f"{name}: {perf_counter() - began:.1f} s{inner}, peak {usage.ru_maxrss / 1e6:.2f} GB",
+        flush=True,
+    )
     return output
 
 
 def statusflow(name, source, *flags):
     out = source.with_suffix("")
     output = timed(f"statusflow, {name}", [*COMMAND, "run", source, "--out", out, *flags])
-    print("   ", "; ".join(" ".join(line.split()) for line in re.findall(r"^ *[\d.]+ s  .*|^.* rows read", output, re.M)))
+    print(
+        "   ",
+        "; ".join(
+            " ".join(line.split())
+            for line in re.findall(r"^ *[\d.]+ s  .*|^.* rows read", output, re.M)
+        ),
+    )
     return out
 
 
@@ -93,8 +116,9 @@ def seconds_up_to_edges(out):
         key.path[-1]: event.asset_materialization.metadata["seconds"].value
         for key, event in events.items()
         if event and "seconds" in event.asset_materialization.metadata
+        if key.path[0] != "raw" or key.path[-1] == "events"
     }
-    slowest = sorted(seconds.items(), key=lambda item: -item[1])[:12]
+    slowest = sorted(seconds.items(), key=lambda item: -item[1])[:20]
     print("    slowest:", json.dumps(dict(slowest)))
     needed = r"events|stg_.*|int_tie.*|int_untied.*|fct_(events|stays|transitions|edges)|int_(stays|status_counts)"
     return sum(value for name, value in seconds.items() if re.fullmatch(needed, name))
@@ -103,7 +127,8 @@ def seconds_up_to_edges(out):
 def peers(folder):
     source = write(folder / "log.parquet")
     for name, code in PEERS.items():
-        script = f"from time import perf_counter\nsource = {str(source)!r}\nif True:{code}\nprint('took', perf_counter() - began)"
+        script = f"from time import perf_counter\nsource = {str(source)!r}\nif True:{code}\n"
+        script += "print('took', perf_counter() - began)"
         timed(name, [sys.executable, "-c", script])
     out = statusflow("flow", source, "--only", "flow")
     print(f"    SQL up to fct_edges: {seconds_up_to_edges(out):.1f} s")
@@ -140,7 +165,9 @@ def growth(folder):
     }
     for name, options in settings.items():
         source = write(folder / f"{name}.parquet", **{"objects": 40_000} | options)
-        statusflow(name, source, "--actor", "actor", *["--process", "process"] * ("processes" in options))
+        statusflow(
+            name, source, "--actor", "actor", *["--process", "process"] * ("processes" in options)
+        )
 
 
 if __name__ == "__main__":

@@ -52,7 +52,7 @@ def test_second_project_gets_transitions_from_its_own_table(tmp_path):
         ).fetchall()
         assert database.sql(
             "select comment from duckdb_tables() where table_name = 'fct_edges'"
-        ).fetchone()[0]
+        ).fetchall()[0][0]
     assert edges == [
         (*edge, count) for edge, count in exports.LOG.groupby(["from", "to"]).size().items()
     ]

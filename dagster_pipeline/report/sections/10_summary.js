@@ -13,7 +13,7 @@ section("summary", "Summary", (data) => {
       [count(objects.object_count), "objects"],
       [count(objects.open_count), "open"],
       ...told.flatMap((each) => each.figures ?? []),
-      objects.median_cycle_seconds != null && [duration(objects.median_cycle_seconds), "median cycle of finished ones"],
+      objects.cycle_p50_seconds != null && [duration(objects.cycle_p50_seconds), "median cycle of finished ones"],
     ]),
     h("div.sentences", told.flatMap((each) => each.sentences ?? []).filter(Boolean).map((sentence) => h("p", sentence))),
     [...data.warnings, ...warnings].map((note) => h("p.banner", note.message)),

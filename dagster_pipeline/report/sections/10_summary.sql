@@ -12,9 +12,4 @@ limit 50;
 select message from rpt_warnings where process = $process order by kind;
 
 -- name: objects
-select
-    count(*) as object_count,
-    count(*) filter (where finished_at is null and deleted_at is null) as open_count,
-    median(cycle_seconds) as median_cycle_seconds
-from rpt_objects
-where process = $process;
+select * from rpt_run_history semi join rpt_runs using (as_of) where process = $process;

@@ -47,7 +47,7 @@ function flowGraph(data, edges, view, waitColour, onChoose) {
         name: status.status,
         title: `${status.status}: ${counted(status.visit_count, "visit")}`,
         attributes: {
-          label: graphLabel(...wrapped(status.status, 20), status.is_terminal ? `${count(status.resting_count)} ended` : `${count(status.open_count)} open`),
+          label: graphLabel(...wrapped(status.status, 20), status.is_terminal ? `${count(status.current_count)} ended` : `${count(status.open_count)} open`),
           ...(status.is_terminal && { fillcolor: "#e4e7ea", color: "#5b6775" }),
           ...(status.is_bottleneck && { fillcolor: "#fbe3d4", color: COLOUR.red, penwidth: 2 }),
         },

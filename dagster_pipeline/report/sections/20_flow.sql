@@ -1,10 +1,6 @@
 -- name: statuses
 select
     statuses.* exclude (process),
-    (
-        select count(*) from rpt_objects as objects
-        where objects.process = $process and objects.status = statuses.status
-    ) as resting_count,
     waits.p50_seconds
 from rpt_statuses as statuses
 left join rpt_waits as waits

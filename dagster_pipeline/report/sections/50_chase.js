@@ -2,10 +2,10 @@ const AGE_STATES = [["on time", COLOUR.blue, "circle"], ["overdue", "#9a6a00", "
 const AGE_BANDS = [["#e3f1fa", "up to the median"], ["#f6f3df", "85th percentile"], ["#fbe7c2", "95th"], ["#f7d3bf", "beyond"]];
 const UNKNOWN_BAND = ["#eceff2", "too few have left to tell"];
 
-headline(({ open_counts: [counts] }) => (counts.open_count ? {
+headline(({ objects: [counts], chase }) => (counts.open_count && counts.overdue_count != null ? {
   figures: [[count(counts.overdue_count), "overdue"], [count(counts.stuck_count), "stuck"]],
-  sentences: [counts.chase_count ? [
-    h("a", { href: "#chase" }, `${count(counts.chase_count)} of ${counted(counts.open_count, "open object")} to chase`), `: ${count(counts.overdue_count)} overdue, `,
+  sentences: [chase.length ? [
+    h("a", { href: "#chase" }, "To chase"), `, of ${counted(counts.open_count, "open object")}: ${count(counts.overdue_count)} overdue and `,
     bold(`${count(counts.stuck_count)} stuck`), " (unlikely ever to move unaided). An object can be both.",
   ] : "No open object is overdue or stuck."],
 } : {}));

@@ -1,12 +1,3 @@
--- name: open_counts
-select
-    count(*) as open_count,
-    count(*) filter (where is_overdue) as overdue_count,
-    count(*) filter (where is_stuck) as stuck_count,
-    count(reason) as chase_count
-from rpt_open_objects
-where process = $process;
-
 -- name: chase
 select
     object_id,

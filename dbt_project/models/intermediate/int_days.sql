@@ -10,7 +10,7 @@ with processes as (
 numbers as (
     select cast(n as integer) as n
     from {{ integers_to(
-        '(select max(' ~ dbt.datediff('first_date', 'last_date', 'day') ~ ') from processes)'
+        '(select max(' ~ days_between('first_date', 'last_date') ~ ') from processes)'
     ) }}
 )
 

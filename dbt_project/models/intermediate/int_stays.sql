@@ -32,7 +32,7 @@ entries as (
             else true
         end as is_start_known
     from changes
-    cross join (values (true), (false)) as sides (is_stated)
+    cross join (values {{ '(true), ' if var('has_from', true) }}(false)) as sides (is_stated)
     where not sides.is_stated or (changes.is_unchained and not changes.is_edit)
 ),
 

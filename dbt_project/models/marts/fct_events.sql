@@ -21,7 +21,9 @@ ordered as (
         is_start_known,
         created_at,
         row_number() over so_far as event_number,
-        lag(case when not is_deleted then status end) over so_far as previous_status,
+        lag(case when not is_deleted then status end) over (
+            partition by process, object_id order by event_at, tie_rank
+        ) as previous_status,
         {% for column in numbered_columns('attribute') + numbered_columns('predictor') %}
             {{ last_known(column) }} over so_far as {{ column }},
         {% endfor %}

@@ -1,6 +1,6 @@
 sources:
   - name: raw
-    schema: raw
+    schema: "{{ 'statusflow_' if target.type == 'spark' }}raw"
     tables:
       - name: events
         description: One row per row of the source, under fixed column names, with times in UTC.

@@ -1,6 +1,6 @@
 sources:
   - name: inferred
-    schema: inferred
+    schema: "{{ 'statusflow_' if target.type == 'spark' }}inferred"
     tables:
       - name: status_roles
         description: Which statuses start and end each process.

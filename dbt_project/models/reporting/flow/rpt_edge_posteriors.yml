@@ -32,7 +32,7 @@ models:
 
 sources:
   - name: inferred
-    schema: inferred
+    schema: "{{ 'statusflow_' if target.type == 'spark' }}inferred"
     tables:
       - name: threshold_posteriors
         description: Grid posteriors of the four threshold rules.

@@ -39,7 +39,7 @@ models:
 
 sources:
   - name: inferred
-    schema: inferred
+    schema: "{{ 'statusflow_' if target.type == 'spark' }}inferred"
     tables:
       - name: threshold_scores
         description: Verdicts of the four threshold rules.

@@ -49,7 +49,7 @@ models:
 
 sources:
   - name: inferred
-    schema: inferred
+    schema: "{{ 'statusflow_' if target.type == 'spark' }}inferred"
     tables:
       - name: flow_edges
         description: The noise-aware verdict and share of each edge.

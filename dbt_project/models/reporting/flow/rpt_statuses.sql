@@ -21,6 +21,7 @@ statuses as (
         roles.*,
         counts.is_declared_terminal,
         counts.visit_count,
+        counts.last_count as current_count,
         usage.object_count,
         usage.open_count,
         -- Sums of doubles depend on their order; whole seconds do not.
@@ -42,6 +43,7 @@ select
     ending_share,
     visit_count,
     object_count,
+    current_count,
     open_count,
     1 - object_count / visit_count as rework_rate,
     waiting_seconds,

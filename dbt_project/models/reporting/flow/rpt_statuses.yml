@@ -41,6 +41,9 @@ models:
       - name: object_count
         data_type: bigint
         description: Objects that were ever in it.
+      - name: current_count
+        data_type: bigint
+        description: Objects that are in it now.
       - name: open_count
         data_type: bigint
         description: Unfinished objects that are in it now.

@@ -37,7 +37,7 @@ models:
 
 sources:
   - name: inferred
-    schema: inferred
+    schema: "{{ 'statusflow_' if target.type == 'spark' }}inferred"
     tables:
       - name: backtests
         description: Scores of forecasts replayed at past cut-offs.

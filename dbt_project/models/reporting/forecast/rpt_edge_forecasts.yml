@@ -45,7 +45,7 @@ models:
 
 sources:
   - name: inferred
-    schema: inferred
+    schema: "{{ 'statusflow_' if target.type == 'spark' }}inferred"
     tables:
       - name: edge_forecasts
         description: Moves along each edge by each horizon.

@@ -68,8 +68,8 @@ select
     latest.attributes,
     latest.last_activity_at,
     replace(
-        replace(run.url_template, '{id}', url_encode(objects.object_id)),
-        '{process}', url_encode(objects.process)
+        replace(run.url_template, '{id}', {{ url_part('objects.object_id') }}),
+        '{process}', {{ url_part('objects.process') }}
     ) as url
 from objects
 inner join {{ ref('rpt_objects') }} as latest

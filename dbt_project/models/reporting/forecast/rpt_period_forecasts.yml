@@ -27,7 +27,7 @@ models:
 
 sources:
   - name: inferred
-    schema: inferred
+    schema: "{{ 'statusflow_' if target.type == 'spark' }}inferred"
     tables:
       - name: period_forecasts
         description: The per-period matrix, propagated.

@@ -48,7 +48,7 @@ models:
 
 sources:
   - name: inferred
-    schema: inferred
+    schema: "{{ 'statusflow_' if target.type == 'spark' }}inferred"
     tables:
       - name: status_forecasts
         description: Objects in each status at each horizon.

@@ -43,7 +43,7 @@ models:
 
 sources:
   - name: inferred
-    schema: inferred
+    schema: "{{ 'statusflow_' if target.type == 'spark' }}inferred"
     tables:
       - name: total_forecasts
         description: Backlog, finishes and arrivals of the whole process.

@@ -41,7 +41,7 @@ models:
 
 sources:
   - name: inferred
-    schema: inferred
+    schema: "{{ 'statusflow_' if target.type == 'spark' }}inferred"
     tables:
       - name: wait_quantiles
         description: Quantiles of each life table.

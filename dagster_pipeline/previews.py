@@ -5,23 +5,20 @@ from collections.abc import Mapping
 from typing import Any
 
 import dagster as dg
-
-from dagster_pipeline.warehouse import Warehouse
+from duckdb import DuckDBPyConnection
 
 _PREVIEW_ROWS = 8
 _BAR_WIDTH = 20
 
 
-def table_metadata(warehouse: Warehouse, node: Mapping[str, Any]) -> dict[str, Any]:
+def table_metadata(connection: DuckDBPyConnection, node: Mapping[str, Any]) -> dict[str, Any]:
     """A model's `meta` may name `figures`, which the UI plots from run to run, and a `bars` column."""
     table, meta = f"{node['schema']}.{node['name']}", node["config"]["meta"]
     is_public = node.get("access") == "public"
     if node["config"]["materialized"] == "view" and not is_public:
         return {}  # Counting would run the view.
     figures = {"dagster/row_count": "count(*)"} | meta.get("figures", {})
-    [values] = warehouse.connection.execute(
-        f"select {', '.join(figures.values())} from {table}"
-    ).fetchall()
+    [values] = connection.execute(f"select {', '.join(figures.values())} from {table}").fetchall()
     metadata = {
         name: value for name, value in zip(figures, values, strict=True) if value is not None
     }
@@ -29,9 +26,7 @@ def table_metadata(warehouse: Warehouse, node: Mapping[str, Any]) -> dict[str, A
         bars = meta.get("bars")
         drawn = f'bar({bars}, 0, max({bars}) over (), {_BAR_WIDTH}) as " ", ' if bars else ""
         order = f"order by {bars} desc" if bars else ""
-        result = warehouse.connection.execute(
-            f"select {drawn} * from {table} {order} limit {_PREVIEW_ROWS}"
-        )
+        result = connection.execute(f"select {drawn} * from {table} {order} limit {_PREVIEW_ROWS}")
         names = [column[0] for column in result.description]
         lines = [
             map(_cell, names),

@@ -1,0 +1,1 @@
+"""Running the same models and assets on Spark."""

@@ -1,0 +1,130 @@
+"""Work tables in Spark's catalog. Only small tables pass through the driver's DuckDB."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+
+from dagster_pipeline import history
+from dagster_pipeline.errors import InputError
+from dagster_pipeline.publish import PublicTable
+from dagster_pipeline.settings import Settings
+from dagster_pipeline.sources.events import check_status_count
+from dagster_pipeline.sources.inputs import inputs_for
+from dagster_pipeline.sources.load import profile, small_tables
+from dagster_pipeline.spark.events import event_rows, open_frame
+from dagster_pipeline.spark.session import start_spark
+from dagster_pipeline.warehouse import Warehouse
+
+_SCHEMAS = ("statusflow_work", "statusflow_raw", "statusflow_inferred")
+_DIGEST_ROWS = 300_000
+# Tables with a row per object or more. The report draws on their first rows, in this order.
+_DIGEST_ORDER = {
+    "rpt_open_objects": "reason is null, age_seconds desc",
+    "fct_variants": "variant_rank",
+    "rpt_path_anomalies": "surprise desc",
+}
+
+
+class SparkWarehouse(Warehouse):
+    def __init__(
+        self,
+        connection: DuckDBPyConnection,
+        types: Mapping[str, Mapping[str, str]],
+        settings: Settings,
+        *,
+        is_fresh: bool,
+    ) -> None:
+        super().__init__(connection, types)
+        self.spark = start_spark(settings)
+        for schema in _SCHEMAS:
+            if is_fresh:
+                self.spark.sql(f"drop schema if exists {schema} cascade")
+            self.spark.sql(f"create schema if not exists {schema}")
+
+    def name(self, *key: str) -> str:
+        return f"statusflow_{key[0] if len(key) > 1 else 'work'}.{key[-1]}"
+
+    def query(self, sql: str) -> list[tuple[Any, ...]]:
+        return [tuple(row) for row in self.spark.sql(sql).collect()]
+
+    def read(self, *key: str) -> pd.DataFrame:
+        self._fetch(".".join(key), f"select * from {self.name(*key)}")
+        return super().read(*key)
+
+    def write(self, table: str, rows: pd.DataFrame) -> None:
+        super().write(table, rows)
+        self._send(
+            self.connection.table(f"inferred.{table}").to_arrow_table(),
+            self.name("inferred", table),
+        )
+
+    def stand_in(self, table: PublicTable) -> None:
+        super().stand_in(table)
+        self._send(self.connection.table(table.name).to_arrow_table(), self.name(table.name))
+
+    def load(self, settings: Settings, *, run_id: str, clock: datetime) -> None:
+        frame, table = open_frame(self.spark, settings)
+        inputs = inputs_for([table], settings)
+        history.restore(self.connection, inputs.settings)
+        rows, events = (
+            event_rows(frame, inputs.tables[0][1], inputs.settings),
+            self.name("raw", "events"),
+        )
+        rows.where("is_wanted").write.saveAsTable(events, "parquet", "overwrite")
+        found = profile(self.query, events, settings)
+        if not found.row_count:
+            raise InputError(f"{settings.source_name} has no rows to read.")
+        check_status_count(self.query, events)
+        filtered_count = frame.count() - found.row_count
+        tables = small_tables(self.connection, inputs, found, filtered_count, [], run_id, clock)
+        tables |= {
+            name: self.connection.table(f"raw.{name}").to_arrow_table()
+            for name in history.AS_RAW.values()
+        }
+        for name, own in tables.items():
+            self._send(own, self.name("raw", name))
+
+    def metadata(self, node: Mapping[str, Any]) -> dict[str, Any]:
+        return {"table": self.name(node["name"])}
+
+    def store_history(self, settings: Settings) -> dict[str, int]:
+        for name in ("int_run_figures", "int_forecast_record"):
+            self._fetch(name, f"select * from {self.name(name)}")
+        return super().store_history(settings)
+
+    def publish(self, tables: Sequence[PublicTable], settings: Settings) -> None:
+        """Each table is replaced by itself: Spark's catalog has no transaction over several."""
+        schema = "`" + settings.warehouse_schema.replace("`", "``") + "`"
+        self.spark.sql(f"create schema if not exists {schema}")
+        for table in tables:
+            built = self.spark.table(self.name(table.name))
+            rows = built.select(
+                *(
+                    built[each.name]
+                    .cast(each.data_type.replace("varchar", "string"))
+                    .alias(each.name, metadata={"comment": each.description})
+                    for each in table.columns
+                )
+            )
+            rows.write.saveAsTable(f"{schema}.{table.name}", "parquet", "overwrite")
+            order = f"order by {_DIGEST_ORDER[table.name]}" if table.name in _DIGEST_ORDER else ""
+            self._fetch(
+                table.name, f"select * from {schema}.{table.name} {order} limit {_DIGEST_ROWS}"
+            )
+        super().publish(tables, settings)
+
+    def _fetch(self, name: str, query: str) -> None:
+        rows = self.spark.sql(query).toArrow()
+        fields = [
+            field.with_type(pa.timestamp("us")) if pa.types.is_timestamp(field.type) else field
+            for field in rows.schema
+        ]
+        self.connection.execute(f"drop table if exists {name}")
+        self.connection.from_arrow(rows.cast(pa.schema(fields))).create(name)
+
+    def _send(self, rows: pa.Table, name: str) -> None:
+        self.spark.createDataFrame(rows).coalesce(1).write.saveAsTable(name, "parquet", "overwrite")

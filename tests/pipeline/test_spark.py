@@ -1,0 +1,93 @@
+"""The same log on DuckDB and on real Spark."""
+
+import os
+from importlib.util import find_spec
+
+import pandas as pd
+import pytest
+
+from dagster_pipeline.dbt_runner import parsed_project
+from dagster_pipeline.errors import InputError, RunError
+from python_models.simulator import demo
+from tests.harness import free_port, run
+
+pytestmark = pytest.mark.skipif(not find_spec("pyspark"), reason="the spark extra is not installed")
+
+AWKWARD = [
+    ("chain", None, "Placed", "2025-03-30T01:30:00.250+01:00"),
+    ("chain", "Picking", "Packed", "2025-03-30T03:30:00.750+02:00"),
+    ("chain", "Placed", "picking ", "2025-03-30 03:30:00.75"),
+    ("chain", "Packed", "Packed", "2025-04-02 10:00:00"),
+    ("chain", "Packed", "Packed", "2025-04-02 10:00:00"),
+    ("gap & é", "Paid", "Picking", "2025-05-01"),
+    ("gap & é", "Packed", "Shipped", "2025-05-02"),
+    ("support", None, "Paid", "2025-06-01"),
+    ("support", None, "Placed", "2025-06-01"),
+    (None, None, "Placed", "2025-06-01"),
+    ("late", None, "Placed", "2999-01-01"),
+    ("unread", None, "Placed", "soon"),
+]
+FLAGS = {
+    "timezone": "Europe/Berlin",
+    "actor": "actor",
+    "attributes": ("region",),
+    "predictors": ("priority",),
+    "limits": ("Picking=2 working days",),
+    "paused": ("Backordered",),
+    "holidays": ("2025-05-01",),
+    "url": "https://shop.example/{id}",
+}
+# A quick start matters more than speed on so few rows.
+SMALL = {"spark.sql.shuffle.partitions": "1", "spark.sql.codegen.wholeStage": "false"}
+
+
+def test_every_public_table_equals_duckdbs(tmp_path):
+    """STATUSFLOW_TEST_SPARK_MASTER='local-cluster[2,1,1024]' runs it on separate executors."""
+    simulation = demo(object_count=400)
+    log = pd.concat(
+        [
+            simulation.log.astype({"logtime": str}),
+            pd.DataFrame(AWKWARD, columns=["id", "from", "to", "logtime"]),
+        ]
+    )
+    log.sample(frac=1, random_state=0).to_parquet(tmp_path / "log.parquet", index=False)
+    simulation.schema.to_csv(tmp_path / "schema.csv", index=False)
+    flags = FLAGS | {"schema": tmp_path / "schema.csv"}
+    master = os.environ.get("STATUSFLOW_TEST_SPARK_MASTER", "local[2]")
+    ours = run(tmp_path / "duckdb", tmp_path / "log.parquet", **flags)
+    theirs = run(
+        tmp_path / "spark",
+        tmp_path / "log.parquet",
+        **flags,
+        engine="spark",
+        spark_master=master,
+        spark_options=SMALL,
+    )
+
+    from pyspark.sql import SparkSession
+
+    spark = SparkSession.getActiveSession()
+    tables = [table.name for table in parsed_project().public_tables()]
+    assert (
+        sorted(row.tableName for row in spark.sql("show tables in statusflow").collect()) == tables
+    )
+    assert spark.table("statusflow.fct_stays").count() == ours.value(
+        "select count(*) from fct_stays"
+    )
+    spark.stop()
+    # At this size the digest holds every row of the catalog's tables.
+    for name in tables:
+        left_out = "exclude (run_id, started_at, fingerprint)" if name == "rpt_runs" else ""
+        one, other = (
+            each.frame(f"select * {left_out} from {name} order by all") for each in (ours, theirs)
+        )
+        pd.testing.assert_frame_equal(one, other, obj=name, rtol=1e-6)
+
+
+def test_missing_java_and_unreachable_cluster_are_named(tmp_path, monkeypatch):
+    with pytest.raises(RunError, match="cannot be reached"):
+        run(tmp_path, tmp_path, engine="spark", spark_master=f"spark://127.0.0.1:{free_port()}")
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.delenv("JAVA_HOME", raising=False)
+    with pytest.raises(InputError, match="needs Java"):
+        run(tmp_path, tmp_path, engine="spark")
