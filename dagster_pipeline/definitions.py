@@ -6,7 +6,7 @@ from pathlib import Path
 import dagster as dg
 
 from dagster_pipeline import automation
-from dagster_pipeline.assets import flow, forecast, published
+from dagster_pipeline.assets import flow, forecast, handoffs, outcome, published, sequence, value
 from dagster_pipeline.assets.dbt import dbt_models
 from dagster_pipeline.assets.run import RESOURCE, Run
 from dagster_pipeline.assets.source import SOURCE, most_rows_are_usable, raw_tables
@@ -15,7 +15,11 @@ from dagster_pipeline.settings import Settings, load_settings
 from dagster_pipeline.warehouse import open_warehouse
 
 JOB = "statusflow"
-INFERENCES = [*flow.INFERENCES, *forecast.INFERENCES]
+INFERENCES = [
+    inference
+    for analysis in (flow, forecast, sequence, outcome, value, handoffs)
+    for inference in analysis.INFERENCES
+]
 
 
 def build_definitions(

@@ -14,8 +14,16 @@ from dagster_pipeline.errors import InputError
 from dagster_pipeline.setting_types import POSTGRES_SCHEMES, WEEKDAYS, location, nearest
 
 SETTINGS_FILE = Path("statusflow.yml")
-ANALYSES = {"flow": (), "forecast": ("flow",)}
-Analysis = Literal["flow", "forecast"]
+# Each analysis, with all that it builds on.
+ANALYSES = {
+    "flow": (),
+    "forecast": ("flow",),
+    "sequence": ("flow", "forecast"),
+    "outcome": ("flow", "forecast"),
+    "value": ("flow", "forecast", "outcome"),
+    "handoffs": ("flow",),
+}
+Analysis = Literal["flow", "forecast", "sequence", "outcome", "value", "handoffs"]
 _LOCATION_SETTINGS = ("source", "out", "schema", "lookup", "parquet", "warehouse")
 
 
@@ -44,6 +52,8 @@ class Settings(BaseModel):
     actor: str | None = None
     attributes: kind.Texts = ()
     predictors: kind.Texts = ()
+    scores: kind.Texts = ()
+    customer: str | None = None
 
     encoding: kind.Encoding = "utf-8"
     timezone: kind.TimeZone = "UTC"
@@ -80,6 +90,18 @@ class Settings(BaseModel):
     working_days: kind.Weekdays = Field(WEEKDAYS[:5], min_length=1)
     holidays: kind.Dates = ()
     url: kind.UrlTemplate | None = None
+
+    decay: bool = True
+    phases: int | None = Field(None, ge=2, le=20)
+
+    success: kind.Texts = ()
+    discount_rate: float = Field(0.1, ge=0, le=1)
+    customer_period_days: float = Field(91, ge=1, le=366)
+
+    system_actors: kind.Texts = ()
+    unobserved_actors: kind.Texts = ()
+    signature_size: int = Field(9, ge=1, le=15)
+    signature_half_life_days: float = Field(90, ge=1, le=1e5)
 
     schedule: kind.Cron | None = None
     schedule_timezone: kind.TimeZone | None = None
@@ -138,31 +160,39 @@ class Settings(BaseModel):
         return zoned.astimezone(UTC).replace(tzinfo=None)
 
     def dbt_vars(self) -> dict[str, Any]:
+        as_they_are = {"stale_days", "threshold", "period", "discount_rate", "customer_period_days"}
+        as_they_are |= {"signature_size", "signature_half_life_days"}
         return {
+            **self.model_dump(include=as_they_are),
+            **{f"{kind}_count": len(names) for kind, names in self._column_kinds().items()},
             "collapse_repeats": self.repeats == "collapse",
-            "attribute_count": len(self.attributes),
             "report_timezone": self.local_timezone,
-            "predictor_count": len(self.predictors),
-            "stale_days": self.stale_days,
-            "threshold": self.threshold,
-            "period": self.period,
             "has_pauses": bool(self.paused),
             "working_days": [WEEKDAYS.index(day) for day in self.working_days],
             "drift_days": self.drift_days or 0,
         }
 
+    def _column_kinds(self) -> dict[str, list[str]]:
+        return {
+            "attribute": list(dict.fromkeys(self.attributes)),
+            "predictor": list(dict.fromkeys([*self.predictors, *self.scores])),
+            "customer": [self.customer] if self.customer else [],
+        }
+
     def numbered_columns(self) -> dict[str, str]:
-        """The columns of which there may be several, by their names in raw.events."""
-        kinds = {"attribute": self.attributes, "predictor": self.predictors}
+        """The columns that are carried along, by their names in raw.events."""
         return {
             f"{kind}_{number}": name
-            for kind, names in kinds.items()
+            for kind, names in self._column_kinds().items()
             for number, name in enumerate(names, 1)
         }
 
     def named_statuses(self) -> list[tuple[str, str]]:
         """Each status that a setting names, after the setting's name."""
-        roles = {role: getattr(self, role) for role in ("terminal", "working", "paused", "limits")}
+        roles = {
+            role: getattr(self, role)
+            for role in ("terminal", "working", "paused", "limits", "success")
+        }
         return [(role, status) for role, statuses in roles.items() for status in statuses]
 
     def to_yaml(self) -> str:

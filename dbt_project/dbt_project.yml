@@ -23,11 +23,16 @@ models:
       stg_live_rows: *recording
       stg_holidays: &standalone
         +enabled: "{{ var('standalone', false) | as_bool }}"
+      stg_system_actors: *standalone
     intermediate:
       int_objects: *standalone
       int_stay_sample: *standalone
       flow: *standalone
       forecast: *standalone
+      sequence: *standalone
+      outcome: *standalone
+      value: *standalone
+      handoffs: *standalone
       published: *standalone
     marts: &public
       +access: public

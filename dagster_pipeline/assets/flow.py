@@ -8,7 +8,14 @@ from dagster_pipeline.settings import Settings
 from python_models.flow.discovery import discover_flow
 from python_models.flow.drift import status_drift
 from python_models.flow.edge_tables import busiest, posterior_table, score_table
-from python_models.flow.flow_tables import edge_posteriors, edge_table, noise_table, status_table
+from python_models.flow.flow_tables import (
+    edge_posteriors,
+    edge_table,
+    ending_table,
+    noise_table,
+    status_table,
+)
+from python_models.flow.pairs import decode_paths
 from python_models.flow.suspects import suspect_steps
 from python_models.flow.thresholds import threshold_posteriors, threshold_scores
 
@@ -49,7 +56,7 @@ def true_flow(
             keep_repeats=keep_repeats,
         )
         judged = edge_table(flow, edges)
-        steps = [np.array(code.split(), dtype=np.int64) - 1 for code in paths["path_code"]]
+        steps = decode_paths(paths["path_code"])
         suspects = suspect_steps(flow, steps, keep_repeats=keep_repeats)
         grid = edge_posteriors(flow, shown, grid_size=settings.grid_size)
         verdicts = judged["real_probability"].to_numpy(), judged["is_real"].to_numpy()
@@ -59,6 +66,7 @@ def true_flow(
             "noise_posteriors": posterior_table(shown, "noise_aware", grid),
             "noise_rates": noise_table(flow),
             "status_roles": status_table(flow),
+            "ending_chances": ending_table(flow),
             "path_suspects": suspects.assign(
                 path_code=paths["path_code"].to_numpy()[suspects["path"]]
             ),
@@ -92,6 +100,7 @@ INFERENCES = [
             "noise_posteriors",
             "noise_rates",
             "status_roles",
+            "ending_chances",
             "path_suspects",
         ),
     ),

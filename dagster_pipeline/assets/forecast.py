@@ -66,11 +66,12 @@ def period_propagation(
 INFERENCES = [
     Inference(
         "forecast",
-        "Forecasting",
+        "Modelling",
         forecasts,
         (
             "cell_outlooks",
             "cell_forecasts",
+            "cell_next_statuses",
             "status_forecasts",
             "edge_forecasts",
             "total_forecasts",

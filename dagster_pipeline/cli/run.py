@@ -45,6 +45,8 @@ def demo(out: str, verbose: bool) -> None:
             "out": out,
             "schema": schema,
             "actor": "actor",
+            "success": ("Delivered",),
+            "customer": "customer",
             "predictors": ("priority",),
             "attributes": ("region", "priority"),
         }
@@ -52,7 +54,7 @@ def demo(out: str, verbose: bool) -> None:
     make_work_folder(settings)
     midnight = datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0, tzinfo=None)
     simulation = simulator.demo(end=midnight)
-    simulation.log.to_csv(settings.source[0], index=False)
+    simulator.with_customers(simulation.log).to_csv(settings.source[0], index=False)
     simulation.schema.to_csv(settings.schema_file, index=False)
     _run(settings, is_verbose=verbose)
 

@@ -24,7 +24,7 @@ function percent(share) {
 }
 
 const count = (value) => (value == null ? "–" : d3.format(",")(Math.round(value)));
-const amount = (value) => (Math.abs(value) < 1e5 ? count(value) : d3.format(".3~s")(value).replace("G", "B"));
+const amount = (value) => (value == null || Math.abs(value) < 1e5 ? count(value) : d3.format(".3~s")(value).replace("G", "B"));
 const decimal = (value) => (value == null ? "–" : d3.format(",.3~r")(value));
 const counted = (value, noun) => `${count(value)} ${noun}${Math.round(value) === 1 ? "" : "s"}`;
 const toDate = (text) => new Date(text.length > 10 ? `${text}Z` : text);

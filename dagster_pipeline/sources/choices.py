@@ -93,7 +93,7 @@ def choose(peek: Peek, settings: Settings) -> dict[str, Any]:
     def offer(role: str, names: list[str | None]) -> None:
         taken = {
             column_key(name)
-            for own in ("id", "status", "time", "from", "end")
+            for own in ("id", "status", "time", "from", "end", "customer")
             if (name := given[own] or chosen.get(own))
         }
         free = [name for name in names if name and column_key(name) not in taken]
@@ -115,7 +115,8 @@ def choose(peek: Peek, settings: Settings) -> dict[str, Any]:
                 offer("end", [by_words[end]])
     if settings.shape != "current":
         offer("time", [*peek.like("time")])
-    ids = peek.like("id")
+    is_plain = settings.customer and not (given["status"] or "status" in chosen)
+    ids = [] if is_plain else peek.like("id")
     if len(ids) > 1 and not (given["id"] or "id" in chosen):
         # An audit table's own key never repeats, and a live table's must not.
         ids = [name for name in ids if peek.repeats(name) != (settings.shape == "current")] or ids

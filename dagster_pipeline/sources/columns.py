@@ -49,7 +49,12 @@ def requested_columns(settings: Settings) -> dict[str, str]:
 
 def required_roles(settings: Settings) -> tuple[str, ...]:
     by_shape = {"current": (), "intervals": ("time", "end")}
-    return ("id", "status", *by_shape.get(settings.shape or "events", ("time",)))
+    # In a plain table of purchases each row is an object, with one status.
+    is_plain = settings.customer and not settings.status and settings.shape == "events"
+    return (
+        *(() if is_plain else ("id", "status")),
+        *by_shape.get(settings.shape or "events", ("time",)),
+    )
 
 
 def find_column(table: Table, name: str) -> list[int]:

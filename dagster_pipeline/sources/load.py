@@ -104,6 +104,9 @@ def small_tables(
         "run": pa.table(run),
         "named_statuses": _named_statuses(settings),
         "status_mapping": _text_table(mapping, "kind", "spelling", "name"),
+        "system_actors": _text_table(
+            [(actor.strip(),) for actor in settings.system_actors], "actor"
+        ),
         "holidays": pa.table({"holiday_date": pa.array(settings.holidays, pa.date32())}),
         "schema_edges": _text_table(inputs.schema_edges, "from_status", "to_status", "process"),
         "source_notes": _text_table([*notes, *chosen], "topic", "message"),

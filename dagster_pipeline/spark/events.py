@@ -77,8 +77,10 @@ def event_rows(frame: DataFrame, columns: Columns, settings: Settings) -> DataFr
         sql.lit(False).alias("has_extra_fields"),
         is_wanted.alias("is_wanted"),
         sql.coalesce(text("process"), sql.lit("default")).alias("process"),
-        text("id").alias("object_id"),
-        text("status").alias("status"),
+        (text("id") if "id" in columns.index else sql.concat_ws("-", source, number)).alias(
+            "object_id"
+        ),
+        (text("status") if "status" in columns.index else sql.lit("Ordered")).alias("status"),
         text("from").alias("from_status"),
         text("order").alias("order_text"),
         sql.coalesce(sql.lower(text("deleted")).isin(*TRUE_TEXTS), sql.lit(False)).alias(

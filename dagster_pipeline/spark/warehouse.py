@@ -26,6 +26,10 @@ _DIGEST_ORDER = {
     "rpt_open_objects": "reason is null, age_seconds desc",
     "fct_variants": "variant_rank",
     "rpt_path_anomalies": "surprise desc",
+    "rpt_customer_values": "lifetime_value desc",
+    "rpt_handoff_edges": "handoff_count desc",
+    "rpt_actors": "out_count + in_count desc",
+    "fct_bounced_objects": "detour_seconds desc",
 }
 
 

@@ -15,3 +15,10 @@
     {%- endfor -%}
     {{ statusflow.json_text(parts) }}
 {%- endmacro %}
+
+{% macro carried_columns() -%}
+    {{ return(
+        statusflow.numbered_columns('attribute') + statusflow.numbered_columns('predictor')
+        + statusflow.numbered_columns('customer')
+    ) }}
+{%- endmacro %}

@@ -5,7 +5,7 @@
         'row_id', 'source', 'row_number', 'row_hash', 'process', 'object_id', 'status', 'from_status',
         'event_at', 'time_text', 'created_at', 'order_text', 'weight', 'actor', 'is_deleted',
         'is_from_source', 'is_start_known', 'rejection_reason'
-    ] + statusflow.numbered_columns('attribute') + statusflow.numbered_columns('predictor') -%}
+    ] + statusflow.carried_columns() -%}
     {%- for column in columns %}
         {{ computed.get(column) or defaults.get(column) or relation ~ '.' ~ column }} as {{ column }}
         {{- ',' if not loop.last }}

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from python_models.arrays import Floats
+from python_models.arrays import Floats, Ints
 
 BOUNDARY = ""
 
@@ -25,3 +25,8 @@ def pair_matrix(pairs: pd.DataFrame, statuses: pd.Index) -> Floats:
     cells = labels.get_indexer(pairs["from_status"]), labels.get_indexer(pairs["to_status"])
     np.add.at(matrix, cells, pairs["pair_count"].to_numpy(dtype=float))
     return matrix
+
+
+def decode_paths(codes: pd.Series) -> list[Ints]:
+    """Positions in the list of statuses, from paths that SQL has spelled in numbers from 1."""
+    return [np.array(code.split(), dtype=np.int64) - 1 for code in codes]

@@ -10,8 +10,10 @@ from python_models.forecast import backtest, tables
 from python_models.forecast.arrivals import Arrivals
 from python_models.forecast.counts import forecast_counts
 from python_models.forecast.fit import fit_stays
+from python_models.forecast.next_status import NextStatus
 from python_models.forecast.objects import outlook
 from python_models.forecast.stays import Stays, unix_seconds
+from python_models.notes import note_table
 from python_models.predictors import PredictorLevels
 from python_models.survival.bins import DAY
 from python_models.wording import counted, duration
@@ -44,20 +46,20 @@ def forecast(
     moves = np.sort(history.left[(history.next_status >= 0) & (history.left > history.entered)])
     if len(moves) < LEAST_MOVES:
         reason = f"{counted(len(moves), 'stay')} completed, and {LEAST_MOVES} are needed"
-        return {"forecast_notes": tables.notes({"too_short": f"Too little to forecast: {reason}."})}
+        return {"forecast_notes": note_table({"too_short": f"Too little to forecast: {reason}."})}
 
     rng = np.random.default_rng(0)
     model = fit_stays(history, now, is_terminal, levels.is_ordered)
     cutoffs = backtest.cutoffs(
         now, model.history_seconds, horizons, _CUTOFFS if effort > 0.2 else 2
     )
-    replays = [
-        backtest.replay(
-            fit_stays(history, at, is_terminal, levels.is_ordered), history, now, horizons, rng
-        )
+    earlier = [
+        fit_stays(history, at, is_terminal, levels.is_ordered)
         for at in cutoffs
         if np.searchsorted(moves, at) >= _LEAST_BACKTEST_MOVES
     ]
+    replays = [backtest.replay(each, history, now, horizons, rng) for each in earlier]
+    next_status = NextStatus.of(history, now, earlier)
 
     waiting = current[~current.is_finished]
     low, high = backtest.needed_tails(replays)
@@ -90,12 +92,15 @@ def forecast(
         )
     cells = present["cell_id"][~current.is_finished]
     return {
-        **tables.object_tables(model, names, waiting, ahead, cells, horizons),
+        **tables.object_tables(model, waiting, ahead, cells, horizons),
+        "cell_next_statuses": tables.next_statuses(
+            model, names, waiting, next_status.shares(model, history, waiting), cells
+        ),
         **tables.count_tables(model, names, counts, times, horizons, days),
         "backlog_dates": tables.backlog_dates(model, waiting, ahead),
         "status_models": tables.status_models(model, names, list(levels.levels)),
-        "backtests": tables.backtests(backtest.score_table(replays, horizons)),
-        "forecast_notes": tables.notes(notes),
+        "backtests": tables.backtests(backtest.score_table(replays, horizons, next_status.scores)),
+        "forecast_notes": note_table(notes),
     }
 
 

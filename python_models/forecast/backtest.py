@@ -1,5 +1,6 @@
 """Replaying past cut-offs through the same code, to learn how far the forecasts can be trusted."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -165,12 +166,12 @@ def needed_tails(replays: list[Replay]) -> tuple[float, float]:
     return TAILS[below], 1 - TAILS[above]
 
 
-def score_table(replays: list[Replay], horizons: Floats) -> pd.DataFrame:
+def score_table(replays: list[Replay], horizons: Floats, others: Sequence[tuple]) -> pd.DataFrame:
     """cutoff, horizon, metric, model, value and case_count.
 
     Each cut-off's intervals are widened only by what had come due before it.
     """
-    rows = []
+    rows = list(others)
     for index, each in enumerate(replays):
         scores = list(each.scores)
         drift = needed_drift(replays[:index], horizons, each.cutoff)

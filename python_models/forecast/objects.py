@@ -20,7 +20,7 @@ _LEAST_LIMIT_MOVES = 5
 @dataclass(frozen=True)
 class Outlook:
     """By object: `move` and `finish` (objects, horizons); `remaining` seconds (objects, shares),
-    NaN where the history is too short to tell; and `next_shares` (objects, exits).
+    NaN where the history is too short to tell.
 
     `backlog` is the share of all the objects that is finished by each of the bins' bounds.
     """
@@ -28,7 +28,6 @@ class Outlook:
     move: Floats
     finish: Floats
     remaining: Floats
-    next_shares: Floats
     backlog: Floats
 
 
@@ -75,9 +74,7 @@ def outlook(
         remaining[rows] = seconds[:, (np.array(shares) * futures).astype(int)]
     remaining[remaining > model.history_seconds] = np.nan
     finished = np.cumsum(backlog)[:-1] / max(backlog.sum(), 1)
-    return Outlook(
-        move, np.minimum(finish, move), remaining, model.next_shares(group, age), finished
-    )
+    return Outlook(move, np.minimum(finish, move), remaining, finished)
 
 
 def stuck_probability(model: StayModel, stays: Stays) -> Floats:

@@ -8,6 +8,7 @@ import pandas as pd
 from python_models.arrays import Floats
 from python_models.forecast.counts import Counts, layout
 from python_models.forecast.model import StayModel
+from python_models.forecast.next_status import TOP
 from python_models.forecast.objects import Outlook, default_limits, stuck_probability
 from python_models.forecast.stays import TRAITS, Stays
 from python_models.survival.bins import DAY, quantile_seconds
@@ -17,21 +18,14 @@ BACKLOG_SHARES = (0.5, 0.85, 0.95)
 
 def object_tables(
     model: StayModel,
-    names: pd.Index,
     waiting: Stays,
     ahead: Outlook,
     cells: pd.Series,
     horizons: Floats,
 ) -> dict[str, pd.DataFrame]:
-    rows, best = np.arange(len(waiting)), ahead.next_shares.argmax(axis=1)
-    is_seen = model.exit_counts[waiting.status, best] >= 1
     outlooks = pd.DataFrame(
         {
             "cell_id": cells.to_numpy(),
-            "next_status": names[model.exits[waiting.status, best]].where(is_seen),
-            "next_status_probability": np.where(
-                is_seen, ahead.next_shares[rows, best].clip(0, 1), np.nan
-            ),
             "remaining_p10_seconds": ahead.remaining[:, 0],
             "remaining_p50_seconds": ahead.remaining[:, 1],
             "remaining_p90_seconds": ahead.remaining[:, 2],
@@ -48,6 +42,22 @@ def object_tables(
         }
     )
     return {"cell_outlooks": outlooks, "cell_forecasts": chances}
+
+
+def next_statuses(
+    model: StayModel, names: pd.Index, waiting: Stays, shares: Floats, cells: pd.Series
+) -> pd.DataFrame:
+    """The likeliest few of each cell, among the moves that were ever seen."""
+    best = np.argsort(-shares, axis=1, kind="stable")[:, :TOP]
+    row, rank = np.nonzero(model.exit_counts[waiting.status[:, None], best] >= 1)
+    return pd.DataFrame(
+        {
+            "cell_id": cells.to_numpy()[row],
+            "next_rank": rank + 1,
+            "next_status": names[model.exits[waiting.status[row], best[row, rank]]],
+            "probability": shares[row, best[row, rank]].clip(0, 1),
+        }
+    )
 
 
 def count_tables(
@@ -134,7 +144,3 @@ def status_models(model: StayModel, names: pd.Index, predictors: list[str]) -> p
 def backtests(scores: pd.DataFrame) -> pd.DataFrame:
     cutoff_at = pd.to_datetime(scores["cutoff"].astype(float).round(), unit="s")
     return scores.assign(cutoff_at=cutoff_at, horizon_days=scores["horizon"] / DAY)
-
-
-def notes(messages: Mapping[str, str]) -> pd.DataFrame:
-    return pd.DataFrame(list(messages.items()), columns=["topic", "message"])

@@ -3,7 +3,7 @@
 from python_models.simulator.engine import simulate
 from python_models.simulator.experiments import EXPERIMENTS, experiment
 from python_models.simulator.noise import Noise
-from python_models.simulator.orders import demo
+from python_models.simulator.orders import demo, with_customers
 from python_models.simulator.random_graph import random_workflow
 from python_models.simulator.tables import Simulation
 from python_models.simulator.traits import Attribute
@@ -20,4 +20,5 @@ __all__ = [
     "experiment",
     "random_workflow",
     "simulate",
+    "with_customers",
 ]

@@ -3,6 +3,9 @@
 from dataclasses import replace
 from datetime import datetime
 
+import numpy as np
+import pandas as pd
+
 from python_models.simulator.engine import simulate, window_seconds
 from python_models.simulator.noise import Noise
 from python_models.simulator.tables import Simulation, naive_utc, seconds_after
@@ -84,3 +87,11 @@ def demo(
     actor = team.mask(team.isin(REGIONAL_OWNERS), team + " " + log["region"])
     log.insert(log.columns.get_loc("weight") + 1, "actor", actor)
     return replace(simulation, log=log)
+
+
+def with_customers(log: pd.DataFrame, *, seed: int = 0) -> pd.DataFrame:
+    """The log with a customer column. Customers order at rates of their own, about four times each."""
+    rng, (order, ids) = np.random.default_rng(seed), pd.factorize(log["id"])
+    rates = rng.gamma(0.7, size=max(1, len(ids) // 4))
+    numbers = rng.choice(len(rates), len(ids), p=rates / rates.sum())
+    return log.assign(customer=np.char.add("C-", (numbers + 1).astype(str))[order])

@@ -69,7 +69,9 @@ def reader(script, *arguments):
 
 def stored(results):
     with duckdb.connect(results.settings.history_database, read_only=True) as history:
-        return history.sql("select (select count(*) from runs), count(*) from forecasts").fetchall()[0]
+        return history.sql(
+            "select (select count(*) from runs), count(*) from forecasts"
+        ).fetchall()[0]
 
 
 def test_users_tables_and_views_survive_a_run(results):

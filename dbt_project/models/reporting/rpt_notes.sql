@@ -1,21 +1,16 @@
 -- One row per thing that a reader of the results should know.
 select
-    cast(null as {{ dbt.type_string() }}) as process,
+    {{ as_text('null') }} as process,
     'source' as analysis,
     topic,
     message
 from {{ source('raw', 'source_notes') }}
-union all
-select
-    process,
-    'flow' as analysis,
-    topic,
-    message
-from {{ ref('int_flow_notes') }}
-union all
-select
-    process,
-    'forecast' as analysis,
-    topic,
-    message
-from {{ source('inferred', 'forecast_notes') }}
+{% for analysis in ['flow', 'forecast', 'outcome', 'value', 'handoffs'] %}
+    union all
+    select
+        process,
+        '{{ analysis }}' as analysis,
+        topic,
+        message
+    from {{ ref('int_flow_notes') if analysis == 'flow' else source('inferred', analysis ~ '_notes') }}
+{% endfor %}

@@ -22,3 +22,5 @@ sources:
         description: The figures of earlier runs, from history.duckdb.
       - name: past_forecasts
         description: The forecasts of earlier runs, from history.duckdb.
+      - name: system_actors
+        description: The accounts that hand-offs leave out.

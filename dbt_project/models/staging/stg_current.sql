@@ -11,7 +11,7 @@
     'rejection_reason': 'null',
     'is_start_known': 'recorded.is_start_known',
 } %}
-{% for column in numbered_columns('attribute') + numbered_columns('predictor') %}
+{% for column in carried_columns() %}
     {% do computed.update({column: json_value('recorded.extras', 'run.' ~ column ~ '_name')}) %}
 {% endfor %}
 

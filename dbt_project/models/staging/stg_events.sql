@@ -23,7 +23,7 @@ select
     source_rows.is_from_source,
     source_rows.is_start_known,
     source_rows.order_text,
-    {% for column in numbered_columns('attribute') + numbered_columns('predictor') %}
+    {% for column in carried_columns() %}
         source_rows.{{ column }},
     {% endfor %}
     source_rows.weight,

@@ -1,6 +1,6 @@
 -- One row per row of a live table, with what would be recorded of it.
 {% set parts = [] %}
-{% for column in numbered_columns('attribute') + numbered_columns('predictor') %}
+{% for column in carried_columns() %}
     {% do parts.extend(['run.' ~ column ~ '_name', 'live.' ~ column]) %}
 {% endfor %}
 

@@ -6,6 +6,7 @@ with stays as (
         objects.started_at,
         objects.is_finished,
         objects.weight as latest_weight,
+        objects.actor as latest_actor,
         {{ seconds_between('latest.entered_at', 'run.as_of') }} as age_seconds,
         {{ wait_bin(seconds_between('objects.started_at', 'latest.entered_at')) }} as object_age_bin,
         not objects.is_finished
@@ -31,6 +32,7 @@ select
     is_start_known,
     is_finished,
     latest_weight as weight,
+    latest_actor as actor,
     predictors,
     min(object_id) over (
         partition by

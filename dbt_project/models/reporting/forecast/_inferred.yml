@@ -7,12 +7,18 @@ sources:
         columns:
           - {name: process, data_type: varchar}
           - {name: cell_id, data_type: varchar}
-          - {name: next_status, data_type: varchar}
-          - {name: next_status_probability, data_type: double}
           - {name: remaining_p10_seconds, data_type: double}
           - {name: remaining_p50_seconds, data_type: double}
           - {name: remaining_p90_seconds, data_type: double}
           - {name: stuck_probability, data_type: double}
+      - name: cell_next_statuses
+        description: Each cell's likeliest next statuses, from the model that did better in the past.
+        columns:
+          - {name: process, data_type: varchar}
+          - {name: cell_id, data_type: varchar}
+          - {name: next_rank, data_type: bigint}
+          - {name: next_status, data_type: varchar}
+          - {name: probability, data_type: double}
       - name: cell_forecasts
         description: Each cell's chances within each horizon.
         columns:

@@ -18,10 +18,11 @@ models:
         description: The forecast knew nothing later than this.
       - name: horizon_days
         data_type: double
-        description: Days after the cut-off; null for remaining_coverage.
+        description: Days after the cut-off; null where the metric has no horizon.
       - name: metric
         data_type: varchar
         description: >-
+          `next_status_log_loss`,
           `move_brier`, `finish_brier` and `count_mae` (lower is better); `count_coverage` (aims at
           0.9) and `remaining_coverage` (aims at 0.8).
       - name: model

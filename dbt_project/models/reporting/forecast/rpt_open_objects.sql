@@ -6,8 +6,8 @@ with objects as (
         stays.status,
         stays.entered_at,
         stays.age_seconds,
-        outlooks.next_status,
-        outlooks.next_status_probability,
+        likeliest.next_status,
+        likeliest.probability as next_status_probability,
         outlooks.remaining_p10_seconds,
         outlooks.remaining_p50_seconds,
         outlooks.remaining_p90_seconds,
@@ -27,6 +27,8 @@ with objects as (
     inner join {{ ref('rpt_limits') }} as limits on stays.process = limits.process and stays.status = limits.status
     left join {{ source('inferred', 'cell_outlooks') }} as outlooks
         on stays.process = outlooks.process and stays.cell_id = outlooks.cell_id
+    left join {{ source('inferred', 'cell_next_statuses') }} as likeliest
+        on stays.process = likeliest.process and stays.cell_id = likeliest.cell_id and likeliest.next_rank = 1
     left join {{ ref('int_spells') }} as spells
         on stays.process = spells.process and stays.object_id = spells.object_id and spells.is_current
     where not stays.is_finished

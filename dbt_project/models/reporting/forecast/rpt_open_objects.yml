@@ -33,7 +33,7 @@ models:
         description: How long it has been in it.
       - name: next_status
         data_type: varchar
-        description: Its likeliest next status, given how long it has waited.
+        description: Its likeliest next status, given its history and how long it has waited.
       - name: next_status_probability
         data_type: double
         description: The chance of that, given that it moves.

@@ -1,0 +1,45 @@
+"""The value analysis. Objects' values are a product of other tables, and so are left to SQL."""
+
+import pandas as pd
+
+from dagster_pipeline.assets.inference import Inference, Tables, by_process, stacked
+from dagster_pipeline.settings import Settings
+from python_models.notes import note_table
+from python_models.value.customers import fit_customers
+from python_models.wording import counted
+
+_LEAST_CUSTOMERS = 20
+
+
+def customer_futures(
+    settings: Settings, int_customer_cells: pd.DataFrame, int_visit_sample: pd.DataFrame
+) -> Tables:
+    period = settings.customer_period_days
+    discount = (1 + settings.discount_rate) ** (period / 365.25) - 1
+    results = {}
+    for process, (cells, visits) in by_process(int_customer_cells, int_visit_sample):
+        totals = cells[
+            ["customer_count", "one_time_count", "refund_count", "unweighed_count"]
+        ].sum()
+        notes = {
+            "customers": f"Of {counted(totals['customer_count'], 'customer')}, {totals['one_time_count']:,} came only once. "
+            f"{counted(totals['refund_count'], 'refund')} lower their value but are no visits, and "
+            f"{counted(totals['unweighed_count'], 'order')} without a weight count as visits of the usual value."
+        }
+        results[process] = {}
+        if visits["customer_id"][visits["periods_ago"] > 1].nunique() < _LEAST_CUSTOMERS:
+            notes["too_little_data"] = (
+                f"Future values need {_LEAST_CUSTOMERS} customers who first came over {period:g} days ago (customer_period_days)."
+            )
+        else:
+            model, active = fit_customers(visits), cells[cells["visit_count"] > 0]
+            results[process]["cell_futures"] = active.assign(
+                churn_probability=model.churn(active),
+                next_period_visits=model.visits(active, 1)[:, 0],
+                discounted_visits=model.lifetime_visits(active, discount),
+            )
+        results[process]["value_notes"] = note_table(notes)
+    return stacked(results)
+
+
+INFERENCES = [Inference("value", "Modelling", customer_futures, ("cell_futures", "value_notes"))]

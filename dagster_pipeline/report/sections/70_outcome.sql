@@ -1,0 +1,45 @@
+-- name: outcome_scores
+select * exclude (process) from rpt_outcome_scores where process = $process order by log_loss, predictor;
+
+-- name: calibration
+select avg(probability) as predicted, avg(cast(is_success as integer)) as actual, count(*) as observation_count
+from (select *, ntile(10) over (order by probability, loss_rank) as tenth from rpt_outcome_losses where process = $process)
+group by tenth
+order by tenth;
+
+-- name: losses
+select 1 - avg(loss_rank) / max(total) as share, avg(loss) as loss, avg(loss_low) as low, avg(loss_high) as high
+from (select *, count(*) over () as total from rpt_outcome_losses where process = $process)
+group by (loss_rank - 1) * 200 // total
+order by share;
+
+-- name: coefficients
+select predictor, value, value_low, value_high from rpt_outcome_coefficients
+where process = $process and parameter = 'theta'
+order by value desc
+limit 20;
+
+-- name: taus
+select tau, log_loss, worst_log_loss from rpt_outcome_taus where process = $process order by tau;
+
+-- name: ending_chances
+select status, ending_status, probability
+from rpt_ending_chances
+semi join (select status from rpt_statuses where process = $process and is_initial) using (status)
+where process = $process
+order by status asc, probability desc
+limit 20;
+
+-- name: pipeline
+select status, sum(weight) as weight, sum(expected_value) as expected_value, sum(expected_value_low) as low, sum(expected_value_high) as high
+from rpt_pipeline_values
+where process = $process
+group by status
+order by expected_value desc, status asc;
+
+-- name: customers
+select customer_id, visit_count, current_value, future_value, lifetime_value, count(*) over () as total
+from rpt_customer_values
+where process = $process
+order by lifetime_value desc nulls last, current_value desc, customer_id asc
+limit 10;

@@ -1,0 +1,47 @@
+-- name: actors
+select actor, out_count, in_count, is_signature_changed, signature_distance, count(*) over () as total
+from rpt_actors
+where process = $process
+order by out_count + in_count desc, actor asc
+limit 100;
+
+-- name: handoff_edges
+select from_actor, to_actor, handoff_count, median_wait_seconds, probability, is_unusual
+from rpt_handoff_edges
+where process = $process
+order by enhanced_weight desc, from_actor asc, to_actor asc
+limit 1500;
+
+-- name: communities
+select actor, list(member order by depth, member) filter (where depth < 2) as partners, count(*) as member_count
+from fct_actor_communities
+where process = $process
+group by actor
+order by actor;
+
+-- name: ping_pongs
+select
+    least(from_actor, to_actor) as one,
+    greatest(from_actor, to_actor) as other,
+    sum(return_count) as return_count,
+    sum(detour_seconds) as detour_seconds,
+    count(*) over () as total
+from rpt_handoff_edges
+where process = $process and return_count > 0
+group by one, other
+order by detour_seconds desc, one asc, other asc
+limit 8;
+
+-- name: bounced
+select object_id, return_count, detour_seconds, count(*) over () as total
+from fct_bounced_objects
+where process = $process
+order by detour_seconds desc, object_id asc
+limit 8;
+
+-- name: unusual_routes
+select from_actor, to_actor, handoff_count, probability, count(*) over () as total
+from rpt_handoff_edges
+where process = $process and is_unusual
+order by handoff_count desc, probability asc, from_actor asc, to_actor asc
+limit 8;

@@ -1,0 +1,3 @@
+models:
+  - name: int_actors
+    description: One row per actor, with its degrees and the change in its outbound mix.

@@ -1,0 +1,3 @@
+models:
+  - name: int_handoff_pairs
+    description: One row per sender and receiver.

@@ -1,0 +1,3 @@
+models:
+  - name: int_modelled_pairs
+    description: One row per pair whose two actors are both modelled.

@@ -1,0 +1,3 @@
+models:
+  - name: int_outcome_cells
+    description: One row per cell of like open objects.

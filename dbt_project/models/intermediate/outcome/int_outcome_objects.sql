@@ -1,0 +1,32 @@
+-- One row per open object, if there is a success status. Like objects share a cell.
+with successes as (
+    select process, status from {{ ref('stg_named_statuses') }}
+    where role = 'success'
+),
+
+succeeded as (
+    select distinct
+        stays.process,
+        stays.object_id
+    from {{ ref('fct_stays') }} as stays
+    inner join successes on stays.process = successes.process and stays.status = successes.status
+)
+
+select
+    stays.process,
+    stays.object_id,
+    stays.status,
+    stays.previous_status,
+    stays.earlier_status,
+    stays.age_seconds,
+    stays.weight,
+    stays.actor,
+    stays.predictors,
+    succeeded.object_id is not null as has_succeeded,
+    min(stays.object_id) over (
+        partition by
+            stays.process, stays.cell_id, stays.actor, sign(stays.weight), floor(8 * log2(abs(stays.weight) + 1))
+    ) as cell_id
+from {{ ref('int_current_stays') }} as stays
+left join succeeded on stays.process = succeeded.process and stays.object_id = succeeded.object_id
+where not stays.is_finished and stays.process in (select successes.process from successes)

@@ -1,0 +1,42 @@
+-- One row per customer and day with orders. With a success status, only orders that reached it count.
+with owners as (
+    select
+        process,
+        object_id,
+        max_by(customer_id, case when customer_id is not null then event_at end) as customer_id
+    from (
+        select process, object_id, event_at, {{ 'customer_1' if var('customer_count', 0) else as_text('null') }} as customer_id
+        from {{ ref('stg_events') }}
+    ) as events
+    where customer_id is not null
+    group by process, object_id
+),
+
+successes as (
+    select process, status from {{ ref('stg_named_statuses') }}
+    where role = 'success'
+),
+
+succeeded as (
+    select distinct
+        stays.process,
+        stays.object_id
+    from {{ ref('fct_stays') }} as stays
+    inner join successes on stays.process = successes.process and stays.status = successes.status
+)
+
+select
+    owners.process,
+    owners.customer_id,
+    {{ days_between(local_date('orders.started_at'), local_date('run.as_of')) }}
+    / cast({{ var('customer_period_days', 91) }} as double) as periods_ago,
+    sum(orders.weight) as weight,
+    bool_or(coalesce(orders.weight >= 0, true)) as is_visit,
+    count(case when orders.weight < 0 then 1 end) as refund_count,
+    count(*) - count(orders.weight) as unweighed_count
+from owners
+inner join {{ ref('rpt_objects') }} as orders on owners.process = orders.process and owners.object_id = orders.object_id
+left join succeeded on owners.process = succeeded.process and owners.object_id = succeeded.object_id
+cross join {{ ref('stg_run') }} as run
+where succeeded.object_id is not null or owners.process not in (select successes.process from successes)
+group by owners.process, owners.customer_id, periods_ago

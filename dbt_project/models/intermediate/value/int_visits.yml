@@ -1,0 +1,3 @@
+models:
+  - name: int_visits
+    description: One row per customer and day with orders.

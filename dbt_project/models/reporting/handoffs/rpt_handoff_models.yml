@@ -1,0 +1,46 @@
+models:
+  - name: rpt_handoff_models
+    description: One row per network that the p1 model was fitted on.
+    data_tests:
+      - key:
+          name: rpt_handoff_models_key
+          arguments: {columns: [process, "coalesce(community, '')"]}
+    columns: &columns
+      - name: process
+        data_type: varchar
+        description: "{{ doc('process') }}"
+      - name: community
+        data_type: varchar
+        description: The actor whose community it is; null for the whole network.
+      - name: actor_count
+        data_type: bigint
+        description: Its actors.
+      - name: edge_count
+        data_type: bigint
+        description: Its edges.
+      - name: density
+        data_type: double
+        description: The log odds of a one-way edge between typical actors.
+      - name: density_low
+        data_type: double
+        description: Lower bound of its 90% interval.
+      - name: density_high
+        data_type: double
+        description: Upper bound of its 90% interval.
+      - name: reciprocity
+        data_type: double
+        description: How much a reverse edge raises those log odds.
+      - name: reciprocity_low
+        data_type: double
+        description: Lower bound of its 90% interval.
+      - name: reciprocity_high
+        data_type: double
+        description: Upper bound of its 90% interval.
+
+sources:
+  - name: inferred
+    schema: inferred
+    tables:
+      - name: handoff_models
+        description: The shared parameters of each fit.
+        columns: *columns

@@ -1,0 +1,18 @@
+sources:
+  - name: inferred
+    schema: inferred
+    tables:
+      - name: cell_outcomes
+        description: Each cell's chance of success.
+        columns:
+          - {name: process, data_type: varchar}
+          - {name: cell_id, data_type: varchar}
+          - {name: probability, data_type: double}
+          - {name: probability_low, data_type: double}
+          - {name: probability_high, data_type: double}
+      - name: outcome_notes
+        description: What a reader of these results should know.
+        columns:
+          - {name: process, data_type: varchar}
+          - {name: topic, data_type: varchar}
+          - {name: message, data_type: varchar}

@@ -1,0 +1,10 @@
+-- Up to three rows per unfinished object.
+select
+    stays.process,
+    stays.object_id,
+    cells.next_rank,
+    cells.next_status,
+    cells.probability
+from {{ ref('int_current_stays') }} as stays
+inner join {{ source('inferred', 'cell_next_statuses') }} as cells
+    on stays.process = cells.process and stays.cell_id = cells.cell_id

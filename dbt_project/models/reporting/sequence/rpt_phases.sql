@@ -1,0 +1,7 @@
+-- One row per hidden phase and status.
+select
+    process,
+    phase,
+    status,
+    probability
+from {{ source('inferred', 'phases') }}

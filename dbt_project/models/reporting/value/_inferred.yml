@@ -1,0 +1,18 @@
+sources:
+  - name: inferred
+    schema: inferred
+    tables:
+      - name: cell_futures
+        description: The future of each cell of customers.
+        columns:
+          - {name: process, data_type: varchar}
+          - {name: cell_id, data_type: varchar}
+          - {name: churn_probability, data_type: double}
+          - {name: next_period_visits, data_type: double}
+          - {name: discounted_visits, data_type: double}
+      - name: value_notes
+        description: What a reader of these results should know.
+        columns:
+          - {name: process, data_type: varchar}
+          - {name: topic, data_type: varchar}
+          - {name: message, data_type: varchar}

@@ -1,0 +1,1 @@
+"""Who passes work to whom."""

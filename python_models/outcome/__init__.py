@@ -1,0 +1,1 @@
+"""Whether each object will succeed."""

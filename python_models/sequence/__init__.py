@@ -1,0 +1,1 @@
+"""What comes next given the history, and what is unusual."""

@@ -1,0 +1,1 @@
+"""What objects and customers are worth."""
