@@ -228,6 +228,7 @@ def _read(file: Path) -> dict[str, Any]:
     if not isinstance(values, dict):
         raise InputError(f"The settings file {file} must hold `name: value` lines.")
     values = {name.replace("-", "_"): value for name, value in values.items() if value != ""}
+    values.setdefault("out", Settings.model_fields["out"].default)
     for name in values.keys() & _LOCATION_SETTINGS:
         try:
             own = values[name]

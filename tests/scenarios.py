@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from python_models.handoffs.dyads import Chances
+from python_models.handoffs.p1 import Network
 from python_models.simulator import Edge, Workflow, random_workflow, simulate
 
 STEADY = [
@@ -74,3 +76,38 @@ def seasonal_entries(rate, seed):
         hours.day_of_week > 4, 0.3, 1
     )
     return pd.Series(np.random.default_rng(seed).poisson(rate * shape), hours)
+
+
+def p1_network(
+    seed, count=60, *, trials=1, differential=False, has_covariates=False, hidden_share=0.0
+):
+    """A network drawn from p1, and the true values of its shared effects and actor terms."""
+    rng = np.random.default_rng(seed)
+    covariates = {
+        "sender": rng.normal(size=(count, 1)),
+        "receiver": rng.normal(size=(1, count)),
+        "pair": rng.normal(size=(count, count)),
+    }
+    network = Network(
+        np.zeros((count, count)),
+        trials,
+        covariates=covariates if has_covariates else {},
+        differential=differential,
+    )
+    actors = rng.normal(0, [[0.7], [0.7], [0.5]][: 2 + differential], (2 + differential, count))
+    truth = np.concatenate([[-2.5], [0.5, -0.4, 0.3] * has_covariates, [1.5], actors.ravel()])
+    chances = Chances.of(*network.terms(truth))
+    upper = np.triu(rng.binomial(trials, chances.out), 1)
+    lower = rng.binomial(upper.T, chances.given_reverse(np.ones(1))) + rng.binomial(
+        trials - upper.T, chances.given_reverse(np.zeros(1))
+    )
+    is_seen = np.arange(count) >= hidden_share * count
+    ties = (upper + np.tril(lower, -1)) * is_seen[:, None] * 1.0
+    return replace(network, ties=ties, is_seen=is_seen if hidden_share else None), truth
+
+
+def logit_sample(seed, rows):
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(rows, 5)) + rng.normal(size=(rows, 1))
+    x, truth = (x - x.mean(axis=0)) / x.std(axis=0), np.append(-1, rng.normal(0.3, 0.3, 5))
+    return x, rng.random(rows) < 1 / (1 + np.exp(-truth[0] - x @ truth[1:])), truth

@@ -82,7 +82,7 @@ def volumes(settings: Settings, int_hourly_entries: pd.DataFrame) -> Tables:
 INFERENCES = [
     Inference(
         "sequence",
-        "Modelling",
+        "Finding the flow",
         sequence_models,
         (
             "sequence_orders",
@@ -93,5 +93,5 @@ INFERENCES = [
             "path_phases",
         ),
     ),
-    Inference("sequence", "Modelling", volumes, ("volume_scores", "volume_network")),
+    Inference("sequence", "Finding the flow", volumes, ("volume_scores", "volume_network")),
 ]

@@ -18,18 +18,22 @@ def customer_futures(
     discount = (1 + settings.discount_rate) ** (period / 365.25) - 1
     results = {}
     for process, (cells, visits) in by_process(int_customer_cells, int_visit_sample):
-        totals = cells[
-            ["customer_count", "one_time_count", "refund_count", "unweighed_count"]
-        ].sum()
+        totals = cells[["one_time_count", "refund_count", "unweighed_count"]].sum()
+        remarks = {
+            "one_time_count": ("customer", "came only once"),
+            "refund_count": ("refund", "counted against value, and not as visits"),
+            "unweighed_count": ("order", "had no weight, and counted at the usual value"),
+        }
         notes = {
-            "customers": f"Of {counted(totals['customer_count'], 'customer')}, {totals['one_time_count']:,} came only once. "
-            f"{counted(totals['refund_count'], 'refund')} lower their value but are no visits, and "
-            f"{counted(totals['unweighed_count'], 'order')} without a weight count as visits of the usual value."
+            name: f"{counted(totals[name], noun)} {what}."
+            for name, (noun, what) in remarks.items()
+            if totals[name]
         }
         results[process] = {}
         if visits["customer_id"][visits["periods_ago"] > 1].nunique() < _LEAST_CUSTOMERS:
             notes["too_little_data"] = (
-                f"Future values need {_LEAST_CUSTOMERS} customers who first came over {period:g} days ago (customer_period_days)."
+                f"Future values need {_LEAST_CUSTOMERS} customers who first came "
+                f"over {period:g} days ago (customer_period_days)."
             )
         else:
             model, active = fit_customers(visits), cells[cells["visit_count"] > 0]

@@ -1,8 +1,8 @@
 """How often each customer will come back.
 
 A customer's state is its visits in the latest period. Each state has a Poisson rate, scaled by the
-customer's own frequency and recency. Churn is then learned from later periods, as the decline that
-this chain leaves unexplained, so that it is not counted twice.
+customer's own frequency. Churn is then learned from frequency and recency, as the later decline
+that this chain leaves unexplained, so that it is not counted twice.
 """
 
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from scipy import optimize, special
 from python_models.arrays import Floats, Ints
 from python_models.value.chain import VISITS, future_visits, poisson_chain
 
-_USUAL_CHURN = 0.05
+_USUAL_CHURN = 0.025
 _MOST_CUTS = 8
 _LEAST_CHURN = 0.005
 
@@ -43,7 +43,7 @@ class CustomerModel:
     churn_weights: Floats
 
     def rates(self, customers: pd.DataFrame) -> Floats:
-        return np.exp((_traits(customers) @ self.rate_weights)[:, None] + self.state_weights)
+        return np.exp((_traits(customers)[:, :2] @ self.rate_weights)[:, None] + self.state_weights)
 
     def churn(self, customers: pd.DataFrame) -> Floats:
         return _churn(_traits(customers), self.churn_weights)
@@ -89,7 +89,7 @@ def fit_customers(visits: pd.DataFrame) -> CustomerModel:
     )
     customers = pd.concat(past)
     traits = _traits(customers)
-    design = np.column_stack([np.eye(len(VISITS))[_state(customers)], traits])
+    design = np.column_stack([np.eye(len(VISITS))[_state(customers)], traits[:, :2]])
 
     def rate_cost(weights: Floats) -> tuple[float, Floats]:
         log_rate = np.minimum(design @ weights, 20)
@@ -99,7 +99,13 @@ def fit_customers(visits: pd.DataFrame) -> CustomerModel:
     weights = optimize.minimize(rate_cost, np.zeros(design.shape[1]), jac=True).x
     model = CustomerModel(weights[: len(VISITS)], weights[len(VISITS) :], np.zeros(traits.shape[1]))
     staying = model.staying_visits(customers, later.shape[1]) * ~np.isnan(later)
-    lag, actual = np.arange(later.shape[1]), np.nan_to_num(later)
+    # The cooling after a first purchase happens once, and would overstate the churn of a lifetime.
+    is_settled = customers["tenure"].to_numpy()[:, None] >= 1
+    lag, actual, staying = (
+        np.arange(later.shape[1]),
+        np.nan_to_num(later) * is_settled,
+        staying * is_settled,
+    )
 
     def churn_cost(weights: Floats) -> float:
         log_staying = np.log1p(-_churn(traits, weights))[:, None] * lag

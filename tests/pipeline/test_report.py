@@ -24,7 +24,14 @@ def results(tmp_path_factory):
     lonely = pd.DataFrame({"id": ["a"], "to": "Open", "logtime": simulation.as_of})
     log = as_processes({"orders": simulation.log.replace(names), "lonely": lonely})
     flags = {"actor": "actor", "attributes": ("region",), "url": "https://shop.example/{id}"}
-    return run(folder, log, process="process", schema=folder / "schema.csv", **flags)
+    return run(
+        folder,
+        log,
+        process="process",
+        success=("Delivered",),
+        schema=folder / "schema.csv",
+        **flags,
+    )
 
 
 @pytest.fixture(scope="module")
@@ -42,14 +49,14 @@ def page(browser, results):
     page.on("pageerror", lambda error: faults.append(error.stack))
     page.on("request", lambda request: request.url == address or faults.append(request.url))
     page.goto(address)
-    page.wait_for_selector(".canvas .edge.kept")
+    page.wait_for_selector("#flow .canvas .edge.kept")
     yield page
     page.close()
     assert faults == []
 
 
 def test_users_text_shows_as_text(page):
-    nodes = page.locator(".canvas .node text").all_text_contents()
+    nodes = page.locator("#flow .canvas .node text").all_text_contents()
     assert HOSTILE in nodes and ESCAPES in nodes
     expect(page.locator("#summary")).to_contain_text(f"Work waits most in {HOSTILE}")
 
@@ -61,19 +68,21 @@ def test_summary_agrees_with_the_tables(page, results):
 
 
 def test_noise_is_hidden_until_toggled_and_violations_stand_out(page):
-    expect(page.locator(".canvas .edge.noise")).to_have_count(0)
-    expect(page.locator(".canvas .edge.violation title")).to_contain_text(["Shipped → Returned"])
+    expect(page.locator("#flow .canvas .edge.noise")).to_have_count(0)
+    expect(page.locator("#flow .canvas .edge.violation title")).to_contain_text(
+        ["Shipped → Returned"]
+    )
     page.check("[name=noise]")
-    expect(page.locator(".canvas .edge.noise").first).to_be_attached()
+    expect(page.locator("#flow .canvas .edge.noise").first).to_be_attached()
 
 
 def test_method_and_layout_switches_redraw_the_map(page, results):
     kept = results.value("select count(*) from rpt_edge_scores where method = 'total' and is_kept")
     page.select_option("[name=method]", "total")
-    expect(page.locator(".canvas .edge.kept")).to_have_count(kept)
+    expect(page.locator("#flow .canvas .edge.kept")).to_have_count(kept)
     page.select_option("[name=layout]", "neato")
-    expect(page.locator(".canvas .edge text")).to_have_count(0)
-    expect(page.locator(".canvas .edge.kept")).to_have_count(kept)
+    expect(page.locator("#flow .canvas .edge text")).to_have_count(0)
+    expect(page.locator("#flow .canvas .edge.kept")).to_have_count(kept)
 
 
 def test_edge_labels_do_not_collide(page):
@@ -89,7 +98,7 @@ def test_edge_labels_do_not_collide(page):
 
 
 def test_clicking_an_edge_shows_its_posterior_waits_and_examples(page):
-    page.locator(".canvas .edge", has_text="Placed → Cancelled").locator("text").first.click()
+    page.locator("#flow .canvas .edge", has_text="Placed → Cancelled").locator("text").first.click()
     details = page.locator("#flow aside")
     expect(details).to_contain_text("Placed → Cancelled")
     expect(details.locator("svg")).to_have_count(2)
@@ -126,3 +135,14 @@ def test_lists_are_cut_to_keep_the_file_small(results, monkeypatch):
     assert without_data + 30_000 < whole and without_data < 2_400_000
     monkeypatch.undo()
     assert without_data + build._DATA_BYTES < 8_000_000
+
+
+def test_every_analysis_has_its_section_and_an_actor_opens_its_community(page):
+    for name, text in (
+        ("sequence", "The next status"),
+        ("outcome", "pooled prediction"),
+        ("value", HOSTILE),
+    ):
+        expect(page.locator(f"#{name}")).to_contain_text(text)
+    page.locator("#handoffs .node", has_text="Purchasing").click()
+    expect(page.locator("#handoffs")).to_contain_text("The closest partners of Purchasing")

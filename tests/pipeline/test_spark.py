@@ -8,7 +8,7 @@ import pytest
 
 from dagster_pipeline.dbt_runner import parsed_project
 from dagster_pipeline.errors import InputError, RunError
-from python_models.simulator import demo
+from python_models.simulator import demo, with_customers
 from tests.harness import free_port, run
 
 pytestmark = pytest.mark.skipif(not find_spec("pyspark"), reason="the spark extra is not installed")
@@ -30,6 +30,10 @@ AWKWARD = [
 FLAGS = {
     "timezone": "Europe/Berlin",
     "actor": "actor",
+    "customer": "customer",
+    "success": ("Delivered",),
+    "system_actors": ("finance",),
+    "phases": 2,
     "attributes": ("region",),
     "predictors": ("priority",),
     "limits": ("Picking=2 working days",),
@@ -46,7 +50,7 @@ def test_every_public_table_equals_duckdbs(tmp_path):
     simulation = demo(object_count=400)
     log = pd.concat(
         [
-            simulation.log.astype({"logtime": str}),
+            with_customers(simulation.log).astype({"logtime": str}),
             pd.DataFrame(AWKWARD, columns=["id", "from", "to", "logtime"]),
         ]
     )

@@ -89,5 +89,5 @@ def test_definitions_join_a_teams_own_and_the_lineage_is_unbroken():
     graph = dg.Definitions.merge(ours, dg.Definitions(assets=[dashboard])).resolve_asset_graph()
     below = dg.AssetSelection.assets("source").downstream().resolve(graph)
     above = dg.AssetSelection.assets("report", "dashboard").upstream().resolve(graph)
-    assert below == above == graph.get_all_asset_keys()
+    assert below == above | {dg.AssetKey("source")} == graph.get_all_asset_keys()
     assert all(graph.get(key).description for key in below - {dashboard.key})

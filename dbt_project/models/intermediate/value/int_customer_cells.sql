@@ -8,7 +8,6 @@ select
     latest_count,
     tenure,
     recency,
-    count(*) as customer_count,
     count(case when visit_count = 1 then 1 end) as one_time_count,
     cast(sum(refund_count) as bigint) as refund_count,
     cast(sum(unweighed_count) as bigint) as unweighed_count

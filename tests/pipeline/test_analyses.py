@@ -1,0 +1,194 @@
+"""The sequence, outcome, value and hand-off analyses, with each process as one scenario."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from python_models.simulator import Edge, Workflow, simulate, with_customers
+from tests.harness import run
+from tests.scenarios import as_processes, log_with_odd_paths
+
+DEALS = Workflow(
+    [
+        Edge("Lead", "Offer", 0.5, median_hours=100),
+        Edge("Lead", "Lost", 0.5, median_hours=30),
+        Edge("Offer", "Won", 0.6, median_hours=300),
+        Edge("Offer", "Lost", 0.4, median_hours=300),
+    ]
+)
+
+
+def deals():
+    """With a score that knows something of each deal's true ending."""
+    simulation = simulate(DEALS, object_count=3000, seed=0, days=500)
+    is_won = simulation.log.groupby("id")["to"].last() == "Won"
+    score = pd.Series(np.random.default_rng(0).normal(1.5 * is_won), is_won.index)
+    log = with_customers(simulation.log).assign(score=simulation.log["id"].map(score))
+    return log[log["logtime"] < "2025"], is_won
+
+
+def desk():
+    """Work goes desk > field > desk, until in the last weeks desk turns to vendor."""
+    rows = []
+    for number, start in enumerate(pd.date_range("2024-06-01", "2024-12-30", freq="12h")):
+        helper = "vendor" if start > pd.Timestamp("2024-12-03") else "field"
+        for hours, status, actor in (
+            (0, "Open", "desk"),
+            (1, "Open", "BOT"),
+            (2, "Open", helper),
+            (5, "Done", "desk"),
+        ):
+            rows.append((str(number), status, start + pd.Timedelta(hours=hours), actor))
+    return pd.DataFrame(rows, columns=["id", "to", "logtime", "actor"])
+
+
+def crowd():
+    log = simulate(DEALS, object_count=3000, seed=1).log
+    return log.assign(
+        actor=(1500 * np.random.default_rng(0).random(len(log)) ** 3).astype(int).astype(str)
+    )
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    logs = {
+        "deals": deals()[0],
+        "odd": log_with_odd_paths(0),
+        "desk": desk(),
+        "crowd": crowd(),
+        "few": deals()[0].head(20),
+    }
+    flags = {
+        "actor": "actor",
+        "customer": "customer",
+        "scores": ("score",),
+        "system_actors": ("bot",),
+        "phases": 2,
+    }
+    return run(
+        tmp_path_factory.mktemp("analyses"),
+        as_processes(logs),
+        process="process",
+        success=("Won",),
+        **flags,
+    )
+
+
+def test_planted_odd_paths_top_the_ranking_and_name_their_step(results):
+    top = results.frame(
+        "from rpt_path_anomalies where process = 'odd' order by surprise desc limit 30"
+    )
+    assert top["object_id"].str.startswith("odd").mean() >= 0.9
+    assert top["oddest_step"].isin([2, 3]).mean() >= 0.9
+
+
+def test_next_status_has_one_answer(results):
+    assert results.rows(
+        "select process, object_id, next_status, next_status_probability from rpt_open_objects where next_status is not null order by all"
+    ) == results.rows(
+        "select process, object_id, next_status, probability from rpt_next_statuses where next_rank = 1 order by all"
+    )
+
+
+def test_likeliest_paths_endings_and_phases(results):
+    paths = dict(
+        results.rows(
+            "select path, probability from rpt_likely_paths where process = 'deals' and path_rank <= 3"
+        )
+    )
+    assert paths == pytest.approx(
+        {"Lead > Lost": 0.5, "Lead > Offer > Won": 0.3, "Lead > Offer > Lost": 0.2}, abs=0.04
+    )
+    [won] = results.rows(
+        "select probability, expected_steps from rpt_ending_chances where process = 'deals' and status = 'Lead' and ending_status = 'Won'"
+    )
+    assert won == pytest.approx((0.3, 1.5), abs=0.04)
+    assert results.value("select count(*) from rpt_object_phases") == results.value(
+        "select count(*) from rpt_objects"
+    )
+
+
+def test_pool_uses_the_users_score(results):
+    losses = dict(
+        results.rows(
+            "select model, min(log_loss) from rpt_outcome_scores where process = 'deals' group by 1"
+        )
+    )
+    assert losses["pool"] < min(losses["single"] + 0.02, losses["base_rate"] - 0.2)
+    assert (
+        results.value(
+            "select value_low from rpt_outcome_coefficients where process = 'deals' and predictor = 'score'"
+        )
+        > 0.8
+    )
+
+
+def test_expected_value_matches_what_was_then_realised(results):
+    values = results.frame("from rpt_object_values where process = 'deals'").set_index("object_id")
+    realised = values["weight"] * deals()[1].reindex(values.index)
+    assert values["expected_value"].sum() == pytest.approx(realised.sum(), rel=0.25)
+    assert values["discount_factor"].between(0.98, 1, inclusive="neither").all()
+    assert results.value(
+        "select sum(expected_value) from rpt_pipeline_values where process = 'deals'"
+    ) == pytest.approx(values["expected_value"].sum())
+
+
+def test_too_few_objects_get_a_plain_reason(results):
+    assert results.value(
+        "select message from rpt_notes where process = 'few' and analysis = 'outcome'"
+    ).startswith("Too little")
+
+
+def test_handoffs_skip_system_accounts_and_show_ping_pong_and_changed_habits(results):
+    assert results.rows(
+        "select from_actor, to_actor, detour_seconds / nullif(return_count, 0) from rpt_handoff_edges where process = 'desk' and handoff_count > 0 order by all"
+    ) == [
+        ("desk", "field", None),
+        ("desk", "vendor", None),
+        ("field", "desk", 10_800),
+        ("vendor", "desk", 10_800),
+    ]
+    assert results.rows("select process, actor from rpt_actors where is_signature_changed") == [
+        ("desk", "desk")
+    ]
+    assert "425 of system accounts" in results.value(
+        "select message from rpt_notes where process = 'desk' and topic = 'left_out'"
+    )
+
+
+def test_large_random_network_is_fitted_by_communities_and_looks_like_chance(results):
+    assert (
+        results.value("select count(community) from rpt_handoff_models where process = 'crowd'")
+        == 30
+    )
+    [(observed, given)] = results.rows(
+        "select observed, by_chance from fct_handoff_network where process = 'desk' and measure = 'reciprocity'"
+    )
+    assert (observed, given) == pytest.approx((1, 0.6))
+
+
+def test_plain_purchase_table_needs_only_its_customer(tmp_path):
+    orders = with_customers(simulate(DEALS, object_count=2000, seed=0).log).drop_duplicates("id")
+    odd = [
+        ("X", "2024-03-01 09:00", 100),
+        ("X", "2024-03-01 15:00", 50),
+        ("X", "2024-04-01", -30),
+        ("Y", "2024-05-01", None),
+    ]
+    names = ["customer", "logtime", "weight"]
+    results = run(
+        tmp_path,
+        pd.concat([orders[names], pd.DataFrame(odd, columns=names)]),
+        customer="customer",
+        only="value",
+    )
+    customers = results.frame("from rpt_customer_values").set_index("customer_id")
+    assert customers.loc["X", ["visit_count", "refund_count", "current_value"]].tolist() == [
+        1,
+        1,
+        120,
+    ]
+    assert customers.loc["Y", "current_value"] == pytest.approx(orders["weight"].mean(), rel=0.1)
+    assert customers["future_value"].corr(customers["visit_count"]) > 0.7
+    assert customers["next_period_visits"].sum() == pytest.approx(480, rel=0.2)
+    assert "--success" in results.value("select message from rpt_notes where topic = 'no_success'")
