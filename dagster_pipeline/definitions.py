@@ -35,9 +35,11 @@ def build_definitions(
     @dg.resource
     def run(context: dg.InitResourceContext) -> Iterator[Run]:
         # A whole run starts from nothing. Part of one builds on the work of the last.
-        is_whole = bool(context.run and context.run.job_name == JOB) and not (
-            context.run.asset_selection
-            or (context.run.step_keys_to_execute and context.run.parent_run_id)
+        own = context.run
+        is_whole = (
+            own is not None
+            and own.job_name == JOB
+            and not (own.asset_selection or own.parent_run_id)
         )
         with open_warehouse(chosen, is_fresh=is_whole) as warehouse:
             yield Run(chosen, warehouse, announce, is_verbose)

@@ -1,6 +1,8 @@
 """Where results end up: the stored history, the published copies and the report."""
 
+from collections.abc import Callable
 from datetime import timedelta
+from typing import Any
 
 import dagster as dg
 
@@ -18,14 +20,14 @@ def assets(project: ParsedProject, settings: Settings) -> list[dg.AssetsDefiniti
         fail_window=timedelta(days=settings.stale_days, minutes=1)
     )
 
-    def asset(*deps: str, **options: object) -> dg.AssetsDefinition:
+    def asset(*deps: str, **options: Any) -> Callable[[Any], dg.AssetsDefinition]:
         return dg.asset(
             deps=deps, group_name="published", required_resource_keys={RESOURCE}, **options
-        )  # type: ignore[call-overload]
+        )
 
-    # It follows every table, so that a run with a failed check leaves no trace.
     recorded = ["recorded_statuses"] * (settings.engine == "duckdb")
 
+    # It follows every table, so that a run with a failed check leaves no trace.
     @asset(*names, *recorded, "int_run_figures", "int_forecast_record", kinds={"duckdb"})
     def stored_history(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
         """history.duckdb: recorded statuses, each run's figures, and forecasts with their outcomes."""

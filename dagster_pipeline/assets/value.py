@@ -16,7 +16,7 @@ def customer_futures(
 ) -> Tables:
     period = settings.customer_period_days
     discount = (1 + settings.discount_rate) ** (period / 365.25) - 1
-    results = {}
+    results: dict[str, dict[str, pd.DataFrame]] = {}
     for process, (cells, visits) in by_process(int_customer_cells, int_visit_sample):
         totals = cells[["one_time_count", "refund_count", "unweighed_count"]].sum()
         remarks = {

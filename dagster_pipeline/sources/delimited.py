@@ -41,8 +41,8 @@ def open_delimited(path: Path, wanted: Collection[str], encoding: str) -> Table:
     if any("\0" in name for name in columns):
         raise _not_text(path, encoding)
 
-    rows = partial(_rows, path, encoding, separator, skip=header_index + 1)
-    table = text_table(path.name, columns, rows, first_number=header_index + 2)
+    body = partial(_rows, path, encoding, separator, skip=header_index + 1)
+    table = text_table(path.name, columns, body, first_number=header_index + 2)
     return replace(table, is_semicolon_separated=separator == ";")
 
 

@@ -1,6 +1,7 @@
 """JSON and JSON Lines. Nested objects become dotted columns, such as `owner.name`."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
@@ -19,6 +20,7 @@ _RECORDS_FOR_HEADER = 20_000
 _LARGEST_DOCUMENT = 500_000_000
 # Numbers stay as they were written, so that ids keep their digits.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda name: None)
+_NOT_SPACE = re.compile(r"\S")
 _key = cache(column_key)
 
 
@@ -56,11 +58,9 @@ def _records(path: Path, encoding: str) -> Iterator[dict[str, Any]]:
         for line, document in documents:
             position = 0
             # One file often holds several values: a page of results, or a record, after another.
-            while (position := json.decoder.WHITESPACE.match(document, position).end()) < len(
-                document
-            ):  # type: ignore[attr-defined]
+            while start := _NOT_SPACE.search(document, position):
                 try:
-                    value, position = _DECODER.raw_decode(document, position)
+                    value, position = _DECODER.raw_decode(document, start.start())
                 except json.JSONDecodeError as error:
                     raise InputError(
                         f"{path}, line {line + error.lineno - 1} is not valid JSON: {error.msg}."

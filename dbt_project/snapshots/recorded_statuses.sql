@@ -9,41 +9,44 @@
 
 -- Deletes are rows here, not dbt's hard deletes, so that they carry the run's own clock and so that
 -- an object whose row was rejected is not taken for deleted.
-with live as (
-    select
-        *,
-        row_number() over (partition by object_key, reason order by row_id desc) as place
-    from {{ ref('stg_live_rows') }}
-)
+    with live as (
+        select
+            *,
+            row_number() over (partition by object_key, reason order by row_id desc) as place
+        from {{ ref('stg_live_rows') }}
+    )
 
-select
-    object_key,
-    process,
-    object_id,
-    status,
-    weight,
-    actor,
-    extras,
-    is_deleted,
-    event_at as changed_at,
-    recorded_at
-from live
-where reason is null and place = 1
-union all
-select
-    known.object_key,
-    known.process,
-    known.object_id,
-    known.status,
-    known.weight,
-    known.actor,
-    known.extras,
-    true as is_deleted,
-    null as changed_at,
-    run.started_at as recorded_at
-from {{ source('raw', 'recorded_statuses') }} as known
-cross join {{ source('raw', 'run') }} as run
-where
-    known.dbt_valid_to is null
-    and not exists (select 1 from live where live.object_key = known.object_key)
+    select
+        object_key,
+        process,
+        object_id,
+        status,
+        weight,
+        actor,
+        extras,
+        is_deleted,
+        event_at as changed_at,
+        recorded_at
+    from live
+    where reason is null and place = 1
+    union all
+    select
+        known.object_key,
+        known.process,
+        known.object_id,
+        known.status,
+        known.weight,
+        known.actor,
+        known.extras,
+        true as is_deleted,
+        null as changed_at,
+        run.started_at as recorded_at
+    from {{ source('raw', 'recorded_statuses') }} as known
+    cross join {{ source('raw', 'run') }} as run
+    where
+        known.dbt_valid_to is null
+        and not exists (
+            select 1 from live
+            where live.object_key = known.object_key
+        )
 {% endsnapshot %}

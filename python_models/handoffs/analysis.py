@@ -24,7 +24,11 @@ def network_of(
     counts = np.zeros((len(actors), len(actors)))
     weights = edges["handoff_count"].to_numpy()[is_inside] if "handoff_count" in edges else 1
     np.add.at(counts, (sender[is_inside], receiver[is_inside]), weights)
-    bounds = np.quantile(counts[counts > 0], np.arange(1, trials) / trials) if counts.any() else []
+    bounds = (
+        np.quantile(counts[counts > 0], np.arange(1, trials) / trials)
+        if counts.any()
+        else np.zeros(0)
+    )
     return actors, Network((counts > 0) * (1.0 + np.searchsorted(bounds, counts)), trials)
 
 

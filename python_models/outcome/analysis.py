@@ -60,7 +60,7 @@ def outcome(
     draws = pool.draw(_DRAWS, rng)
     observations = evaluation.observation_table(pool, draws, test_x, test_y)
 
-    losses = {
+    losses: dict[tuple[str, str | None], float] = {
         ("pool", None): observations["loss"].mean(),
         ("base_rate", None): log_loss(np.array((y.sum() + 0.5) / (len(y) + 1)), test_y).mean(),
     }

@@ -60,27 +60,20 @@ def customers():
     orders = pd.read_csv(
         PUBLIC_DATA / "logs" / "cdnow_sample.csv", parse_dates=["date"]
     ).drop_duplicates(["sample_id", "date"])
-    visits = pd.DataFrame(
-        {
-            "customer_id": orders["sample_id"],
-            "periods_ago": (pd.Timestamp("1997-09-30") - orders["date"]).dt.days / 91,
-        }
-    )
-    past = visits[visits["periods_ago"] >= 0]
-    known = describe(past)
-    actual = (
-        visits[visits["periods_ago"] < 0]
-        .groupby("customer_id")
-        .size()
-        .reindex(known.index, fill_value=0)
-    )
-    for name, predicted in (
-        ("statusflow", fit_customers(past).visits(known, 3).sum(axis=1)),
-        ("last quarter again", 3 * known["latest_count"]),
-    ):
-        print(
-            f"CDNOW, {name}: {predicted.sum():,.0f} purchases against {actual.sum():,}, RMSE {np.sqrt(((predicted - actual) ** 2).mean()):.3f}"
-        )
+    for cutoff, quarters in (("1997-09-30", 3), ("1997-12-30", 2), ("1998-03-31", 1)):
+        ago = (pd.Timestamp(cutoff) - orders["date"]).dt.days / 91
+        visits = pd.DataFrame({"customer_id": orders["sample_id"], "periods_ago": ago})
+        known = describe(visits[ago >= 0])
+        actual = visits[ago < 0].groupby("customer_id").size().reindex(known.index, fill_value=0)
+        ours = fit_customers(visits[ago >= 0]).visits(known, quarters).sum(axis=1)
+        for name, predicted in (
+            ("statusflow", ours),
+            ("last quarter again", quarters * known["latest_count"]),
+        ):
+            error = np.sqrt(((predicted - actual) ** 2).mean())
+            print(
+                f"CDNOW to {cutoff}, {name}: {predicted.sum():,.0f} against {actual.sum():,}, RMSE {error:.3f}"
+            )
 
 
 def loans(folder):

@@ -19,7 +19,10 @@ with stays as (
     left join {{ source('inferred', 'status_roles') }} as next_roles
         on fct.process = next_roles.process and fct.next_status = next_roles.status
     left join {{ source('inferred', 'flow_edges') }} as edges
-        on fct.process = edges.process and fct.status = edges.from_status and fct.next_status = edges.to_status
+        on
+            fct.process = edges.process
+            and fct.status = edges.from_status
+            and fct.next_status = edges.to_status
 ),
 
 -- An object is finished if it rests in an ending, or if one stray row has followed that ending.
@@ -42,7 +45,12 @@ objects as (
             )
         ), false) as is_finished,
         coalesce(
-            max(case when not stays.is_terminal and stays.step < paths.step_count then stays.step end), 0
+            max(
+                case
+                    when not stays.is_terminal and stays.step < paths.step_count then stays.step
+                end
+            ),
+            0
         ) as last_working_step
     from {{ ref('int_paths') }} as paths
     inner join stays on paths.process = stays.process and paths.object_id = stays.object_id

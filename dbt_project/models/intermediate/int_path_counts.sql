@@ -12,7 +12,8 @@ with paths as (
 running as (
     select
         *,
-        sum(step_count) over (order by object_count desc, step_count asc, path_code asc, process asc)
+        sum(step_count)
+            over (order by object_count desc, step_count asc, path_code asc, process asc)
             as steps_so_far
     from paths
 )

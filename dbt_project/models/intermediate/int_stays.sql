@@ -3,7 +3,8 @@ with changes as (
     select
         *,
         -- The row says that it left a status that the history had not reached.
-        coalesce(from_status != previous_status, from_status is not null) and not is_deleted as is_unchained,
+        coalesce(from_status != previous_status, from_status is not null)
+        and not is_deleted as is_unchained,
         coalesce({{ var('collapse_repeats', true) }} and from_status = status, false) as is_edit
     from {{ ref('fct_events') }}
     where not is_repeat
@@ -23,11 +24,16 @@ entries as (
         changes.predictors,
         case when sides.is_stated then changes.from_status else changes.status end as status,
         case
-            when sides.is_stated or changes.is_edit then coalesce(changes.created_at, changes.event_at)
+            when
+                sides.is_stated or changes.is_edit
+                then coalesce(changes.created_at, changes.event_at)
             else changes.event_at
         end as event_at,
         case
-            when sides.is_stated or changes.is_edit or (changes.event_number = 1 and changes.from_status is null)
+            when
+                sides.is_stated
+                or changes.is_edit
+                or (changes.event_number = 1 and changes.from_status is null)
                 then changes.created_at is not null
             else true
         end as is_start_known
@@ -74,7 +80,11 @@ select
     exit_actor,
     end_reason,
     case when end_reason = 'moved' then following_status end as next_status,
-    case when end_reason = 'moved' and is_start_known then {{ seconds_between('event_at', 'left_at') }} end
+    case
+        when
+            end_reason = 'moved' and is_start_known
+            then {{ seconds_between('event_at', 'left_at') }}
+    end
         as duration_seconds
 from stays
 where not is_deleted

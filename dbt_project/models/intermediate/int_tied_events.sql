@@ -92,7 +92,11 @@ judged as (
     select
         *,
         is_copy and not (
-            has_single and is_in_one_file and is_change and file_position != 0 and order_text is null
+            has_single
+            and is_in_one_file
+            and is_change
+            and file_position != 0
+            and order_text is null
             and not bool_or(is_copy and not has_single) over (partition by source)
         ) as is_resent
     from surroundings

@@ -53,7 +53,9 @@ select
     ordered.is_deleted,
     case
         when ordered.event_number > 1 then null
-        when ordered.from_status is null then case when ordered.is_start_known then ordered.event_at end
+        when
+            ordered.from_status is null
+            then case when ordered.is_start_known then ordered.event_at end
         when ordered.created_at <= ordered.event_at then ordered.created_at
     end as created_at,
     coalesce(
@@ -64,4 +66,4 @@ select
         false
     ) or (ordered.is_deleted and ordered.previous_status is null) as is_repeat
 from ordered
-cross join {{ ref('stg_run') }} as run  -- noqa: ST11
+cross join {{ ref('stg_run') }} as run  -- noqa: AL05, ST11

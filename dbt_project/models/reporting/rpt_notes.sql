@@ -12,5 +12,6 @@ from {{ source('raw', 'source_notes') }}
         '{{ analysis }}' as analysis,
         topic,
         message
-    from {{ ref('int_flow_notes') if analysis == 'flow' else source('inferred', analysis ~ '_notes') }}
+    from
+        {{ ref('int_flow_notes') if analysis == 'flow' else source('inferred', analysis ~ '_notes') }}
 {% endfor %}

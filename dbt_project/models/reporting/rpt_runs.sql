@@ -9,12 +9,21 @@ source_rows as (
         count(stg.rejection_reason) as rejected_count,
         count(case when stg.rejection_reason is null and stg.event_at > run.as_of then 1 end)
             as later_count,
-        count(case when stg.rejection_reason is null and stg.event_at <= run.as_of then ignored.spelling end)
+        count(
+            case
+                when
+                    stg.rejection_reason is null and stg.event_at <= run.as_of
+                    then ignored.spelling
+            end
+        )
             as ignored_count
     from {{ ref('stg_rows') }} as stg
     cross join run
     left join {{ ref('stg_status_names') }} as ignored
-        on stg.process = ignored.process_spelling and stg.status = ignored.spelling and ignored.is_ignored
+        on
+            stg.process = ignored.process_spelling
+            and stg.status = ignored.spelling
+            and ignored.is_ignored
     where stg.is_from_source
 ),
 
@@ -53,7 +62,8 @@ select
     resent.resent_count,
     statuses.gap_count,
     statuses.object_count,
-    {{ seconds_between('run.source_latest_at', 'run.started_at') }} > 86400 * {{ var('stale_days', 3) }}
+    {{ seconds_between('run.source_latest_at', 'run.started_at') }}
+    > 86400 * {{ var('stale_days', 3) }}
     and run.shape != 'current'
         as is_stale,
     cast({{ var('threshold', 0.05) }} as double) as threshold,

@@ -24,7 +24,11 @@ with recorded as (
         case
             when
                 changed_at <= recorded_at
-                and coalesce(changed_at > lag(recorded_at) over (partition by object_key order by recorded_at), true)
+                and coalesce(
+                    changed_at
+                    > lag(recorded_at) over (partition by object_key order by recorded_at),
+                    true
+                )
                 then changed_at
             else recorded_at
         end as event_at
@@ -34,7 +38,7 @@ with recorded as (
 
 select {{ row_columns('recorded', computed) }}
 from recorded
-cross join {{ source('raw', 'run') }} as run  -- noqa: ST11
+cross join {{ source('raw', 'run') }} as run  -- noqa: AL05, ST11
 union all
 select {{ row_columns('live', {'rejection_reason': 'live.reason'}) }}
 from {{ ref('stg_live_rows') }} as live

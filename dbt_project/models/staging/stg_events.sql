@@ -32,7 +32,9 @@ from source_rows
 inner join status_names as new_names
     on source_rows.process = new_names.process_spelling and source_rows.status = new_names.spelling
 left join status_names as old_names
-    on source_rows.process = old_names.process_spelling and source_rows.from_status = old_names.spelling
+    on
+        source_rows.process = old_names.process_spelling
+        and source_rows.from_status = old_names.spelling
 where
     source_rows.rejection_reason is null
     and source_rows.event_at <= (select run.as_of from {{ ref('stg_run') }} as run)

@@ -5,7 +5,9 @@
 with source_rows as (
     select
         *,
-        min(end_at) over (partition by process, object_id, status, event_at, rejection_reason) as closed_at
+        min(end_at)
+            over (partition by process, object_id, status, event_at, rejection_reason)
+            as closed_at
     from {{ ref('stg_source_rows') }}
     where {{ is_shape('intervals') }}
 ),
@@ -21,11 +23,13 @@ neighbours as (
     select
         *,
         max(until_at) over (
-            partition by process, object_id, rejection_reason order by event_at, until_at, status, row_id
+            partition by process, object_id, rejection_reason
+            order by event_at, until_at, status, row_id
             rows between unbounded preceding and 1 preceding
         ) as taken_until_at,
         row_number() over (
-            partition by process, object_id, rejection_reason, event_at, until_at, status order by row_id
+            partition by process, object_id, rejection_reason, event_at, until_at, status
+            order by row_id
         ) as copy_number
     from ends
 ),

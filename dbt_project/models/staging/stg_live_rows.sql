@@ -10,7 +10,9 @@ select
     {{ json_text(parts) }} as extras,
     run.started_at as recorded_at,
     coalesce(live.rejection_reason, case
-        when min({{ status_key('live.status') }}) over same_object != max({{ status_key('live.status') }}) over same_object
+        when
+            min({{ status_key('live.status') }}) over same_object
+            != max({{ status_key('live.status') }}) over same_object
             then 'two statuses in one snapshot'
     end) as reason
 from {{ ref('stg_source_rows') }} as live

@@ -19,7 +19,9 @@ declared as (
         {{ status_key('edges.from_status') }} as from_key,
         {{ status_key('edges.to_status') }} as to_key
     from {{ raw_table('schema_edges') }} as edges
-    inner join processes on lower(processes.process) = lower(coalesce(edges.process, processes.process))
+    inner join
+        processes
+        on lower(processes.process) = lower(coalesce(edges.process, processes.process))
 )
 
 select distinct

@@ -6,7 +6,9 @@ with sightings as (
         *,
         {{ local_date('event_at') }} as snapshot_date,
         coalesce(rejection_reason, case
-            when min({{ status_key('status') }}) over same_sighting != max({{ status_key('status') }}) over same_sighting
+            when
+                min({{ status_key('status') }}) over same_sighting
+                != max({{ status_key('status') }}) over same_sighting
                 then 'two statuses in one snapshot'
         end) as reason
     from {{ ref('stg_source_rows') }}
@@ -41,7 +43,9 @@ whole as (
         dates.next_date,
         dates.next_at
     from dates
-    inner join followed on dates.snapshot_date = followed.snapshot_date and dates.next_date = followed.next_date
+    inner join
+        followed
+        on dates.snapshot_date = followed.snapshot_date and dates.next_date = followed.next_date
     group by dates.snapshot_date, dates.next_date, dates.next_at, dates.object_count
     having 2 * count(*) >= dates.object_count
 )

@@ -15,7 +15,9 @@ select
         when {{ is_shape('current') }} then null
         when event_at is null and time_text is null then 'no time'
         when event_at is null then 'unreadable time'
-        when lower(end_text) not in ('null', 'none', 'na', 'nat', 'infinity', '-') then 'unreadable end'
+        when
+            lower(end_text) not in ('null', 'none', 'na', 'nat', 'infinity', '-')
+            then 'unreadable end'
         when end_at < event_at then 'end before start'
     end as rejection_reason
 from events

@@ -54,9 +54,13 @@ labelled as (
         coalesce(renamed.name, looked_up.name, mentions.spelling) as label
     from mentions
     left join mapping as looked_up
-        on looked_up.kind = 'lookup' and looked_up.status_key = {{ status_key('mentions.spelling') }}
+        on
+            looked_up.kind = 'lookup'
+            and looked_up.status_key = {{ status_key('mentions.spelling') }}
     left join mapping as renamed
-        on renamed.kind = 'rename' and renamed.status_key = {{ status_key('coalesce(looked_up.name, mentions.spelling)') }}
+        on
+            renamed.kind = 'rename'
+            and renamed.status_key = {{ status_key('coalesce(looked_up.name, mentions.spelling)') }}
 ),
 
 spellings as (
@@ -66,7 +70,9 @@ spellings as (
         labelled.spelling,
         labelled.label,
         {{ status_key('labelled.label') }} as status_key,
-        sum(sum(labelled.row_count)) over (partition by processes.process, labelled.label) as row_count
+        sum(sum(labelled.row_count))
+            over (partition by processes.process, labelled.label)
+            as row_count
     from labelled
     inner join process_spellings as processes on labelled.process = processes.process_spelling
     group by processes.process, processes.process_spelling, labelled.spelling, labelled.label
@@ -91,7 +97,10 @@ select
     spelling,
     status_key,
     status,
-    status_key in (select mapping.status_key from mapping where mapping.kind = 'ignore') as is_ignored
+    status_key in (
+        select mapping.status_key from mapping
+        where mapping.kind = 'ignore')
+        as is_ignored
 from named
 -- Exports spell the empty old status of a first row in these ways.
 where is_ever_entered or status_key not in ('null', 'none', 'na', 'n/a', 'nan', '-', chr(92) || 'n')

@@ -7,13 +7,16 @@ with coverage as (
         processes.as_of,
         processes.history_seconds,
         count(*) as object_count,
-        count(case when not objects.is_finished and objects.deleted_at is null then 1 end) as open_count,
+        count(case when not objects.is_finished and objects.deleted_at is null then 1 end)
+            as open_count,
         cast(sum(objects.step_count - 1) as bigint) as change_count,
         avg(objects.cycle_seconds) as mean_cycle_seconds,
         {{ quantile('objects.cycle_seconds', 0.9) }} as long_cycle_seconds,
         -- How long before as_of all but a few of the objects had arrived.
-        {{ quantile(seconds_between('objects.started_at', 'processes.as_of'), 0.01) }} as quiet_seconds,
-        {{ quantile(seconds_between('objects.started_at', 'processes.as_of'), 0.1) }} as late_seconds
+        {{ quantile(seconds_between('objects.started_at', 'processes.as_of'), 0.01) }}
+            as quiet_seconds,
+        {{ quantile(seconds_between('objects.started_at', 'processes.as_of'), 0.1) }}
+            as late_seconds
     from {{ ref('rpt_objects') }} as objects
     inner join {{ ref('int_processes') }} as processes on objects.process = processes.process
     group by objects.process, processes.as_of, processes.history_seconds
@@ -25,7 +28,8 @@ doubts as (
         -- By Little's law a live log has arrival rate times cycle time objects open.
         object_count * mean_cycle_seconds / nullif(history_seconds, 0) > greatest(5 * open_count, 5)
             as is_finished_only,
-        object_count >= 100 and quiet_seconds between 0.08 * history_seconds and 0.95 * history_seconds
+        object_count >= 100
+        and quiet_seconds between 0.08 * history_seconds and 0.95 * history_seconds
             as is_quiet,
         {{ as_text(local_date(add_seconds(
             'as_of', '-least(greatest(late_seconds, long_cycle_seconds), history_seconds * 0.8)'
@@ -52,7 +56,10 @@ last_steps as (
     inner join {{ ref('rpt_statuses') }} as endings
         on edges.process = endings.process and edges.to_status = endings.status
     inner join {{ ref('fct_edges') }} as waits
-        on edges.process = waits.process and edges.from_status = waits.from_status and edges.to_status = waits.to_status
+        on
+            edges.process = waits.process
+            and edges.from_status = waits.from_status
+            and edges.to_status = waits.to_status
     where
         -- In New > Work > Done the last step is the work itself, unless it runs like a timer.
         (statuses.working_count > 2 or waits.p90_seconds < 1.2 * waits.median_seconds)
@@ -83,7 +90,8 @@ select
     process,
     'suggested_terminal' as topic,
     status || ' almost always just leads to ' || to_status || ', yet holds '
-    || {{ as_text('waiting_percent') }} || '% of all waiting time. If the work is done by then, add '
+    || {{ as_text('waiting_percent') }}
+    || '% of all waiting time. If the work is done by then, add '
     || '--terminal "' || status || '".' as message
 from last_steps
 union all

@@ -38,7 +38,8 @@ whole as (
         max(seconds) as max_seconds,
         count(*) as stay_count
     from binned
-    group by process, status, next_status, is_start_known, is_latest, is_earlier, entry_bin, sharp_bin
+    group by
+        process, status, next_status, is_start_known, is_latest, is_earlier, entry_bin, sharp_bin
 )
 
 select

@@ -8,9 +8,14 @@ with stays as (
         objects.weight as latest_weight,
         objects.actor as latest_actor,
         {{ seconds_between('latest.entered_at', 'run.as_of') }} as age_seconds,
-        {{ wait_bin(seconds_between('objects.started_at', 'latest.entered_at')) }} as object_age_bin,
+        {{ wait_bin(seconds_between('objects.started_at', 'latest.entered_at')) }}
+            as object_age_bin,
         not objects.is_finished
-        and (select count(*) from {{ ref('rpt_objects') }} as every_object where not every_object.is_finished) <= 20000
+        and (
+            select count(*) from {{ ref('rpt_objects') }} as every_object
+            where not every_object.is_finished
+        )
+        <= 20000
             as is_detailed
     from {{ ref('int_stays') }} as latest
     inner join {{ ref('rpt_objects') }} as objects
@@ -42,7 +47,11 @@ select
             is_start_known,
             is_finished,
             floor(log2(greatest(age_seconds, 1)) * case when is_detailed then 128 else 12 end),
-            case when is_detailed then object_age_bin when not is_finished then floor(object_age_bin / 8) end,
+            case
+                when is_detailed then object_age_bin when
+                    not is_finished
+                    then floor(object_age_bin / 8)
+            end,
             case when is_detailed then earlier_status end,
             case when is_detailed then step end,
             case when not is_finished then predictors end

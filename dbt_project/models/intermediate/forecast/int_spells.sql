@@ -57,7 +57,8 @@ dated as (
     left join {{ ref('int_working_days') }} as days
         on
             crossing.process = days.process
-            and 86400 * floor((crossing.first_reading + crossing.seconds_in) / 86400) = days.seconds_before
+            and 86400 * floor((crossing.first_reading + crossing.seconds_in) / 86400)
+            = days.seconds_before
             and days.pace = 1
 ),
 

@@ -14,11 +14,14 @@ with stays as (
         limits.is_working_time,
         coalesce(fct.left_at, run.as_of) as until_at,
         -- Days are looked up only for the limits that need them.
-        case when limits.is_working_time then {{ to_local('fct.entered_at') }} end as local_entered_at,
+        case when limits.is_working_time then {{ to_local('fct.entered_at') }} end
+            as local_entered_at,
         case when limits.is_working_time then {{ to_local('coalesce(fct.left_at, run.as_of)') }} end
             as local_until_at
     from {{ ref('fct_stays') }} as fct
-    inner join {{ ref('rpt_limits') }} as limits on fct.process = limits.process and fct.status = limits.status
+    inner join
+        {{ ref('rpt_limits') }} as limits
+        on fct.process = limits.process and fct.status = limits.status
     cross join {{ ref('stg_run') }} as run
     where not limits.is_paused
 ),
@@ -34,9 +37,13 @@ read_off as (
             as last_reading
     from stays
     left join {{ ref('int_working_days') }} as first_day
-        on stays.process = first_day.process and cast(stays.local_entered_at as date) = first_day.day_date
+        on
+            stays.process = first_day.process
+            and cast(stays.local_entered_at as date) = first_day.day_date
     left join {{ ref('int_working_days') }} as last_day
-        on stays.process = last_day.process and cast(stays.local_until_at as date) = last_day.day_date
+        on
+            stays.process = last_day.process
+            and cast(stays.local_until_at as date) = last_day.day_date
 )
 
 select
@@ -49,5 +56,6 @@ select
     is_measured,
     limit_seconds,
     first_reading,
-    coalesce(last_reading - first_reading, {{ seconds_between('entered_at', 'until_at') }}) as used_seconds
+    coalesce(last_reading - first_reading, {{ seconds_between('entered_at', 'until_at') }})
+        as used_seconds
 from read_off

@@ -17,7 +17,8 @@ senders as (
         sum(handoff_count) as out_count,
         sum(return_count) as return_count,
         min(least(latest_total, earlier_total)) as compared_count,
-        sum(abs(latest_count / nullif(latest_total, 0) - earlier_count / nullif(earlier_total, 0))) / 2 as distance,
+        sum(abs(latest_count / nullif(latest_total, 0) - earlier_count / nullif(earlier_total, 0)))
+        / 2 as distance,
         -- Pearson's chi-square of the two periods' counts.
         sum(
             power(latest_count * earlier_total - earlier_count * latest_total, 2)
@@ -53,11 +54,15 @@ actors as (
             false
         ) as is_signature_changed
     from senders
-    full outer join receivers on senders.process = receivers.process and senders.actor = receivers.actor
+    full outer join
+        receivers
+        on senders.process = receivers.process and senders.actor = receivers.actor
 )
 
 select
     *,
     count(*) over (partition by process) as actor_count,
-    row_number() over (partition by process order by out_count + in_count desc, actor asc) as actor_rank
+    row_number()
+        over (partition by process order by out_count + in_count desc, actor asc)
+        as actor_rank
 from actors

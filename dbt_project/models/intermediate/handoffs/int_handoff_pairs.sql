@@ -6,7 +6,9 @@ select
     count(*) as handoff_count,
     count(case when handoffs.handed_at > processes.latest_start_at then 1 end) as latest_count,
     round(sum(power(
-        0.5, {{ seconds_between('handoffs.handed_at', 'processes.as_of') }} / (86400 * {{ var('signature_half_life_days', 90) }})
+        0.5,
+        {{ seconds_between('handoffs.handed_at', 'processes.as_of') }}
+        / (86400 * {{ var('signature_half_life_days', 90) }})
     )), 9) as decayed_count,
     {{ quantile('handoffs.wait_seconds', 0.5) }} as median_wait_seconds,
     count(handoffs.detour_seconds) as return_count,

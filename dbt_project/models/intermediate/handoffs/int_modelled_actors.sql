@@ -12,5 +12,7 @@ select
     communities.actor as community,
     communities.member as actor
 from {{ ref('fct_actor_communities') }} as communities
-inner join {{ ref('int_actors') }} as actors on communities.process = actors.process and communities.actor = actors.actor
+inner join
+    {{ ref('int_actors') }} as actors
+    on communities.process = actors.process and communities.actor = actors.actor
 where actors.actor_count > 800 and actors.actor_rank <= 30

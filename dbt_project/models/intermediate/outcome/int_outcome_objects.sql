@@ -1,6 +1,9 @@
 -- One row per open object, if there is a success status. Like objects share a cell.
 with successes as (
-    select process, status from {{ ref('stg_named_statuses') }}
+    select
+        process,
+        status
+    from {{ ref('stg_named_statuses') }}
     where role = 'success'
 ),
 
@@ -25,7 +28,11 @@ select
     succeeded.object_id is not null as has_succeeded,
     min(stays.object_id) over (
         partition by
-            stays.process, stays.cell_id, stays.actor, sign(stays.weight), floor(8 * log2(abs(stays.weight) + 1))
+            stays.process,
+            stays.cell_id,
+            stays.actor,
+            sign(stays.weight),
+            floor(8 * log2(abs(stays.weight) + 1))
     ) as cell_id
 from {{ ref('int_current_stays') }} as stays
 left join succeeded on stays.process = succeeded.process and stays.object_id = succeeded.object_id

@@ -4,7 +4,10 @@ with past as (
         stored.*,
         {{ add_seconds('stored.as_of', '86400 * stored.horizon_days') }} as due_at,
         -- A renamed export of the same history starts at the same moment.
-        coalesce(stored.source_key = run.source_key or stored.history_started_at = processes.started_at, false)
+        coalesce(
+            stored.source_key = run.source_key or stored.history_started_at = processes.started_at,
+            false
+        )
             as is_comparable
     from {{ source('raw', 'past_forecasts') }} as stored
     cross join {{ ref('stg_run') }} as run
@@ -23,7 +26,10 @@ due as (
     -- The truth has arrived only as far as the source has.
     where
         past.actual_count is null and past.is_comparable
-        and past.due_at <= case when run.shape = 'current' then run.as_of else least(run.as_of, run.source_latest_at) end
+        and past.due_at
+        <= case
+            when run.shape = 'current' then run.as_of else least(run.as_of, run.source_latest_at)
+        end
 ),
 
 actuals as (
@@ -31,10 +37,18 @@ actuals as (
         due.process,
         due.status,
         due.due_at,
-        count(case when stays.entered_at <= due.due_at and coalesce(stays.left_at > due.due_at, true) then 1 end)
+        count(
+            case
+                when
+                    stays.entered_at <= due.due_at and coalesce(stays.left_at > due.due_at, true)
+                    then 1
+            end
+        )
             as actual_count
     from due
-    inner join {{ ref('fct_stays') }} as stays on due.process = stays.process and due.status = stays.status
+    inner join
+        {{ ref('fct_stays') }} as stays
+        on due.process = stays.process and due.status = stays.status
     group by due.process, due.status, due.due_at
 )
 
@@ -55,7 +69,11 @@ select
     past.is_comparable
 from past
 left join actuals
-    on past.process = actuals.process and past.status = actuals.status and past.due_at = actuals.due_at and past.is_comparable
+    on
+        past.process = actuals.process
+        and past.status = actuals.status
+        and past.due_at = actuals.due_at
+        and past.is_comparable
 union all
 select
     run.run_id,

@@ -12,9 +12,15 @@ with objects as (
 steps as (
     select
         every_step.*,
-        floor(12 * {{ seconds_between('every_step.changed_at', 'processes.as_of') }} / greatest(processes.history_seconds, 1)) / 12
+        floor(
+            12
+            * {{ seconds_between('every_step.changed_at', 'processes.as_of') }}
+            / greatest(processes.history_seconds, 1)
+        )
+        / 12
             as age,
-        (select count(distinct stays.predictors) from {{ ref('int_stays') }} as stays) <= 20000 as is_bounded
+        (select count(distinct stays.predictors) from {{ ref('int_stays') }} as stays)
+        <= 20000 as is_bounded
     from {{ ref('int_steps') }} as every_step
     inner join {{ ref('int_processes') }} as processes on every_step.process = processes.process
 )
@@ -32,5 +38,11 @@ select
 from steps
 inner join objects on steps.process = objects.process and steps.object_id = objects.object_id
 group by
-    steps.process, steps.back_1, steps.back_2, steps.back_3, steps.next_status, steps.age, objects.is_later,
+    steps.process,
+    steps.back_1,
+    steps.back_2,
+    steps.back_3,
+    steps.next_status,
+    steps.age,
+    objects.is_later,
     case when steps.is_bounded then steps.predictors end

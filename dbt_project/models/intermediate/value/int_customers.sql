@@ -20,6 +20,8 @@ select
     -- A customer's own average is drawn towards everyone's, as if by one more visit.
     (coalesce(weight, 0) + sum(weight) over everyone / nullif(sum(weighed_count) over everyone, 0))
     / (weighed_count + 1) as visit_value,
-    min(customer_id) over (partition by process, visit_count, latest_count, tenure, recency) as cell_id
+    min(customer_id)
+        over (partition by process, visit_count, latest_count, tenure, recency)
+        as cell_id
 from customers
 window everyone as (partition by process)

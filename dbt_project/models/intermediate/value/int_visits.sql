@@ -5,7 +5,11 @@ with owners as (
         object_id,
         max_by(customer_id, case when customer_id is not null then event_at end) as customer_id
     from (
-        select process, object_id, event_at, {{ 'customer_1' if var('customer_count', 0) else as_text('null') }} as customer_id
+        select
+            process,
+            object_id,
+            event_at,
+            {{ 'customer_1' if var('customer_count', 0) else as_text('null') }} as customer_id
         from {{ ref('stg_events') }}
     ) as events
     where customer_id is not null
@@ -13,7 +17,10 @@ with owners as (
 ),
 
 successes as (
-    select process, status from {{ ref('stg_named_statuses') }}
+    select
+        process,
+        status
+    from {{ ref('stg_named_statuses') }}
     where role = 'success'
 ),
 
@@ -35,8 +42,12 @@ select
     count(case when orders.weight < 0 then 1 end) as refund_count,
     count(*) - count(orders.weight) as unweighed_count
 from owners
-inner join {{ ref('rpt_objects') }} as orders on owners.process = orders.process and owners.object_id = orders.object_id
+inner join
+    {{ ref('rpt_objects') }} as orders
+    on owners.process = orders.process and owners.object_id = orders.object_id
 left join succeeded on owners.process = succeeded.process and owners.object_id = succeeded.object_id
 cross join {{ ref('stg_run') }} as run
-where succeeded.object_id is not null or owners.process not in (select successes.process from successes)
+where
+    succeeded.object_id is not null
+    or owners.process not in (select successes.process from successes)
 group by owners.process, owners.customer_id, periods_ago

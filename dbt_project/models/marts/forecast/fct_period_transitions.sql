@@ -49,6 +49,7 @@ select
     to_status,
     '{{ grain }}' as grain,
     cast(sum(object_count) as bigint) as object_count,
-    sum(object_count) / sum(sum(object_count)) over (partition by process, from_status) as probability
+    sum(object_count)
+    / sum(sum(object_count)) over (partition by process, from_status) as probability
 from pairs
 group by process, from_status, to_status

@@ -2,12 +2,19 @@
 {{ config(enabled=var('standalone', false)) }}
 
 with links as (
-    select process, actor, partner from {{ ref('fct_actor_signatures') }}
+    select
+        process,
+        actor,
+        partner
+    from {{ ref('fct_actor_signatures') }}
     where partner is not null
 ),
 
 centres as (
-    select process, actor from {{ ref('int_actors') }}
+    select
+        process,
+        actor
+    from {{ ref('int_actors') }}
     where actor_rank <= 100
 ),
 
@@ -17,11 +24,25 @@ near as (
 ),
 
 reached as (
-    select process, actor, actor as member, 0 as depth from centres
+    select
+        process,
+        actor,
+        actor as member,
+        0 as depth
+    from centres
     union all
-    select process, actor, partner as member, 1 as depth from near
+    select
+        process,
+        actor,
+        partner as member,
+        1 as depth
+    from near
     union all
-    select near.process, near.actor, links.partner as member, 2 as depth
+    select
+        near.process,
+        near.actor,
+        links.partner as member,
+        2 as depth
     from near
     inner join links on near.process = links.process and near.partner = links.actor
 )

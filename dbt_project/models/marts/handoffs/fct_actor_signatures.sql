@@ -18,7 +18,8 @@
             handoff_count,
             decayed_count,
             row_number() over (
-                partition by process, {{ actor }} order by decayed_count desc, handoff_count desc, {{ partner }} asc
+                partition by process, {{ actor }}
+                order by decayed_count desc, handoff_count desc, {{ partner }} asc
             ) as place
         from {{ ref('int_handoff_pairs') }}
     ) as ranked

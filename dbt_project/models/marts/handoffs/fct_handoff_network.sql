@@ -19,7 +19,10 @@ mutual as (
         count(back.process) as returned
     from {{ ref('int_handoff_pairs') }} as pairs
     left join {{ ref('int_handoff_pairs') }} as back
-        on pairs.process = back.process and pairs.from_actor = back.to_actor and pairs.to_actor = back.from_actor
+        on
+            pairs.process = back.process
+            and pairs.from_actor = back.to_actor
+            and pairs.to_actor = back.from_actor
     group by pairs.process
 ),
 

@@ -9,7 +9,8 @@ with owned as (
         events.event_at,
         events.status,
         events.actor,
-        lag(events.actor) over (partition by events.process, events.object_id order by events.event_number)
+        lag(events.actor)
+            over (partition by events.process, events.object_id order by events.event_number)
             as previous_actor
     from {{ ref('fct_events') }} as events
     left join {{ ref('stg_system_actors') }} as accounts on lower(events.actor) = accounts.actor_key
@@ -37,10 +38,15 @@ select
     handoffs.status,
     case
         when objects.finished_at <= handoffs.event_at then null
-        else {{ seconds_between('handoffs.event_at', 'least(handoffs.passed_on_at, objects.finished_at)') }}
+        else
+            {{ seconds_between('handoffs.event_at', 'least(handoffs.passed_on_at, objects.finished_at)') }}
     end as wait_seconds,
     handoffs.is_return,
-    case when handoffs.is_return then {{ seconds_between('handoffs.received_at', 'handoffs.event_at') }} end
+    case
+        when
+            handoffs.is_return
+            then {{ seconds_between('handoffs.received_at', 'handoffs.event_at') }}
+    end
         as detour_seconds
 from handoffs
 inner join {{ ref('int_objects') }} as objects

@@ -24,11 +24,16 @@ select
     objects.ending_status,
     objects.deleted_at,
     case
-        when objects.is_start_known then {{ seconds_between('objects.started_at', 'objects.finished_at') }}
+        when
+            objects.is_start_known
+            then {{ seconds_between('objects.started_at', 'objects.finished_at') }}
     end as cycle_seconds,
     objects.step_count,
     objects.reopen_count
 from {{ ref('int_objects') }} as objects
 inner join latest on objects.process = latest.process and objects.object_id = latest.object_id
 inner join {{ ref('fct_events') }} as events
-    on latest.process = events.process and latest.object_id = events.object_id and latest.event_number = events.event_number
+    on
+        latest.process = events.process
+        and latest.object_id = events.object_id
+        and latest.event_number = events.event_number

@@ -15,14 +15,28 @@ objects as (
 ),
 
 changes as (
-    select process, started_date as day_date, 1 as arrived_count, 0 as deleted_count from objects
+    select
+        process,
+        started_date as day_date,
+        1 as arrived_count,
+        0 as deleted_count
+    from objects
     union all
-    select process, deleted_date as day_date, 0 as arrived_count, 1 as deleted_count from objects
+    select
+        process,
+        deleted_date as day_date,
+        0 as arrived_count,
+        1 as deleted_count
+    from objects
     where deleted_date is not null
 ),
 
 daily as (
-    select process, day_date, sum(arrived_count) as arrived_count, sum(deleted_count) as deleted_count
+    select
+        process,
+        day_date,
+        sum(arrived_count) as arrived_count,
+        sum(deleted_count) as deleted_count
     from changes
     group by process, day_date
 ),
@@ -34,7 +48,10 @@ periods as (
         calendar.period_start_date,
         cast(coalesce(sum(daily.arrived_count), 0) as bigint) as arrived_count,
         cast(coalesce(sum(daily.deleted_count), 0) as bigint) as deleted_count,
-        bool_or(calendar.day_date = calendar.last_date or calendar.period_start_date < calendar.first_date)
+        bool_or(
+            calendar.day_date = calendar.last_date
+            or calendar.period_start_date < calendar.first_date
+        )
             as is_partial
     from calendar
     left join daily
@@ -52,7 +69,9 @@ finishes as (
         {{ quantile('objects.cycle_seconds', 0.5) }} as cycle_p50_seconds,
         {{ quantile('objects.cycle_seconds', 0.85) }} as cycle_p85_seconds
     from calendar
-    inner join objects on calendar.process = objects.process and calendar.day_date = objects.finished_date
+    inner join
+        objects
+        on calendar.process = objects.process and calendar.day_date = objects.finished_date
     group by calendar.process, calendar.grain, calendar.period_start_date
 )
 
@@ -63,9 +82,13 @@ select
     periods.period_start_date,
     periods.arrived_count,
     coalesce(finishes.finished_count, 0) as finished_count,
-    cast(sum(periods.arrived_count - periods.deleted_count - coalesce(finishes.finished_count, 0)) over (
-        partition by periods.process, periods.grain order by periods.period_start_date
-    ) as bigint) as backlog_count,
+    cast(
+        sum(periods.arrived_count - periods.deleted_count - coalesce(finishes.finished_count, 0))
+            over (
+                partition by periods.process, periods.grain order by periods.period_start_date
+            )
+        as bigint
+    ) as backlog_count,
     periods.deleted_count,
     finishes.finished_weight,
     finishes.cycle_p50_seconds,
@@ -73,4 +96,7 @@ select
     periods.is_partial
 from periods
 left join finishes
-    on periods.process = finishes.process and periods.grain = finishes.grain and periods.period_start_date = finishes.period_start_date
+    on
+        periods.process = finishes.process
+        and periods.grain = finishes.grain
+        and periods.period_start_date = finishes.period_start_date

@@ -13,6 +13,12 @@ from {{ source('inferred', 'path_suspects') }} as suspects
 inner join {{ ref('int_paths') }} as paths
     on suspects.process = paths.process and suspects.path_code = paths.path_code
 inner join {{ ref('fct_stays') }} as stays
-    on paths.process = stays.process and paths.object_id = stays.object_id and suspects.step = stays.step
+    on
+        paths.process = stays.process
+        and paths.object_id = stays.object_id
+        and suspects.step = stays.step
 inner join {{ ref('fct_events') }} as events
-    on stays.process = events.process and stays.object_id = events.object_id and stays.event_number = events.event_number
+    on
+        stays.process = events.process
+        and stays.object_id = events.object_id
+        and stays.event_number = events.event_number

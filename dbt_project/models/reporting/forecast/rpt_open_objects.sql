@@ -12,7 +12,8 @@ with objects as (
         outlooks.remaining_p50_seconds,
         outlooks.remaining_p90_seconds,
         -- Staying where objects ordinarily end is not being stuck.
-        case when roles.is_resting_place then 0 else outlooks.stuck_probability end as stuck_probability,
+        case when roles.is_resting_place then 0 else outlooks.stuck_probability end
+            as stuck_probability,
         limits.limit_seconds,
         limits.declared_limit,
         spells.overdue_since_at,
@@ -24,13 +25,21 @@ with objects as (
     from {{ ref('int_current_stays') }} as stays
     inner join {{ source('inferred', 'status_roles') }} as roles
         on stays.process = roles.process and stays.status = roles.status
-    inner join {{ ref('rpt_limits') }} as limits on stays.process = limits.process and stays.status = limits.status
+    inner join
+        {{ ref('rpt_limits') }} as limits
+        on stays.process = limits.process and stays.status = limits.status
     left join {{ source('inferred', 'cell_outlooks') }} as outlooks
         on stays.process = outlooks.process and stays.cell_id = outlooks.cell_id
     left join {{ source('inferred', 'cell_next_statuses') }} as likeliest
-        on stays.process = likeliest.process and stays.cell_id = likeliest.cell_id and likeliest.next_rank = 1
+        on
+            stays.process = likeliest.process
+            and stays.cell_id = likeliest.cell_id
+            and likeliest.next_rank = 1
     left join {{ ref('int_spells') }} as spells
-        on stays.process = spells.process and stays.object_id = spells.object_id and spells.is_current
+        on
+            stays.process = spells.process
+            and stays.object_id = spells.object_id
+            and spells.is_current
     where not stays.is_finished
 )
 
@@ -56,14 +65,22 @@ select
     case
         when objects.overdue_since_at is not null or objects.stuck_probability > 0.5
             then
-                case when objects.time_in_words = coalesce(objects.declared_limit, {{ in_words('objects.limit_seconds') }}) then 'just over ' else '' end
+                case
+                    when
+                        objects.time_in_words
+                        = coalesce(objects.declared_limit, {{ in_words('objects.limit_seconds') }})
+                        then 'just over ' else
+                        ''
+                end
                 || objects.time_in_words || ' in ' || objects.status
                 || coalesce(
                     '; the limit is ' || objects.declared_limit,
                     '; 90% leave within ' || {{ in_words('objects.limit_seconds') }},
                     ''
                 )
-                || case when objects.stuck_probability > 0.5 then '; unlikely to move by itself' else '' end
+                || case
+                    when objects.stuck_probability > 0.5 then '; unlikely to move by itself' else ''
+                end
     end as reason,
     latest.actor,
     latest.weight,

@@ -38,7 +38,10 @@ select
 from {{ ref('int_status_counts') }} as statuses
 inner join {{ ref('int_days') }} as days on statuses.process = days.process
 left join daily
-    on statuses.process = daily.process and statuses.status = daily.status and days.day_date = daily.day_date
+    on
+        statuses.process = daily.process
+        and statuses.status = daily.status
+        and days.day_date = daily.day_date
 union all
 select
     ahead.process,

@@ -15,4 +15,6 @@ select
     actors.signature_distance,
     actors.is_signature_changed
 from {{ ref('int_actors') }} as actors
-left join {{ source('inferred', 'actor_terms') }} as terms on actors.process = terms.process and actors.actor = terms.actor
+left join
+    {{ source('inferred', 'actor_terms') }} as terms
+    on actors.process = terms.process and actors.actor = terms.actor

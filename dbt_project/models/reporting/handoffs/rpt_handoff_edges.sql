@@ -16,4 +16,7 @@ select
     coalesce(pairs.process is not null and chances.probability < 0.02, false) as is_unusual
 from {{ ref('int_handoff_pairs') }} as pairs
 full outer join {{ source('inferred', 'handoff_chances') }} as chances
-    on pairs.process = chances.process and pairs.from_actor = chances.from_actor and pairs.to_actor = chances.to_actor
+    on
+        pairs.process = chances.process
+        and pairs.from_actor = chances.from_actor
+        and pairs.to_actor = chances.to_actor

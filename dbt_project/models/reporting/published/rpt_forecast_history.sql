@@ -2,7 +2,9 @@
 with forecasts as (
     select
         *,
-        row_number() over (partition by process, as_of, status, horizon_days order by started_at desc) as place
+        row_number()
+            over (partition by process, as_of, status, horizon_days order by started_at desc)
+            as place
     from {{ ref('int_forecast_record') }}
     where is_comparable
 )

@@ -9,8 +9,10 @@ with runs as (
 select
     process,
     as_of,
-    {% for figure in ['object_count', 'open_count', 'overdue_count', 'stuck_count', 'rejected_share', 'noise_share', 'cycle_p50_seconds'] %}
-        max_by({{ figure }}, case when {{ figure }} is not null then started_at end) as {{ figure }}{{ ',' if not loop.last }}
-    {% endfor %}
+{% for figure in ['object_count', 'open_count', 'overdue_count', 'stuck_count', 'rejected_share', 'noise_share', 'cycle_p50_seconds'] %}
+    max_by({{ figure }}, case when {{ figure }} is not null then started_at end)
+        as {{ figure }}{{ ',' if not loop.last }}
+
+{% endfor %}
 from runs
 group by process, as_of

@@ -10,10 +10,24 @@ compared as (
         lag(noise_share) over in_time as noise_before,
         lag(stuck_count) over in_time as stuck_before
     from (
-        select process, as_of, started_at, rejected_share, noise_share, stuck_count, true as is_now
+        select
+            process,
+            as_of,
+            started_at,
+            rejected_share,
+            noise_share,
+            stuck_count,
+            true as is_now
         from {{ ref('int_run_figures') }}
         union all
-        select past.process, past.as_of, past.started_at, past.rejected_share, past.noise_share, past.stuck_count, false as is_now
+        select
+            past.process,
+            past.as_of,
+            past.started_at,
+            past.rejected_share,
+            past.noise_share,
+            past.stuck_count,
+            false as is_now
         from {{ source('raw', 'past_runs') }} as past
         inner join run on past.source_key = run.source_key and past.as_of <= run.as_of
     ) as runs
@@ -50,8 +64,11 @@ coverage as (
     select
         process,
         '{{ kind }}' as kind,
-        '{{ words }} jumped from ' || {{ as_text('cast(round(' ~ scale ~ ' * ' ~ before ~ ') as bigint)') }}
-        || ' to ' || {{ as_text('cast(round(' ~ scale ~ ' * ' ~ now ~ ') as bigint)') }} || '.' as message
+        '{{ words }} jumped from '
+        || {{ as_text('cast(round(' ~ scale ~ ' * ' ~ before ~ ') as bigint)') }}
+        || ' to '
+        || {{ as_text('cast(round(' ~ scale ~ ' * ' ~ now ~ ') as bigint)') }}
+        || '.' as message
     from compared
     where is_now and {{ now }} >= 1.5 * {{ before }} + {{ least }}
     union all

@@ -23,7 +23,10 @@ with scored as (
 judged as (
     select
         *,
-        ln(1 / case when tail < 1e-9 then step_count * tail else 1 - power(1 - tail, step_count) end) as surprise
+        ln(
+            1
+            / case when tail < 1e-9 then step_count * tail else 1 - power(1 - tail, step_count) end
+        ) as surprise
     from scored
 )
 
@@ -35,7 +38,11 @@ select
     judged.surprise > ln(100) as is_anomaly,
     judged.oddest_step,
     case when judged.oddest_step > 0 then stays.status end as oddest_from_status,
-    case when judged.oddest_step > 0 then stays.next_status else stays.status end as oddest_to_status
+    case when judged.oddest_step > 0 then stays.next_status else stays.status end
+        as oddest_to_status
 from judged
 inner join {{ ref('fct_stays') }} as stays
-    on judged.process = stays.process and judged.object_id = stays.object_id and greatest(judged.oddest_step, 1) = stays.step
+    on
+        judged.process = stays.process
+        and judged.object_id = stays.object_id
+        and greatest(judged.oddest_step, 1) = stays.step

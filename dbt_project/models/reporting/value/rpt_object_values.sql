@@ -6,7 +6,11 @@ with objects as (
         chances.*,
         waiting.status,
         waiting.weight,
-        case when not chances.has_succeeded then cast(date_trunc('month', {{ to_local('waiting.finish_p50_at') }}) as date) end
+        case
+            when
+                not chances.has_succeeded
+                then cast(date_trunc('month', {{ to_local('waiting.finish_p50_at') }}) as date)
+        end
             as expected_month,
         -- Three quantiles stand for the remaining time. One beyond the history is taken at its length.
         case
@@ -14,7 +18,11 @@ with objects as (
             else
                 {% for quantile, share in [('p10', 0.3), ('p50', 0.4), ('p90', 0.3)] %}
                     {{ '+' if not loop.first }} {{ share }} * power(
-                        {{ growth }}, -coalesce(waiting.remaining_{{ quantile }}_seconds, processes.history_seconds) / 31557600
+                        {{ growth }},
+                        -coalesce(
+                            waiting.remaining_{{ quantile }}_seconds, processes.history_seconds
+                        )
+                        / 31557600
                     )
                 {% endfor %}
         end as discount_factor
@@ -33,8 +41,10 @@ select
     probability,
     discount_factor,
     weight * discount_factor * probability as expected_value,
-    discount_factor * least(weight * probability_low, weight * probability_high) as expected_value_low,
-    discount_factor * greatest(weight * probability_low, weight * probability_high) as expected_value_high,
+    discount_factor
+    * least(weight * probability_low, weight * probability_high) as expected_value_low,
+    discount_factor
+    * greatest(weight * probability_low, weight * probability_high) as expected_value_high,
     expected_month,
     has_succeeded
 from objects
