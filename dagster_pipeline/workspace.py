@@ -39,6 +39,7 @@ def dagster_home(settings: Settings) -> Path:
     }
     instance = {
         "telemetry": {"enabled": False},
+        "nux": {"enabled": False},  # Dagster's sign-up form.
         "concurrency": {"runs": {"max_concurrent_runs": 1}},
         "event_log_storage": event_log,
     }

@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 import dagster as dg
 import pytest
 import requests
+from playwright.sync_api import expect
 
 from dagster_pipeline.definitions import build_definitions
 from dagster_pipeline.settings import load_settings
@@ -72,6 +73,7 @@ def test_browser_sees_the_lineage(server, tmp_path):
         page.goto(f"{server[0]}/assets/rpt_flow_edges?view=lineage&lineageScope=neighbors")
         for name in ("flow_edges", "published_database"):
             page.get_by_text(name, exact=True).first.wait_for(state="attached", timeout=90_000)
+        expect(page.get_by_text("Loading…")).to_have_count(0, timeout=90_000)
         page.screenshot(path=tmp_path / "lineage.png")
 
 

@@ -5,7 +5,7 @@ headline(({ pipeline }) => ({
 
 function lossAgainstTau(taus, key, label) {
   return chart(() => ({
-    height: 125, marginLeft: 48, x: { type: "log", label: "tau", ticks: 4 }, y: { label, labelArrow: false, ticks: 3, grid: true },
+    height: 125, marginLeft: 48, x: { type: "log", label: "tau", ticks: [0.01, 0.1, 1, 10], tickFormat: String }, y: { label, labelArrow: false, ticks: 3, grid: true },
     marks: [Plot.line(taus, { x: "tau", y: key, stroke: COLOUR.blue })],
   }));
 }
