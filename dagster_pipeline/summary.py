@@ -22,7 +22,7 @@ def summary(settings: Settings) -> str:
         ).fetchall()
         for (process,) in processes[:_PROCESSES_SHOWN]:
             lines += ["", f"Process {process}"] if len(processes) > 1 else [""]
-            for section in (_flow, _edges, _ahead, _notes):
+            for section in (_flow, _edges, _ahead, _worth, _notes):
                 lines += section(connection, process)
         if len(processes) > _PROCESSES_SHOWN:
             more = counted(len(processes) - _PROCESSES_SHOWN, "more process", "more processes")
@@ -51,7 +51,7 @@ def _rows(connection: DuckDBPyConnection) -> list[str]:
     reasons = connection.execute(
         "select reason, count(*) from fct_rejected_rows group by 1 order by 2 desc, 1"
     ).fetchall()
-    lines += [f"  {count:,} with {reason} (see fct_rejected_rows)" for reason, count in reasons]
+    lines += [f"  {count:,}: {reason} (see fct_rejected_rows)" for reason, count in reasons]
     if run["gap_count"]:
         lines.append(f"  {counted(run['gap_count'], 'gap')} where the history misses a move")
     return lines
@@ -126,6 +126,21 @@ def _ahead(connection: DuckDBPyConnection, process: str) -> list[str]:
         for days, mean, low, high in finishing
         if high > 0
     ]
+
+
+def _worth(connection: DuckDBPyConnection, process: str) -> list[str]:
+    """A line for each analysis that needs a column of its own, if it had it."""
+    sentences = {
+        "Expected successes among the open: {:,.0f} of {:,}": "sum(probability), count(*) from rpt_outcome_predictions",
+        "Expected value of the open: {:,.0f} of {:,.0f}": "sum(expected_value), sum(weight) from rpt_pipeline_values",
+        "Customers: worth {:,.0f} so far, and {:,.0f} to come": "sum(current_value), sum(future_value) from rpt_customer_values",
+        "Hand-offs: {:,}, of which {:,} went straight back": "sum(out_count), sum(return_count) from rpt_actors",
+    }
+    found = {
+        text: connection.execute(f"select {query} where process = ?", [process]).fetchall()[0]
+        for text, query in sentences.items()
+    }
+    return [text.format(*values) for text, values in found.items() if None not in values]
 
 
 def _notes(connection: DuckDBPyConnection, process: str | None) -> list[str]:

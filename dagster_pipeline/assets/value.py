@@ -29,6 +29,14 @@ def customer_futures(
             for name, (noun, what) in remarks.items()
             if totals[name]
         }
+        if not cells["weighed_count"].any():
+            notes["unweighed_count"] = (
+                "For customers' values, name the orders' amounts: --weight COL."
+            )
+        if settings.success:
+            notes["successes_only"] = (
+                "Customers' visits and values count only orders that succeeded."
+            )
         results[process] = {}
         if visits["customer_id"][visits["periods_ago"] > 1].nunique() < _LEAST_CUSTOMERS:
             notes["too_little_data"] = (

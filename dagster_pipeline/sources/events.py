@@ -18,6 +18,7 @@ from dagster_pipeline.sql import connect, literal
 from python_models.wording import counted
 
 TRUE_TEXTS = ("true", "t", "1", "yes", "y")
+ONLY_STATUS = "Ordered"  # Of every object in a plain table of purchases.
 MOST_STATUSES = 300
 MOST_PROCESSES = 1000
 TIMES = {
@@ -159,7 +160,7 @@ def _event_rows(query: str, table: Table, columns: Columns, settings: Settings, 
             true{wanted} as is_wanted,
             coalesce({text("process")}, 'default') as process,
             {text("id") if "id" in columns.index else f"'{number}-' || row_number"} as object_id,
-            {text("status") if "status" in columns.index else "'Ordered'"} as status,
+            {text("status") if "status" in columns.index else literal(ONLY_STATUS)} as status,
             {text("from")} as from_status,
             {text("order")} as order_text,
             coalesce(lower({text("deleted")}) in {TRUE_TEXTS}, false) as is_deleted,

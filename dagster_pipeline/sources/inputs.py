@@ -8,7 +8,7 @@ from dagster_pipeline.settings import Settings
 from dagster_pipeline.sources.choices import Peek, as_flags, choose, wanted_names
 from dagster_pipeline.sources.columns import Columns, find_column, resolve_columns
 from dagster_pipeline.sources.containers import open_file, open_source
-from dagster_pipeline.sources.events import as_text, reading
+from dagster_pipeline.sources.events import ONLY_STATUS, as_text, reading
 from dagster_pipeline.sources.table import Table
 from dagster_pipeline.sql import connect
 
@@ -40,6 +40,8 @@ def inputs_for(tables: list[Table], settings: Settings) -> Inputs:
     settings = Settings.model_validate(settings.model_dump(by_alias=True) | chosen)
     if settings.end and settings.shape != "intervals":
         raise InputError(f"--end belongs to the shape intervals, not {settings.shape}.")
+    if settings.status is None:
+        settings = settings.model_copy(update={"terminal": (ONLY_STATUS,)})
     resolved = [(table, resolve_columns(table, settings)) for table in tables]
     return Inputs(settings, as_flags(chosen), resolved, _schema_edges(settings), _lookup(settings))
 

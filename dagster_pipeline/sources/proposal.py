@@ -8,6 +8,7 @@ from typing import Any
 
 import yaml
 
+from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings import Settings
 from dagster_pipeline.sources.choices import Peek, choose, wanted_names
 from dagster_pipeline.sources.containers import open_source
@@ -33,7 +34,12 @@ def propose(settings: Settings, folder: Path) -> str:
     if settings.out == Settings.model_fields["out"].default.absolute():
         del given["out"]
     values = given | choose(peek, settings)
+    if not any(map(peek.values, peek.table.columns)):
+        raise InputError(f"{settings.source_name} has no rows.")
     guessed = _guess(peek, values)
+    is_plain = "customer" in values and "status" not in values  # A table of purchases.
+    if is_plain:
+        guessed = {role: name for role, name in guessed.items() if role == "time"}
     if "shape" not in given and values["shape"] == "events" and "id" in values | guessed:
         guessed |= _shape(peek, values | guessed)
     values |= guessed
@@ -52,7 +58,9 @@ def propose(settings: Settings, folder: Path) -> str:
         if name in values:
             comment = "; ".join(filter(None, [_COMMENTS.get(name), "a guess" * (name in guessed)]))
             lines.append(_line(name, values[name]) + f"  # {comment}" * bool(comment))
-        elif name != "preset" and (name != "time" or values["shape"] != "current"):
+        elif name not in ("preset", *("id", "status") * is_plain) and (
+            name != "time" or values["shape"] != "current"
+        ):
             lines.append(f"{name}:  # {_COMMENTS[name]}; fill this in")
     lines.append("# Optional:")
     for role in ("order", "weight", "actor"):

@@ -10,7 +10,7 @@ from pyspark.sql import functions as sql
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings import Settings
 from dagster_pipeline.sources.columns import Columns
-from dagster_pipeline.sources.events import TIMES, TRUE_TEXTS
+from dagster_pipeline.sources.events import ONLY_STATUS, TIMES, TRUE_TEXTS
 from dagster_pipeline.sources.table import Batch, Table, typed_query
 
 _ISO_TIME = r"^\d{4}-\d\d?-\d\d?([T ]|$)"
@@ -80,7 +80,7 @@ def event_rows(frame: DataFrame, columns: Columns, settings: Settings) -> DataFr
         (text("id") if "id" in columns.index else sql.concat_ws("-", source, number)).alias(
             "object_id"
         ),
-        (text("status") if "status" in columns.index else sql.lit("Ordered")).alias("status"),
+        (text("status") if "status" in columns.index else sql.lit(ONLY_STATUS)).alias("status"),
         text("from").alias("from_status"),
         text("order").alias("order_text"),
         sql.coalesce(sql.lower(text("deleted")).isin(*TRUE_TEXTS), sql.lit(False)).alias(

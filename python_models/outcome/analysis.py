@@ -13,6 +13,7 @@ from python_models.outcome import evaluation
 from python_models.outcome.observations import PERIODS, label_objects, observe
 from python_models.outcome.pool import fit_logit, fit_pool, log_loss
 from python_models.outcome.predictors import fit_predictors
+from python_models.wording import counted
 
 _LEAST_OBSERVATIONS = 10
 _DRAWS = 400
@@ -32,7 +33,7 @@ def outcome(
     first, pooled, tested = (seen[seen["period"] == period] for period in PERIODS)
     if min(map(len, (first, pooled, tested))) < _LEAST_OBSERVATIONS:
         count = objects["period"].count()
-        reason = f"Too little to predict outcomes: {count:,} objects are old enough to have been decided."
+        reason = f"Too little to predict outcomes: only {counted(count, 'object')} old enough to have been decided."
         return {"outcome_notes": note_table({"too_little_data": reason})}
     if pd.concat([first, pooled])["is_success"].nunique() < 2:
         which = "Every" if first["is_success"].all() else "No"

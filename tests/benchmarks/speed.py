@@ -8,6 +8,7 @@ import os
 import re
 import subprocess
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -76,6 +77,17 @@ def write(path, flow=None, *, objects=2_000_000, processes=1, **options):
     return path
 
 
+def apart(function, *arguments, **options):
+    """Call in another process: a child's peak memory starts at its parent's."""
+    with ProcessPoolExecutor(1) as pool:
+        return pool.submit(function, *arguments, **options).result()
+
+
+def tenfold(part, source):
+    rows = "select * exclude (range) replace (id || '-' || range as id) from range(10), read_parquet(?)"
+    duckdb.execute(f"copy ({rows}) to '{source}'", [str(part)])
+
+
 def timed(name, arguments):
     began = perf_counter()
     with subprocess.Popen(
@@ -125,7 +137,7 @@ def seconds_up_to_edges(out):
 
 
 def peers(folder):
-    source = write(folder / "log.parquet")
+    source = apart(write, folder / "log.parquet")
     for name, code in PEERS.items():
         script = f"from time import perf_counter\nsource = {str(source)!r}\nif True:{code}\n"
         script += "print('took', perf_counter() - began)"
@@ -145,10 +157,7 @@ def small(folder):
 
 def huge(folder):
     source = folder / "huge.parquet"
-    duckdb.execute(
-        f"copy (select * replace (id || '-' || range as id) from range(10), read_parquet(?)) to '{source}'",
-        [str(write(folder / "part.parquet"))],
-    )
+    apart(tenfold, apart(write, folder / "part.parquet"), source)
     statusflow("100M rows, flow", source, "--only", "flow", "--memory-gb", "6")
 
 
@@ -164,7 +173,7 @@ def growth(folder):
         "10 years": {"days": 3650, "start": datetime(2014, 1, 1)},
     }
     for name, options in settings.items():
-        source = write(folder / f"{name}.parquet", **{"objects": 40_000} | options)
+        source = apart(write, folder / f"{name}.parquet", **{"objects": 40_000} | options)
         statusflow(
             name, source, "--actor", "actor", *["--process", "process"] * ("processes" in options)
         )

@@ -176,3 +176,11 @@ def test_init_quotes_what_yaml_would_misread(tmp_path):
         "status": "yes",
         "time": "[t]",
     }
+
+
+def test_init_leaves_a_purchase_table_without_a_status(tmp_path):
+    (tmp_path / "log.csv").write_text("buyer,day,amount\n1,2024-01-01,5\n1,2024-01-02,6\n")
+    text = propose(
+        load_settings(flags={"source": tmp_path / "log.csv", "customer": "buyer"}), tmp_path
+    )
+    assert set(yaml.safe_load(text)) == {"source", "shape", "time", "customer"}

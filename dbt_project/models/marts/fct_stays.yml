@@ -39,7 +39,6 @@ models:
       - name: end_reason
         data_type: varchar
         description: >-
-          >-
           `moved`, `deleted`, or `gap` where the history misses the move; null while the stay lasts.
       - name: is_start_known
         data_type: boolean

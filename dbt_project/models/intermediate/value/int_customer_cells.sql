@@ -9,6 +9,7 @@ select
     tenure,
     recency,
     count(case when visit_count = 1 then 1 end) as one_time_count,
+    cast(sum(weighed_count) as bigint) as weighed_count,
     cast(sum(refund_count) as bigint) as refund_count,
     cast(sum(unweighed_count) as bigint) as unweighed_count
 from {{ ref('int_customers') }}

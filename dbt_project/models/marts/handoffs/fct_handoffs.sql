@@ -1,20 +1,34 @@
 -- One row per change of an object's actor, whether or not the status changed with it.
 {{ config(enabled=var('standalone', false)) }}
 
-with owned as (
+-- Like statuses, actors that differ only in letter case are one, in the commonest spelling.
+with spellings as (
+    select
+        events.process,
+        events.actor as spelling,
+        first_value(events.actor) over (
+            partition by events.process, lower(events.actor)
+            order by count(*) desc, events.actor asc
+        ) as actor
+    from {{ ref('fct_events') }} as events
+    left join {{ ref('stg_system_actors') }} as accounts on lower(events.actor) = accounts.actor_key
+    where events.actor is not null and accounts.actor_key is null
+    group by events.process, events.actor
+),
+
+owned as (
     select
         events.process,
         events.object_id,
         events.event_number,
         events.event_at,
         events.status,
-        events.actor,
-        lag(events.actor)
-            over (partition by events.process, events.object_id order by events.event_number)
-            as previous_actor
+        spellings.actor,
+        lag(spellings.actor) over (
+            partition by events.process, events.object_id order by events.event_number
+        ) as previous_actor
     from {{ ref('fct_events') }} as events
-    left join {{ ref('stg_system_actors') }} as accounts on lower(events.actor) = accounts.actor_key
-    where events.actor is not null and accounts.actor_key is null
+    inner join spellings on events.process = spellings.process and events.actor = spellings.spelling
 ),
 
 handoffs as (

@@ -60,8 +60,9 @@ unit_tests:
           p,a,1,2024-01-01,desk
           p,a,2,2024-01-02,Bot
           p,a,3,2024-01-03,field
-          p,a,4,2024-01-04,field
-          p,a,5,2024-01-05,desk
+          p,a,4,2024-01-04,Field
+          p,a,5,2024-01-04,field
+          p,a,6,2024-01-05,desk
     expect:
       format: csv
       rows: |

@@ -26,7 +26,6 @@ models:
       - name: probability
         data_type: double
         description: >-
-          >-
           That the edge is real (`noise_aware`) or that its rate exceeds the threshold; null where
           its count exceeds its base.
       - name: is_kept

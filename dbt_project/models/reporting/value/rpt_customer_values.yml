@@ -1,6 +1,6 @@
 models:
   - name: rpt_customer_values
-    description: One row per customer. Empty without a `customer` column.
+    description: One row per customer with an order that counts. Empty without a `customer` column.
     data_tests:
       - key:
           name: rpt_customer_values_key
@@ -14,7 +14,7 @@ models:
         description: The customer, as text.
       - name: visit_count
         data_type: bigint
-        description: Days on which it ordered.
+        description: Days on which it ordered; with a `success` status, ordered successfully.
       - name: refund_count
         data_type: bigint
         description: Its orders with a negative weight.

@@ -23,7 +23,7 @@ models:
         description: As in rpt_outcome_predictions.
       - name: discount_factor
         data_type: double
-        description: For its remaining time.
+        description: For its remaining time, or for the history's length where that is unknown.
       - name: expected_value
         data_type: double
         description: Weight times the chance of success, discounted to as_of.
