@@ -9,6 +9,11 @@ import pytest
 from tests.harness import POSTGRES_PASSWORD, PUBLIC_DATA, free_port
 
 
+def pytest_collection_modifyitems(items):
+    """The longest files go first, so that no worker is left with one of them at the end."""
+    items.sort(key=lambda item: item.path.name not in ("test_spark.py", "test_ui.py"))
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("public_data") and not PUBLIC_DATA.is_dir():
         pytest.skip(f"the public data sets are not in {PUBLIC_DATA}")

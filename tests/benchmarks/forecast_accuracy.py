@@ -43,7 +43,9 @@ def moves(folder):
         _, stays = as_stays(rows)
         errors, counts = [], []
         for cutoff in rows.query("step == 1")["entered_at"].quantile([0.5, 0.6, 0.7, 0.8]):
-            results = run_real(folder / name, name, as_of=cutoff.isoformat(), horizons=(days,))
+            results = run_real(
+                folder / name, name, as_of=cutoff.isoformat(), horizons=(days,), only="forecast"
+            )
             end, now = cutoff + pd.Timedelta(days=days), unix_seconds(pd.Series([cutoff]))[0]
             forecast = results.frame("select * from rpt_object_forecasts").set_index("object_id")
             is_scored = (
