@@ -44,7 +44,8 @@
     from {{ source('raw', 'recorded_statuses') }} as known
     cross join {{ source('raw', 'run') }} as run
     where
-        known.dbt_valid_to is null
+        {{ is_shape('current') }}
+    and known.dbt_valid_to is null
         and not exists (
             select 1 from live
             where live.object_key = known.object_key

@@ -1,6 +1,6 @@
 sources:
   - name: inferred
-    schema: inferred
+    schema: "{{ 'statusflow_' if target.type == 'spark' }}inferred"
     tables:
       - name: actor_terms
         description: Each actor's terms in p1.

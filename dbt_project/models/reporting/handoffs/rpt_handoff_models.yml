@@ -39,7 +39,7 @@ models:
 
 sources:
   - name: inferred
-    schema: inferred
+    schema: "{{ 'statusflow_' if target.type == 'spark' }}inferred"
     tables:
       - name: handoff_models
         description: The shared parameters of each fit.

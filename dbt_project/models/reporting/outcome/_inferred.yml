@@ -1,6 +1,6 @@
 sources:
   - name: inferred
-    schema: inferred
+    schema: "{{ 'statusflow_' if target.type == 'spark' }}inferred"
     tables:
       - name: cell_outcomes
         description: Each cell's chance of success.

@@ -28,7 +28,7 @@ models:
 
 sources:
   - name: inferred
-    schema: inferred
+    schema: "{{ 'statusflow_' if target.type == 'spark' }}inferred"
     tables:
       - name: outcome_coefficients
         description: The parameters of the pool.

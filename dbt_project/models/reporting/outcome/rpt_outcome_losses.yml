@@ -50,7 +50,7 @@ models:
 
 sources:
   - name: inferred
-    schema: inferred
+    schema: "{{ 'statusflow_' if target.type == 'spark' }}inferred"
     tables:
       - name: outcome_losses
         description: Each held-out observation.

@@ -25,7 +25,7 @@ models:
 
 sources:
   - name: inferred
-    schema: inferred
+    schema: "{{ 'statusflow_' if target.type == 'spark' }}inferred"
     tables:
       - name: outcome_scores
         description: Held-out losses.

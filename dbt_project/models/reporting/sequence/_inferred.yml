@@ -1,6 +1,6 @@
 sources:
   - name: inferred
-    schema: inferred
+    schema: "{{ 'statusflow_' if target.type == 'spark' }}inferred"
     tables:
       - name: step_surprises
         description: How unlikely each step is after each history.

@@ -24,7 +24,7 @@ models:
 
 sources:
   - name: inferred
-    schema: inferred
+    schema: "{{ 'statusflow_' if target.type == 'spark' }}inferred"
     tables:
       - name: likely_paths
         description: The likeliest paths under the selected model.

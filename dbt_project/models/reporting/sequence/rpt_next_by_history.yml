@@ -31,7 +31,7 @@ models:
 
 sources:
   - name: inferred
-    schema: inferred
+    schema: "{{ 'statusflow_' if target.type == 'spark' }}inferred"
     tables:
       - name: next_by_history
         description: The selected model, history by history.

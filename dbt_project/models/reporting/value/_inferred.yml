@@ -1,6 +1,6 @@
 sources:
   - name: inferred
-    schema: inferred
+    schema: "{{ 'statusflow_' if target.type == 'spark' }}inferred"
     tables:
       - name: cell_futures
         description: The future of each cell of customers.
