@@ -5,14 +5,6 @@ with successes as (
         status
     from {{ ref('stg_named_statuses') }}
     where role = 'success'
-),
-
-succeeded as (
-    select distinct
-        stays.process,
-        stays.object_id
-    from {{ ref('fct_stays') }} as stays
-    inner join successes on stays.process = successes.process and stays.status = successes.status
 )
 
 select
@@ -35,5 +27,5 @@ select
             floor(8 * log2(abs(stays.weight) + 1))
     ) as cell_id
 from {{ ref('int_current_stays') }} as stays
-left join succeeded on stays.process = succeeded.process and stays.object_id = succeeded.object_id
+left join {{ ref('int_successes') }} as succeeded on stays.process = succeeded.process and stays.object_id = succeeded.object_id
 where not stays.is_finished and stays.process in (select successes.process from successes)

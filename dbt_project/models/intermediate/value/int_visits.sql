@@ -22,14 +22,6 @@ successes as (
         status
     from {{ ref('stg_named_statuses') }}
     where role = 'success'
-),
-
-succeeded as (
-    select distinct
-        stays.process,
-        stays.object_id
-    from {{ ref('fct_stays') }} as stays
-    inner join successes on stays.process = successes.process and stays.status = successes.status
 )
 
 select
@@ -45,7 +37,7 @@ from owners
 inner join
     {{ ref('rpt_objects') }} as orders
     on owners.process = orders.process and owners.object_id = orders.object_id
-left join succeeded on owners.process = succeeded.process and owners.object_id = succeeded.object_id
+left join {{ ref('int_successes') }} as succeeded on owners.process = succeeded.process and owners.object_id = succeeded.object_id
 cross join {{ ref('stg_run') }} as run
 where
     succeeded.object_id is not null

@@ -1,0 +1,3 @@
+models:
+  - name: int_successes
+    description: One row per object that has reached a success status.
