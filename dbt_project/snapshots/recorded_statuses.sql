@@ -44,8 +44,8 @@
     from {{ source('raw', 'recorded_statuses') }} as known
     cross join {{ source('raw', 'run') }} as run
     where
-        {{ is_shape('current') }}
-    and known.dbt_valid_to is null
+        known.dbt_valid_to is null
+        and {{ is_shape('current') }}
         and not exists (
             select 1 from live
             where live.object_key = known.object_key

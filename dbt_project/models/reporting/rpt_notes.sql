@@ -5,13 +5,19 @@ select
     topic,
     message
 from {{ source('raw', 'source_notes') }}
-{% for analysis in ['flow', 'forecast', 'outcome', 'value', 'handoffs'] %}
+union all
+select
+    process,
+    'flow' as analysis,
+    topic,
+    message
+from {{ ref('int_flow_notes') }}
+{% for analysis in ['forecast', 'outcome', 'value', 'handoffs'] %}
     union all
     select
         process,
         '{{ analysis }}' as analysis,
         topic,
         message
-    from
-        {{ ref('int_flow_notes') if analysis == 'flow' else source('inferred', analysis ~ '_notes') }}
+    from {{ source('inferred', analysis ~ '_notes') }}
 {% endfor %}

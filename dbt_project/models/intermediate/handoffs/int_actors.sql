@@ -1,4 +1,4 @@
--- One row per actor: its degrees, and how its outbound mix in the latest period differs from before.
+-- One row per actor: its degrees, and how its latest outbound mix differs from before.
 with pairs as (
     select
         *,

@@ -27,5 +27,6 @@ select
             floor(8 * log2(abs(stays.weight) + 1))
     ) as cell_id
 from {{ ref('int_current_stays') }} as stays
-left join {{ ref('int_successes') }} as succeeded on stays.process = succeeded.process and stays.object_id = succeeded.object_id
+left join {{ ref('int_successes') }} as succeeded
+    on stays.process = succeeded.process and stays.object_id = succeeded.object_id
 where not stays.is_finished and stays.process in (select successes.process from successes)

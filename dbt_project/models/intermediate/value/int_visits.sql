@@ -1,4 +1,4 @@
--- One row per customer and day with orders. With a success status, only orders that reached it count.
+-- One row per customer and day with orders. With a success status, only successes count.
 with owners as (
     select
         process,
@@ -37,7 +37,8 @@ from owners
 inner join
     {{ ref('rpt_objects') }} as orders
     on owners.process = orders.process and owners.object_id = orders.object_id
-left join {{ ref('int_successes') }} as succeeded on owners.process = succeeded.process and owners.object_id = succeeded.object_id
+left join {{ ref('int_successes') }} as succeeded
+    on owners.process = succeeded.process and owners.object_id = succeeded.object_id
 cross join {{ ref('stg_run') }} as run
 where
     succeeded.object_id is not null

@@ -1,7 +1,9 @@
 -- One row per actor, direction and top partner, and one for all other partners together.
 {{ config(enabled=var('standalone', false)) }}
 
-{% for direction, actor, partner in [('out', 'from_actor', 'to_actor'), ('in', 'to_actor', 'from_actor')] %}
+{% set sides = [('out', 'from_actor', 'to_actor'), ('in', 'to_actor', 'from_actor')] %}
+
+{% for direction, actor, partner in sides %}
     select
         process,
         actor,

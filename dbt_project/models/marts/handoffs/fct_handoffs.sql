@@ -1,6 +1,8 @@
 -- One row per change of an object's actor, whether or not the status changed with it.
 {{ config(enabled=var('standalone', false)) }}
 
+{% set until = 'least(handoffs.passed_on_at, objects.finished_at)' %}
+
 -- Like statuses, actors that differ only in letter case are one, in the commonest spelling.
 with spellings as (
     select
@@ -53,7 +55,7 @@ select
     case
         when objects.finished_at <= handoffs.event_at then null
         else
-            {{ seconds_between('handoffs.event_at', 'least(handoffs.passed_on_at, objects.finished_at)') }}
+            {{ seconds_between('handoffs.event_at', until) }}
     end as wait_seconds,
     handoffs.is_return,
     case

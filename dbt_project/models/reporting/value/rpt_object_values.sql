@@ -12,7 +12,7 @@ with objects as (
                 then cast(date_trunc('month', {{ to_local('waiting.finish_p50_at') }}) as date)
         end
             as expected_month,
-        -- Three quantiles stand for the remaining time. One beyond the history is taken at its length.
+        -- Three quantiles stand for the remaining time; a null one is the history's length.
         case
             when chances.has_succeeded then 1
             else
