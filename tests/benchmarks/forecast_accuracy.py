@@ -153,7 +153,9 @@ def stuck(folder):
             }
             as_of = simulations[str(seeds[0])].as_of
             log = as_processes({seed: each.log for seed, each in simulations.items()})
-            objects = run(folder / "stuck", log, process="process", as_of=as_of.isoformat()).frame("""
+            out = folder / name / str(seeds[0])
+            results = run(out, log, process="process", as_of=as_of.isoformat(), only="forecast")
+            objects = results.frame("""
                 select *, age_seconds > 30 * 86400 as is_old, age_seconds > p95 as is_past_p95
                 from rpt_open_objects join (
                     select process, status, quantile_cont(duration_seconds, 0.95) as p95
