@@ -11,7 +11,8 @@ from tests.harness import POSTGRES_PASSWORD, PUBLIC_DATA, free_port
 
 def pytest_collection_modifyitems(items):
     """The longest files go first, so that no worker is left with one of them at the end."""
-    items.sort(key=lambda item: item.path.name not in ("test_spark.py", "test_ui.py"))
+    longest = ("test_spark.py", "test_ui.py", "test_shapes.py", "test_real_logs.py")
+    items.sort(key=lambda item: item.path.name not in longest)
 
 
 def pytest_runtest_setup(item):
