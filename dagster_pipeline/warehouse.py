@@ -65,8 +65,9 @@ class Warehouse:
 
     def dbt_vars(self) -> dict[str, Any]:
         """What the source's headers may have chosen."""
-        [(shape, has_from)] = self.query(f"select shape, has_from from {self.name('raw', 'run')}")
-        return {"shape": shape, "has_from": has_from}
+        names = ("shape", "has_from", "has_weight", "has_actor")
+        [values] = self.query(f"select {', '.join(names)} from {self.name('raw', 'run')}")
+        return dict(zip(names, values, strict=True))
 
     def metadata(self, node: Mapping[str, Any]) -> dict[str, Any]:
         return table_metadata(self.connection, node)

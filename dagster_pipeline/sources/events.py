@@ -28,6 +28,7 @@ TIMES = {
 }
 # Row ids follow file order. This leaves room for a trillion rows in each file.
 _ROWS_PER_FILE = 2**40
+_STORED = "raw.stored_events"
 _SPACES = literal(" \t\r\n\u00a0\ufeff")
 
 
@@ -35,21 +36,25 @@ def load_events(
     connection: DuckDBPyConnection, tables: Sequence[tuple[Table, Columns]], settings: Settings
 ) -> tuple[int, list[tuple[str, str]]]:
     """Replace raw.events. Returns the rows filtered out, and (topic, message) notes."""
-    connection.execute("drop table if exists raw.events")
-    statement = "create table raw.events as"
+    fixed = _fixed_columns(tables)
+    connection.execute(f"drop table if exists {_STORED}")
+    statement = f"create table {_STORED} as"
     for number, (table, columns) in enumerate(tables):
         for query in table.scan(connection):
+            rows = _event_rows(query, table, columns, settings, number)
             with reading(table):
                 connection.execute(
-                    f"{statement} {_event_rows(query, table, columns, settings, number)}"
+                    f"{statement} select columns(lambda name: name not in {list(fixed)}) from ({rows})"
                 )
-            statement = "insert into raw.events by name"
-    if statement.startswith("create") or not _count(connection, "true"):
+            statement = f"insert into {_STORED} by name"
+    if statement.startswith("create") or not connection.table(_STORED).limit(1).fetchall():
         found = ", ".join(tables[0][0].columns)
         raise InputError(f"{settings.source_name} has no rows. Columns found: {found}")
+    values = "".join(f", {value} as {name}" for name, value in fixed.items())
+    connection.execute(f"create or replace view raw.events as select *{values} from {_STORED}")
     filtered_count = _count(connection, "not is_wanted") if settings.where else 0
     if filtered_count:
-        connection.execute("delete from raw.events where not is_wanted")
+        connection.execute(f"delete from {_STORED} where not is_wanted")
         if not _count(connection, "true"):
             wanted = " and ".join(
                 f"{name} = {' or '.join(own)}" for name, own in settings.where.items()
@@ -120,6 +125,28 @@ def reading(table: Table) -> Iterator[None]:
         raise InputError(f"Cannot read {table.name}: {error}") from None
 
 
+def _fixed_columns(tables: Sequence[tuple[Table, Columns]]) -> dict[str, str]:
+    """The columns of raw.events that need no storing, with SQL for their values.
+
+    Storing a column of nulls takes a third as long as storing one of names.
+    """
+    text, time = "cast(null as varchar)", "cast(null as timestamp)"
+    without = {
+        "process": {"process": "'default'"},
+        "from": {"from_status": text},
+        "order": {"order_text": text},
+        "deleted": {"is_deleted": "false"},
+        "actor": {"actor": text},
+        "weight": {"weight": "cast(null as double)", "weight_text": text},
+        "where_1": {"is_wanted": "true"},
+    } | {role: {at: time, own: text} for role, (at, own) in TIMES.items()}
+    (table, columns), *others = tables
+    fixed = {} if others else {"source": literal(table.name), "row_id": "row_number"}
+    for role in without:
+        fixed |= {} if role in columns.index else without[role]
+    return fixed
+
+
 def _event_rows(query: str, table: Table, columns: Columns, settings: Settings, number: int) -> str:
     def text(role: str) -> str:
         if role not in columns.index:
@@ -177,9 +204,7 @@ def as_text(cell: str, cell_type: str) -> str:
     if cell_type in ("DOUBLE", "FLOAT"):  # Data frames store whole numbers so, beside gaps.
         return rf"regexp_replace(nullif(cast({cell} as varchar), 'nan'), '\.0$', '')"
     text = f"cast({cell} as varchar)"
-    is_bare = (
-        f"{text} between '!' and '~' and right({text}, 1) between '!' and '~'"  # Quicker than trim.
-    )
+    is_bare = f"{text} between '!' and '~' and {text}[-1] between '!' and '~'"  # Quicker than trim.
     return f"case when {is_bare} then {text} else nullif(trim({text}, {_SPACES}), '') end"
 
 
@@ -194,12 +219,12 @@ def _distinct(column: str) -> str:
 def _fill(connection: DuckDBPyConnection, value: str, text: str, readings: str) -> None:
     """Take values from a table of readings, keeping only the texts that could not be read."""
     connection.execute(f"""
-        create or replace table raw.events as
+        create or replace table {_STORED} as
         select events.* replace (
             coalesce(events.{value}, readings.value) as {value},
             case when readings.value is null then events.{text} end as {text}
         )
-        from raw.events
+        from {_STORED} as events
         left join (select * from {readings} where isfinite(value)) as readings
             on events.{text} = readings.text
     """)

@@ -93,6 +93,9 @@ def small_tables(
         "source": pa.array([settings.source_name]),
         "shape": pa.array([settings.shape]),
         "has_from": pa.array([settings.from_ is not None]),
+        # Recorded history may hold values of a column that is no longer read.
+        "has_weight": pa.array([settings.weight is not None or settings.shape == "current"]),
+        "has_actor": pa.array([settings.actor is not None or settings.shape == "current"]),
         "source_key": pa.array([history.source_key(settings)]),
         "source_row_count": pa.array([found.row_count]),
         "filtered_count": pa.array([filtered_count]),

@@ -7,6 +7,30 @@
     quantile_cont({{ value }}, {{ share }})
 {%- endmacro %}
 
+{# A list of quantiles, from one copy of the values. #}
+{% macro quantiles(value, shares) -%}
+    {{ return(adapter.dispatch('quantiles', 'statusflow')(value, shares)) }}
+{%- endmacro %}
+{% macro default__quantiles(value, shares) -%}
+    quantile_cont({{ value }}, {{ shares }})
+{%- endmacro %}
+
+{# A list's element, counted from 1. #}
+{% macro element(values, place) -%}
+    {{ return(adapter.dispatch('element', 'statusflow')(values, place)) }}
+{%- endmacro %}
+{% macro default__element(values, place) -%}
+    list_extract({{ values }}, {{ place }})
+{%- endmacro %}
+
+{# 64 well-mixed bits of some integers. They differ between engines, so no result may show them. #}
+{% macro scrambled(integers) -%}
+    {{ return(adapter.dispatch('scrambled', 'statusflow')(integers)) }}
+{%- endmacro %}
+{% macro default__scrambled(integers) -%}
+    hash(hash({{ integers | join(', ') }}))
+{%- endmacro %}
+
 {% macro seconds_between(earlier, later) -%}
     {{ return(adapter.dispatch('seconds_between', 'statusflow')(earlier, later)) }}
 {%- endmacro %}

@@ -4,6 +4,18 @@
     percentile({{ value }}, {{ share }})
 {%- endmacro %}
 
+{% macro spark__quantiles(value, shares) -%}
+    percentile({{ value }}, array({{ shares | join(', ') }}))
+{%- endmacro %}
+
+{% macro spark__element(values, place) -%}
+    element_at({{ values }}, {{ place }})
+{%- endmacro %}
+
+{% macro spark__scrambled(integers) -%}
+    xxhash64({{ integers | join(', ') }})
+{%- endmacro %}
+
 {% macro spark__seconds_between(earlier, later) -%}
     ((unix_micros({{ later }}) - unix_micros({{ earlier }})) / 1e6)
 {%- endmacro %}

@@ -22,3 +22,24 @@
         + statusflow.numbered_columns('customer')
     ) }}
 {%- endmacro %}
+
+{# Of these values, those that the source has. A column of nulls costs almost as much to sort. #}
+{% macro given_values(values=['weight', 'actor', 'attributes', 'predictors']) -%}
+    {%- set is_given = {
+        'weight': var('has_weight', true),
+        'actor': var('has_actor', true),
+        'attributes': var('attribute_count', 0),
+        'predictors': var('predictor_count', 0),
+    } -%}
+    {%- set given = [] -%}
+    {%- for value in values if is_given[value] -%}
+        {%- do given.append(value) -%}
+    {%- endfor -%}
+    {{ return(given) }}
+{%- endmacro %}
+
+{# The column that holds such a value, or a null of its type. #}
+{% macro given_or_null(value, column) -%}
+    {%- set data_type = 'double' if value == 'weight' else dbt.type_string() -%}
+    {{ column if value in statusflow.given_values() else 'cast(null as ' ~ data_type ~ ')' }}
+{%- endmacro %}

@@ -25,8 +25,10 @@
     {%- set day = statusflow.local_date(moment) -%}
     {%- if grain == 'month' -%}
         (12 * year({{ day }}) + month({{ day }}))
+    {%- elif grain == 'week' -%}
+        cast(floor({{ statusflow.day_number(day) }} / 7) as integer)
     {%- else -%}
-        cast(floor({{ statusflow.day_number(day) }} / {{ 7 if grain == 'week' else 1 }}) as bigint)
+        cast({{ statusflow.day_number(day) }} as integer)
     {%- endif -%}
 {%- endmacro %}
 

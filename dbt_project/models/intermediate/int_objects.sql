@@ -1,71 +1,87 @@
 -- One row per object: whether and when it finished. Every later clock and label starts from here.
-with stays as (
+with statuses as (
     select
-        fct.process,
-        fct.object_id,
-        fct.step,
-        fct.entered_at,
-        fct.left_at,
-        fct.status,
-        roles.is_terminal,
-        -- After an inferred ending, a move that noise explains is no reopening.
-        roles.is_terminal and not next_roles.is_terminal
-        and (statuses.is_declared_terminal or edges.is_real) as is_reopening
-    from {{ ref('fct_stays') }} as fct
+        counts.status_id,
+        counts.process,
+        counts.status,
+        counts.is_declared_terminal,
+        roles.is_terminal
+    from {{ ref('int_status_counts') }} as counts
     inner join {{ source('inferred', 'status_roles') }} as roles
-        on fct.process = roles.process and fct.status = roles.status
-    inner join {{ ref('int_status_counts') }} as statuses
-        on fct.process = statuses.process and fct.status = statuses.status
-    left join {{ source('inferred', 'status_roles') }} as next_roles
-        on fct.process = next_roles.process and fct.next_status = next_roles.status
-    left join {{ source('inferred', 'flow_edges') }} as edges
-        on
-            fct.process = edges.process
-            and fct.status = edges.from_status
-            and fct.next_status = edges.to_status
+        on counts.process = roles.process and counts.status = roles.status
 ),
 
--- An object is finished if it rests in an ending, or if one stray row has followed that ending.
-objects as (
+steps as (
     select
-        paths.process,
-        paths.object_id,
-        paths.path_code,
-        paths.step_count,
-        paths.started_at,
-        paths.is_start_known,
-        paths.last_changed_at,
-        max(case when stays.step = paths.step_count then stays.status end) as status,
-        max(case when stays.step = paths.step_count then stays.left_at end) as deleted_at,
-        count(case when stays.is_reopening then 1 end) as reopen_count,
-        coalesce(bool_or(
-            stays.is_terminal and (
-                stays.step = paths.step_count
-                or (stays.step = paths.step_count - 1 and not stays.is_reopening)
-            )
-        ), false) as is_finished,
+        taken.path_key,
+        taken.step,
+        codes.step_count,
+        held.process,
+        held.status,
+        held.is_terminal,
+        -- After an inferred ending, a move that noise explains is no reopening.
+        held.is_terminal and not later.is_terminal
+        and (held.is_declared_terminal or edges.is_real) as is_reopening
+    from {{ ref('int_path_steps') }} as taken
+    inner join {{ ref('int_path_codes') }} as codes on taken.path_key = codes.path_key
+    inner join statuses as held on taken.status_id = held.status_id
+    left join statuses as later on taken.next_id = later.status_id
+    left join {{ source('inferred', 'flow_edges') }} as edges
+        on
+            held.process = edges.process
+            and held.status = edges.from_status
+            and later.status = edges.to_status
+),
+
+-- A path is finished if it rests in an ending, or if one stray row has followed that ending.
+verdicts as (
+    select
+        path_key,
+        process,
+        step_count,
+        max(case when step = step_count then status end) as status,
+        count(case when is_reopening then 1 end) as reopen_count,
         coalesce(
-            max(
-                case
-                    when not stays.is_terminal and stays.step < paths.step_count then stays.step
-                end
+            bool_or(
+                is_terminal and (step = step_count or (step = step_count - 1 and not is_reopening))
             ),
-            0
-        ) as last_working_step
-    from {{ ref('int_paths') }} as paths
-    inner join stays on paths.process = stays.process and paths.object_id = stays.object_id
-    group by
-        paths.process, paths.object_id, paths.path_code, paths.step_count, paths.started_at,
-        paths.is_start_known, paths.last_changed_at
+            false
+        ) as is_finished,
+        1 + coalesce(max(case when not is_terminal and step < step_count then step end), 0)
+            as ending_step
+    from steps
+    group by path_key, process, step_count
+),
+
+endings as (
+    select
+        stays.object_key,
+        stays.step,
+        stays.entered_at,
+        statuses.status
+    from {{ ref('int_keyed_stays') }} as stays
+    inner join statuses on stays.status_id = statuses.status_id
+    where statuses.is_terminal
 )
 
 select
-    objects.*,
-    ending.status as ending_status,
-    ending.entered_at as finished_at
-from objects
-left join {{ ref('fct_stays') }} as ending
+    paths.*,
+    verdicts.process,
+    verdicts.status,
+    verdicts.step_count,
+    verdicts.reopen_count,
+    verdicts.is_finished,
+    endings.status as ending_status,
+    endings.entered_at as finished_at,
+    {% for value in ['weight', 'actor', 'attributes'] %}
+        {{ given_or_null(value, 'latest.' ~ value) }} as {{ value }},
+    {% endfor %}
+    latest.event_at as last_activity_at
+from {{ ref('int_paths') }} as paths
+inner join verdicts on paths.path_key = verdicts.path_key
+inner join {{ ref('int_keyed_events') }} as latest
+    on paths.object_key = latest.object_key and latest.is_last
+left join endings
     on
-        objects.process = ending.process
-        and objects.object_id = ending.object_id
-        and ending.step = case when objects.is_finished then objects.last_working_step + 1 end
+        paths.object_key = endings.object_key
+        and endings.step = case when verdicts.is_finished then verdicts.ending_step end

@@ -10,17 +10,39 @@ unit_tests:
       - input: ref('int_paths')
         format: csv
         rows: |
-          process,object_id,step_count
-          p,reopened,5
-          p,stray,3
-          p,back,3
+          object_key,path_key,object_id
+          1,1,reopened
+          2,2,stray
+          3,3,back
+      - input: ref('int_path_codes')
+        format: csv
+        rows: |
+          path_key,step_count
+          1,5
+          2,3
+          3,3
+      - input: ref('int_path_steps')
+        format: csv
+        rows: |
+          path_key,step,status_id,next_id
+          1,1,1,2
+          1,2,2,1
+          1,3,1,2
+          1,4,2,3
+          1,5,3,
+          2,1,1,3
+          2,2,3,1
+          2,3,1,
+          3,1,1,2
+          3,2,2,1
+          3,3,1,
       - input: ref('int_status_counts')
         format: csv
         rows: |
-          process,status,is_declared_terminal
-          p,Work,false
-          p,Solved,true
-          p,Closed,false
+          status_id,process,status,is_declared_terminal
+          1,p,Work,false
+          2,p,Solved,true
+          3,p,Closed,false
       - input: source('inferred', 'status_roles')
         format: csv
         rows: |
@@ -34,21 +56,22 @@ unit_tests:
           process,from_status,to_status,is_real
           p,Solved,Work,false
           p,Closed,Work,false
-      - input: ref('fct_stays')
+      - input: ref('int_keyed_events')
         format: csv
         rows: |
-          process,object_id,step,status,next_status,entered_at,left_at
-          p,reopened,1,Work,Solved,2024-01-01,2024-01-02
-          p,reopened,2,Solved,Work,2024-01-02,2024-01-03
-          p,reopened,3,Work,Solved,2024-01-03,2024-01-04
-          p,reopened,4,Solved,Closed,2024-01-04,2024-01-05
-          p,reopened,5,Closed,,2024-01-05,
-          p,stray,1,Work,Closed,2024-01-01,2024-01-02
-          p,stray,2,Closed,Work,2024-01-02,2024-01-03
-          p,stray,3,Work,,2024-01-03,
-          p,back,1,Work,Solved,2024-01-01,2024-01-02
-          p,back,2,Solved,Work,2024-01-02,2024-01-03
-          p,back,3,Work,,2024-01-03,
+          object_key,is_last
+          1,true
+          2,true
+          3,true
+      - input: ref('int_keyed_stays')
+        format: csv
+        rows: |
+          object_key,step,status_id,entered_at
+          1,2,2,2024-01-02
+          1,4,2,2024-01-04
+          1,5,3,2024-01-05
+          2,2,3,2024-01-02
+          3,2,2,2024-01-02
     expect:
       format: csv
       rows: |

@@ -4,8 +4,8 @@ with paths as (
         process,
         path_code,
         step_count,
-        count(*) as object_count
-    from {{ ref('int_paths') }}
+        cast(sum(object_count) as bigint) as object_count
+    from {{ ref('int_path_codes') }}
     group by process, path_code, step_count
 ),
 

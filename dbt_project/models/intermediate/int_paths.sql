@@ -1,24 +1,14 @@
--- One row per object. Its path is spelled in status numbers, which no status name can imitate.
-with stays as (
-    select * from {{ ref('fct_stays') }}
-),
-
-statuses as (
-    select
-        process,
-        status,
-        {{ as_text('status_number') }} as code
-    from {{ ref('int_status_counts') }}
-)
-
+-- One row per object. Objects that took the same steps, with the same gaps, share a path_key, so
+-- that what follows from the path is worked out once. Among a million different paths, the chance
+-- that any two get the same key is 1 in 37 million.
 select
-    stays.process,
-    stays.object_id,
-    {{ join_in_order('statuses.code', ' ', 'stays.step') }} as path_code,
-    count(*) as step_count,
-    min(stays.entered_at) as started_at,
-    max(stays.entered_at) as last_changed_at,
-    bool_or(stays.step = 1 and stays.is_start_known) as is_start_known
-from stays
-inner join statuses on stays.process = statuses.process and stays.status = statuses.status
-group by stays.process, stays.object_id
+    object_key,
+    max(case when step = 1 then object_id end) as object_id,
+    bit_xor({{ scrambled(['step', 'status_id', 'coalesce(next_id, 0)', 'coalesce(previous_id, 0)']) }})
+        as path_key,
+    min(entered_at) as started_at,
+    max(entered_at) as last_changed_at,
+    case when count(left_at) = count(*) then max(left_at) end as deleted_at,
+    bool_or(step = 1 and is_start_known) as is_start_known
+from {{ ref('int_keyed_stays') }}
+group by object_key

@@ -1,17 +1,15 @@
 -- One row per status: how its stays begin and end, and what the settings say of it.
 with counts as (
     select
-        process,
-        status,
+        status_id,
         count(*) as visit_count,
         count(case when step = 1 then 1 end) as first_count,
-        count(case when left_at is null then 1 end) as last_count,
-        count(case when end_reason = 'moved' then 1 end) as outflow_count,
-        count(case when end_reason = 'deleted' then 1 end) as deleted_count,
-        count(case when end_reason = 'gap' then 1 end) as gap_count,
+        count(*) - count(left_at) as last_count,
+        count(next_id) as outflow_count,
+        count(case when ends_in_delete then 1 end) as deleted_count,
         min(entered_at) as first_entered_at
-    from {{ ref('fct_stays') }}
-    group by process, status
+    from {{ ref('int_keyed_stays') }}
+    group by status_id
 ),
 
 roles as (
@@ -25,9 +23,14 @@ roles as (
 )
 
 select
+    statuses.process,
+    statuses.status,
     counts.*,
-    row_number() over (partition by counts.process order by counts.status) as status_number,
+    counts.visit_count - counts.last_count - counts.outflow_count - counts.deleted_count
+        as gap_count,
+    row_number() over (partition by statuses.process order by statuses.status) as status_number,
     coalesce(roles.is_terminal, false) as is_declared_terminal,
     coalesce(roles.is_working, false) as is_declared_working
 from counts
-left join roles on counts.process = roles.process and counts.status = roles.status
+inner join {{ ref('stg_statuses') }} as statuses on counts.status_id = statuses.status_id
+left join roles on statuses.process = roles.process and statuses.status = roles.status

@@ -32,7 +32,7 @@ select
     stays.actor,
     stays.predictors
 from {{ ref('int_stays') }} as stays
-inner join objects on stays.process = objects.process and stays.object_id = objects.object_id
+inner join objects on stays.object_key = objects.object_key
 inner join {{ source('inferred', 'status_roles') }} as roles
     on stays.process = roles.process and stays.status = roles.status
 -- A stray row after an ending would pass for a frozen object.

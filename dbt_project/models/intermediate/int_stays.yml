@@ -1,39 +1,32 @@
 models:
   - name: int_stays
-    description: One row per stay, with what is known on entering and on leaving it.
+    description: One row per stay, with names beside the numbers.
 
 unit_tests:
-  - name: repeated_status_is_not_a_transition
+  - name: only_a_move_from_a_known_start_has_a_duration
     model: int_stays
     given:
-      - input: ref('fct_events')
+      - input: ref('stg_statuses')
         format: csv
         rows: |
-          process,object_id,event_number,status,event_at,is_repeat,is_deleted,created_at
-          p,a,1,Open,2024-01-01 00:00:00,false,false,2024-01-01
-          p,a,2,Open,2024-01-01 00:00:10,true,false,
-          p,a,3,Done,2024-01-01 00:00:30.5,false,false,
+          status_id,process,status
+          1,p,A
+          2,p,B
+      - input: ref('int_keyed_stays')
+        format: csv
+        rows: |
+          step,status_id,next_id,entered_at,left_at,is_start_known,ends_in_delete
+          1,1,2,2024-01-01,2024-01-02,false,false
+          2,2,1,2024-01-02,2024-01-03,true,false
+          3,1,,2024-01-03,2024-01-04,true,false
+          4,2,,2024-01-04,2024-01-05,true,true
+          5,2,,2024-01-06,,true,false
     expect:
       format: csv
       rows: |
         step,status,next_status,duration_seconds,end_reason
-        1,Open,Done,30.5,moved
-        2,Done,,,
-
-  - name: no_edge_or_duration_is_invented_over_a_gap
-    model: int_stays
-    given:
-      - input: ref('fct_events')
-        format: csv
-        rows: |
-          process,object_id,event_number,previous_status,from_status,status,event_at,is_repeat,is_deleted,created_at
-          p,a,1,,A,B,2024-01-01,false,false,
-          p,a,2,B,C,D,2024-01-02,false,false,
-    expect:
-      format: csv
-      rows: |
-        step,status,next_status,duration_seconds,end_reason,is_start_known
-        1,A,B,,moved,false
-        2,B,,,gap,true
-        3,C,D,,moved,false
-        4,D,,,,true
+        1,A,B,,moved
+        2,B,A,86400,moved
+        3,A,,,gap
+        4,B,,,deleted
+        5,B,,,

@@ -1,6 +1,18 @@
 -- One row per event that shares its object and time with another. Rows sent twice are among them.
-with events as (
-    select * from {{ ref('stg_events') }}
+with crowded as (
+    select
+        object_id,
+        event_at
+    from {{ ref('stg_rows') }}
+    group by object_id, event_at
+    having count(*) > 1
+),
+
+events as (
+    select usable.*
+    from {{ ref('stg_events') }} as usable
+    inner join crowded
+        on usable.object_id = crowded.object_id and usable.event_at = crowded.event_at
 ),
 
 ties as (
@@ -22,7 +34,7 @@ head as (
         object_id,
         event_at,
         min(row_id) as row_id
-    from events
+    from {{ ref('stg_events') }}
     where row_number <= 200000
     group by source, process, object_id, event_at
 ),

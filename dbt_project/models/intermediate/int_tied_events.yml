@@ -10,6 +10,8 @@ unit_tests:
   - name: newest_first_file_is_read_backwards_and_copies_are_marked
     model: int_tied_events
     given:
+      - input: ref('stg_rows')
+        rows: [{object_id: a, event_at: '2024-01-02'}, {object_id: a, event_at: '2024-01-02'}]
       - input: ref('stg_events')
         format: csv
         rows: |
@@ -29,6 +31,8 @@ unit_tests:
   - name: return_to_a_status_within_one_tie_is_no_copy
     model: int_tied_events
     given:
+      - input: ref('stg_rows')
+        rows: [{object_id: a, event_at: '2024-01-02'}, {object_id: a, event_at: '2024-01-02'}]
       - input: ref('stg_events')
         format: csv
         rows: |

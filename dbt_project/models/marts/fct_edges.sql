@@ -1,17 +1,29 @@
 -- One row per observed from-to pair, with the bases that its count is judged against.
-with edges as (
+with moves as (
     select
-        process,
-        from_status,
-        to_status,
+        status_id,
+        next_id,
         count(*) as transition_count,
         count(case when duration_seconds = 0 then 1 end) as tied_count,
-        {{ quantile('duration_seconds', 0.5) }} as median_seconds,
-        {{ quantile('duration_seconds', 0.9) }} as p90_seconds,
+        {{ quantiles('duration_seconds', [0.5, 0.9]) }} as seconds,
         stddev_samp(duration_seconds) as sd_seconds,
-        sum(weight) as total_weight
-    from {{ ref('fct_transitions') }}
-    group by process, from_status, to_status
+        sum(exit_weight) as total_weight
+    from {{ ref('int_stays') }}
+    where next_id is not null
+    group by status_id, next_id
+),
+
+edges as (
+    select
+        moves.*,
+        sender.process,
+        sender.status as from_status,
+        receiver.status as to_status,
+        sender.outflow_count,
+        sender.visit_count
+    from moves
+    inner join {{ ref('int_status_counts') }} as sender on moves.status_id = sender.status_id
+    inner join {{ ref('int_status_counts') }} as receiver on moves.next_id = receiver.status_id
 ),
 
 inflows as (
@@ -34,11 +46,11 @@ select
     edges.transition_count,
     edges.tied_count,
     cast(sum(edges.transition_count) over (partition by edges.process) as bigint) as total_count,
-    statuses.outflow_count,
+    edges.outflow_count,
     cast(coalesce(inflows.inflow_count, 0) as bigint) as inflow_count,
-    statuses.visit_count,
-    edges.median_seconds,
-    edges.p90_seconds,
+    edges.visit_count,
+    {{ element('edges.seconds', 1) }} as median_seconds,
+    {{ element('edges.seconds', 2) }} as p90_seconds,
     edges.sd_seconds,
     edges.total_weight,
     case
@@ -47,8 +59,6 @@ select
             then declared.process is not null
     end as is_declared
 from edges
-inner join {{ ref('int_status_counts') }} as statuses
-    on edges.process = statuses.process and edges.from_status = statuses.status
 left join inflows on edges.process = inflows.process and edges.from_status = inflows.status
 left join declared
     on

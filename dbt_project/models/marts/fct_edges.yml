@@ -56,19 +56,20 @@ unit_tests:
   - name: edge_has_its_four_bases
     model: fct_edges
     given:
-      - input: ref('fct_transitions')
+      - input: ref('int_stays')
         format: csv
         rows: |
-          process,from_status,to_status,duration_seconds,weight
-          p,A,B,0,1
-          p,A,B,10,2
-          p,B,C,4,
+          status_id,next_id,duration_seconds,exit_weight
+          1,2,0,1
+          1,2,10,2
+          2,3,4,
       - input: ref('int_status_counts')
         format: csv
         rows: |
-          process,status,visit_count,outflow_count
-          p,A,3,2
-          p,B,2,1
+          status_id,process,status,visit_count,outflow_count
+          1,p,A,3,2
+          2,p,B,2,1
+          3,p,C,1,0
       - input: ref('stg_schema_edges')
         format: csv
         rows: |

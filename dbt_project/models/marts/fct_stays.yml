@@ -4,6 +4,7 @@ models:
     data_tests:
       - key:
           name: fct_stays_key
+          config: {tags: development}
           arguments: {columns: [process, object_id, step]}
       - holds:
           name: stays_end_after_they_begin

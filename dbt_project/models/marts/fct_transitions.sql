@@ -12,4 +12,4 @@ select
     exit_weight as weight,
     exit_actor as actor
 from {{ ref('int_stays') }}
-where end_reason = 'moved'
+where next_id is not null

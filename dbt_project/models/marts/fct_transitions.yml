@@ -42,9 +42,9 @@ unit_tests:
       - input: ref('int_stays')
         format: csv
         rows: |
-          step,status,next_status,end_reason,weight,exit_weight
-          1,A,B,moved,1,2
-          2,B,,gap,2,3
+          step,status,next_status,next_id,weight,exit_weight
+          1,A,B,2,1,2
+          2,B,,,2,3
           3,C,,,3,
     expect:
       format: csv

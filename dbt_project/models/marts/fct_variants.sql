@@ -1,36 +1,46 @@
 -- One row per distinct path.
-with variants as (
+with codes as (
     select
-        process,
-        path_code,
-        min(object_id) as example_object_id,
+        *,
+        min(path_key) over (partition by process, path_code) as variant_key
+    from {{ ref('int_path_codes') }}
+),
+
+variants as (
+    select
+        codes.variant_key,
+        min(objects.object_id) as example_object_id,
         count(*) as object_count,
-        bool_and({{ 'is_finished' if var('standalone', false) else 'null' }}) as is_finished,
+        bool_and({{ 'objects.is_finished' if var('standalone', false) else 'null' }}) as is_finished,
         {{ quantile(
-            'case when is_start_known then ' ~ seconds_between('started_at', 'last_changed_at') ~ ' end', 0.5
+            'case when objects.is_start_known then '
+            ~ seconds_between('objects.started_at', 'objects.last_changed_at') ~ ' end', 0.5
         ) }} as median_seconds
-    from {{ ref('int_objects' if var('standalone', false) else 'int_paths') }}
-    group by process, path_code
+    from {{ ref('int_objects' if var('standalone', false) else 'int_paths') }} as objects
+    inner join codes on objects.path_key = codes.path_key
+    group by codes.variant_key
+),
+
+spelled as (
+    select
+        steps.path_key,
+        {{ join_in_order('statuses.status', ' > ', 'steps.step') }} as path
+    from {{ ref('int_path_steps') }} as steps
+    inner join {{ ref('stg_statuses') }} as statuses on steps.status_id = statuses.status_id
+    group by steps.path_key
 )
 
 select
-    variants.process,
+    codes.process,
     row_number() over (
-        partition by variants.process order by variants.object_count desc, variants.path_code asc
+        partition by codes.process order by variants.object_count desc, codes.path_code asc
     ) as variant_rank,
-    {{ join_in_order('stays.status', ' > ', 'stays.step') }} as path,
-    count(*) as step_count,
+    spelled.path,
+    codes.step_count,
     variants.object_count,
     variants.median_seconds,
     variants.example_object_id,
     variants.is_finished
 from variants
-inner join {{ ref('fct_stays') }} as stays
-    on variants.process = stays.process and variants.example_object_id = stays.object_id
-group by
-    variants.is_finished,
-    variants.process,
-    variants.path_code,
-    variants.object_count,
-    variants.median_seconds,
-    variants.example_object_id
+inner join codes on variants.variant_key = codes.path_key
+inner join spelled on variants.variant_key = spelled.path_key

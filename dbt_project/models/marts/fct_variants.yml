@@ -35,23 +35,38 @@ models:
         description: Whether the path reaches an ending; otherwise its objects are still open.
 
 unit_tests:
-  - name: variants_rank_by_objects
+  - name: variants_rank_by_objects_whatever_their_gaps
     model: fct_variants
     given:
+      - input: ref('stg_statuses')
+        format: csv
+        rows: |
+          status_id,process,status
+          1,p,A
+          2,p,B
       - input: ref('int_objects')
         format: csv
         rows: |
-          process,object_id,path_code,started_at,last_changed_at,is_start_known
-          p,a,1,2024-01-01,2024-01-01,true
-          p,b,1 2,2024-01-01,2024-01-02,true
-          p,c,1 2,2024-01-01,2024-01-09,false
-      - input: ref('fct_stays')
+          object_id,path_key,started_at,last_changed_at,is_start_known
+          a,1,2024-01-01,2024-01-01,true
+          b,2,2024-01-01,2024-01-02,true
+          c,3,2024-01-01,2024-01-09,false
+      - input: ref('int_path_codes')
         format: csv
         rows: |
-          process,object_id,step,status
-          p,a,1,A
-          p,b,2,B
-          p,b,1,A
+          path_key,process,path_code
+          1,p,1
+          2,p,1 2
+          3,p,1 2
+      - input: ref('int_path_steps')
+        format: csv
+        rows: |
+          path_key,step,status_id
+          1,1,1
+          2,2,2
+          2,1,1
+          3,1,1
+          3,2,2
     expect:
       format: csv
       rows: |

@@ -97,6 +97,8 @@ select
     spelling,
     status_key,
     status,
+    cast(dense_rank() over (order by process) as integer) as process_id,
+    cast(dense_rank() over (order by process, status) as integer) as status_id,
     status_key in (
         select mapping.status_key from mapping
         where mapping.kind = 'ignore')

@@ -1,59 +1,92 @@
--- One row per object that is in a status now. Objects that are alike share a cell, and Python
--- forecasts cells: the more objects are open, the coarser the likeness.
+-- One row per unfinished object, and one per cell of finished ones. Objects that are alike share a
+-- cell, and Python forecasts cells: the more objects are open, the coarser the likeness.
 with stays as (
     select
-        latest.*,
+        latest.object_key,
+        latest.object_id,
+        latest.status_id,
+        latest.previous_id,
+        latest.earlier_id,
+        latest.step,
+        latest.entered_at,
+        latest.is_start_known,
+        {{ given_or_null('predictors', 'latest.predictors') }} as predictors,
         objects.started_at,
         objects.is_finished,
-        objects.weight as latest_weight,
-        objects.actor as latest_actor,
+        objects.weight,
+        objects.actor,
         {{ seconds_between('latest.entered_at', 'run.as_of') }} as age_seconds,
         {{ wait_bin(seconds_between('objects.started_at', 'latest.entered_at')) }}
             as object_age_bin,
         not objects.is_finished
         and (
-            select count(*) from {{ ref('rpt_objects') }} as every_object
+            select count(*) from {{ ref('int_objects') }} as every_object
             where not every_object.is_finished
         )
         <= 20000
             as is_detailed
-    from {{ ref('int_stays') }} as latest
-    inner join {{ ref('rpt_objects') }} as objects
-        on latest.process = objects.process and latest.object_id = objects.object_id
+    from {{ ref('int_keyed_stays') }} as latest
+    inner join {{ ref('int_objects') }} as objects on latest.object_key = objects.object_key
     cross join {{ ref('stg_run') }} as run
     where latest.left_at is null
+),
+
+likened as (
+    select
+        *,
+        floor(log2(greatest(age_seconds, 1)) * case when is_detailed then 128 else 12 end)
+            as like_age,
+        case
+            when is_detailed then object_age_bin
+            when not is_finished then floor(object_age_bin / 8)
+        end as like_object_age,
+        case when is_detailed then earlier_id end as like_earlier_id,
+        case when is_detailed then step end as like_step,
+        case when not is_finished then predictors end as like_predictors
+    from stays
+),
+
+{% set likeness = [
+    'status_id', 'previous_id', 'is_start_known', 'is_finished', 'like_age', 'like_object_age',
+    'like_earlier_id', 'like_step', 'like_predictors'
+] %}
+
+cells as (
+    select
+        {{ likeness | join(', ') }},
+        min(object_id) as cell_id,
+        count(*) as cell_count,
+        round(sum(weight) / count(*), 6) as cell_weight
+    from likened
+    group by {{ likeness | join(', ') }}
 )
 
 select
-    process,
-    object_id,
-    status,
-    previous_status,
-    earlier_status,
-    step,
-    started_at,
-    entered_at,
-    age_seconds,
-    is_start_known,
-    is_finished,
-    latest_weight as weight,
-    latest_actor as actor,
-    predictors,
-    min(object_id) over (
-        partition by
-            process,
-            status,
-            previous_status,
-            is_start_known,
-            is_finished,
-            floor(log2(greatest(age_seconds, 1)) * case when is_detailed then 128 else 12 end),
-            case
-                when is_detailed then object_age_bin when
-                    not is_finished
-                    then floor(object_age_bin / 8)
-            end,
-            case when is_detailed then earlier_status end,
-            case when is_detailed then step end,
-            case when not is_finished then predictors end
-    ) as cell_id
-from stays
+    held.process,
+    likened.object_key,
+    likened.object_id,
+    held.status,
+    previous.status as previous_status,
+    earlier.status as earlier_status,
+    cast(likened.step as bigint) as step,
+    likened.started_at,
+    likened.entered_at,
+    likened.age_seconds,
+    likened.is_start_known,
+    likened.is_finished,
+    likened.weight,
+    likened.actor,
+    likened.predictors,
+    cells.cell_id,
+    cells.cell_count,
+    cells.cell_weight
+from likened
+inner join cells
+    on
+        {% for column in likeness %}
+            likened.{{ column }} is not distinct from cells.{{ column }} and
+        {% endfor %}
+        (not likened.is_finished or likened.object_id = cells.cell_id)
+inner join {{ ref('stg_statuses') }} as held on likened.status_id = held.status_id
+left join {{ ref('stg_statuses') }} as previous on likened.previous_id = previous.status_id
+left join {{ ref('stg_statuses') }} as earlier on likened.earlier_id = earlier.status_id

@@ -1,4 +1,4 @@
 models:
   - name: int_current_stays
     description: >-
-      One row per object that is in a status now, with the cell of objects that are like it.
+      One row per unfinished object, with its cell of like objects, and per cell of finished ones.

@@ -1,14 +1,16 @@
 -- One row per spell: the stays in one status that only pauses separate, which share one clock.
+{{ config(materialized='view') }}
+
 {% set has_pauses = var('has_pauses', false) %}
-{% set in_order = 'over (partition by process, object_id order by step)' %}
-{% set in_spell = 'over (partition by process, object_id, spell order by step)' %}
+{% set in_order = 'over (partition by object_key order by step)' %}
+{% set in_spell = 'over (partition by object_key, spell order by step)' %}
 
 with stays as (
     select
         *,
         {% if has_pauses %}
-            coalesce(status != lag(status) {{ in_order }}, true) as is_first,
-            coalesce(status != lead(status) {{ in_order }}, true) as is_last,
+            coalesce(status_id != lag(status_id) {{ in_order }}, true) as is_first,
+            coalesce(status_id != lead(status_id) {{ in_order }}, true) as is_last,
             lead(entered_at) {{ in_order }} as ended_at
         {% else %}
             true as is_last,
@@ -70,9 +72,8 @@ spells as (
 )
 
 select
-    process,
-    object_id,
-    status,
+    object_key,
+    status_id,
     is_measured,
     spell_seconds,
     overdue_since_at,

@@ -14,9 +14,9 @@ unit_tests:
       - input: ref('int_stay_clocks')
         format: csv
         rows: |
-          process,object_id,step,status,entered_at,left_at,limit_seconds,used_seconds
-          p,a,1,Work,2024-01-01,2024-01-03,259200,172800
-          p,a,3,Work,2024-01-10,,259200,172800
+          process,object_key,step,status_id,entered_at,left_at,limit_seconds,used_seconds
+          p,1,1,7,2024-01-01,2024-01-03,259200,172800
+          p,1,3,7,2024-01-10,,259200,172800
     expect:
       format: csv
       rows: |

@@ -1,15 +1,25 @@
 -- One row per stay outside the paused statuses, with the time that it used of its status's limit.
 {{ config(materialized='view') }}
 
-with stays as (
+with limits as (
     select
-        fct.process,
-        fct.object_id,
+        chosen.*,
+        statuses.status_id
+    from {{ ref('rpt_limits') }} as chosen
+    inner join {{ ref('stg_statuses') }} as statuses
+        on chosen.process = statuses.process and chosen.status = statuses.status
+    where not chosen.is_paused
+),
+
+stays as (
+    select
+        limits.process,
+        fct.object_key,
         fct.step,
-        fct.status,
+        fct.status_id,
         fct.entered_at,
         fct.left_at,
-        fct.is_start_known and coalesce(fct.end_reason, 'moved') = 'moved' as is_measured,
+        fct.is_start_known and (fct.next_id is not null or fct.left_at is null) as is_measured,
         limits.limit_seconds,
         limits.is_working_time,
         coalesce(fct.left_at, run.as_of) as until_at,
@@ -18,12 +28,9 @@ with stays as (
             as local_entered_at,
         case when limits.is_working_time then {{ to_local('coalesce(fct.left_at, run.as_of)') }} end
             as local_until_at
-    from {{ ref('fct_stays') }} as fct
-    inner join
-        {{ ref('rpt_limits') }} as limits
-        on fct.process = limits.process and fct.status = limits.status
+    from {{ ref('int_keyed_stays') }} as fct
+    inner join limits on fct.status_id = limits.status_id
     cross join {{ ref('stg_run') }} as run
-    where not limits.is_paused
 ),
 
 read_off as (
@@ -48,9 +55,9 @@ read_off as (
 
 select
     process,
-    object_id,
+    object_key,
     step,
-    status,
+    status_id,
     entered_at,
     left_at,
     is_measured,

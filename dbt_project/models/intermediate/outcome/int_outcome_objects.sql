@@ -17,7 +17,7 @@ select
     stays.weight,
     stays.actor,
     stays.predictors,
-    succeeded.object_id is not null as has_succeeded,
+    succeeded.object_key is not null as has_succeeded,
     min(stays.object_id) over (
         partition by
             stays.process,
@@ -27,6 +27,5 @@ select
             floor(8 * log2(abs(stays.weight) + 1))
     ) as cell_id
 from {{ ref('int_current_stays') }} as stays
-left join {{ ref('int_successes') }} as succeeded
-    on stays.process = succeeded.process and stays.object_id = succeeded.object_id
+left join {{ ref('int_successes') }} as succeeded on stays.object_key = succeeded.object_key
 where not stays.is_finished and stays.process in (select successes.process from successes)

@@ -1,10 +1,13 @@
 -- One row per object that has reached a success status.
 {{ config(materialized='view') }}
 
-select distinct
-    stays.process,
-    stays.object_id
-from {{ ref('fct_stays') }} as stays
-inner join {{ ref('stg_named_statuses') }} as named
-    on stays.process = named.process and stays.status = named.status
-where named.role = 'success'
+select paths.object_key
+from {{ ref('int_paths') }} as paths
+where paths.path_key in (
+    select steps.path_key
+    from {{ ref('int_path_steps') }} as steps
+    inner join {{ ref('stg_statuses') }} as statuses on steps.status_id = statuses.status_id
+    inner join {{ ref('stg_named_statuses') }} as named
+        on statuses.process = named.process and statuses.status = named.status
+    where named.role = 'success'
+)

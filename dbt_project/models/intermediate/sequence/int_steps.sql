@@ -1,28 +1,28 @@
--- One row per object's start and per transition, with the three statuses before it, or ''.
+-- One row per path's start and per transition, with the three statuses before it, or ''.
 {{ config(materialized='view') }}
 
 select
-    process,
-    object_id,
-    step,
-    status as back_1,
-    coalesce(previous_status, '') as back_2,
-    coalesce(earlier_status, '') as back_3,
-    next_status,
-    left_at as changed_at,
-    predictors
-from {{ ref('int_stays') }}
-where end_reason = 'moved'
+    steps.path_key,
+    steps.step,
+    held.process,
+    held.status as back_1,
+    coalesce(previous.status, '') as back_2,
+    coalesce(earlier.status, '') as back_3,
+    later.status as next_status
+from {{ ref('int_path_steps') }} as steps
+inner join {{ ref('stg_statuses') }} as held on steps.status_id = held.status_id
+inner join {{ ref('stg_statuses') }} as later on steps.next_id = later.status_id
+left join {{ ref('stg_statuses') }} as previous on steps.previous_id = previous.status_id
+left join {{ ref('stg_statuses') }} as earlier on steps.earlier_id = earlier.status_id
 union all
 select
-    process,
-    object_id,
+    steps.path_key,
     0 as step,
+    held.process,
     '' as back_1,
     '' as back_2,
     '' as back_3,
-    status as next_status,
-    entered_at as changed_at,
-    predictors
-from {{ ref('int_stays') }}
-where step = 1
+    held.status as next_status
+from {{ ref('int_path_steps') }} as steps
+inner join {{ ref('stg_statuses') }} as held on steps.status_id = held.status_id
+where steps.step = 1

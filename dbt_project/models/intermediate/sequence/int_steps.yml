@@ -1,4 +1,4 @@
 models:
   - name: int_steps
     description: >-
-      One row per object's start and per transition, with the three statuses before it.
+      One row per path's start and per transition, with the three statuses before it.

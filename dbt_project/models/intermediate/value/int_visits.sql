@@ -35,12 +35,11 @@ select
     count(*) - count(orders.weight) as unweighed_count
 from owners
 inner join
-    {{ ref('rpt_objects') }} as orders
+    {{ ref('int_objects') }} as orders
     on owners.process = orders.process and owners.object_id = orders.object_id
-left join {{ ref('int_successes') }} as succeeded
-    on owners.process = succeeded.process and owners.object_id = succeeded.object_id
+left join {{ ref('int_successes') }} as succeeded on orders.object_key = succeeded.object_key
 cross join {{ ref('stg_run') }} as run
 where
-    succeeded.object_id is not null
+    succeeded.object_key is not null
     or owners.process not in (select successes.process from successes)
 group by owners.process, owners.customer_id, periods_ago

@@ -3,53 +3,62 @@
 
 with numbered as (
     select
-        stays.process,
-        stays.object_id,
-        stays.step,
-        stays.status,
+        stays.object_key,
+        stays.status_id,
         {{ period_number('stays.entered_at', grain) }} as first_period,
         coalesce(
             {{ period_number('stays.left_at', grain) }} - 1, {{ period_number('run.as_of', grain) }}
         ) as last_period
-    from {{ ref('fct_stays') }} as stays
+    from {{ ref('int_keyed_stays') }} as stays
     cross join {{ ref('stg_run') }} as run
 ),
 
 -- Only a stay that lasts past the end of a period is seen.
 seen as (
-    select * from numbered
+    select
+        *,
+        case
+            when lead(first_period) over in_order = last_period + 1 then lead(status_id) over in_order
+        end as next_id
+    from numbered
     where last_period >= first_period
+    window in_order as (partition by object_key order by first_period)
+),
+
+totals as (
+    select
+        status_id,
+        next_id,
+        count(*) as stay_count,
+        sum(last_period - first_period) as staying_count
+    from seen
+    group by status_id, next_id
 ),
 
 pairs as (
     select
-        earlier.process,
-        earlier.status as from_status,
-        later.status as to_status,
-        1 as object_count
-    from seen as earlier
-    inner join seen as later
-        on
-            earlier.process = later.process
-            and earlier.object_id = later.object_id
-            and earlier.last_period + 1 = later.first_period
+        status_id,
+        next_id,
+        stay_count as object_count
+    from totals
     union all
     select
-        process,
-        status as from_status,
-        status as to_status,
-        last_period - first_period as object_count
-    from seen
-    where last_period > first_period
+        status_id,
+        status_id as next_id,
+        staying_count as object_count
+    from totals
+    where staying_count > 0
 )
 
 select
-    process,
-    from_status,
-    to_status,
+    earlier.process,
+    earlier.status as from_status,
+    later.status as to_status,
     '{{ grain }}' as grain,
-    cast(sum(object_count) as bigint) as object_count,
-    sum(object_count)
-    / sum(sum(object_count)) over (partition by process, from_status) as probability
+    cast(sum(pairs.object_count) as bigint) as object_count,
+    sum(pairs.object_count)
+    / sum(sum(pairs.object_count)) over (partition by earlier.process, earlier.status) as probability
 from pairs
-group by process, from_status, to_status
+inner join {{ ref('stg_statuses') }} as earlier on pairs.status_id = earlier.status_id
+inner join {{ ref('stg_statuses') }} as later on pairs.next_id = later.status_id
+group by earlier.process, earlier.status, later.status

@@ -37,13 +37,20 @@ unit_tests:
         rows: |
           as_of
           2024-01-04
-      - input: ref('fct_stays')
+      - input: ref('stg_statuses')
         format: csv
         rows: |
-          process,object_id,step,status,entered_at,left_at
-          p,a,1,A,2024-01-01 09:00:00,2024-01-03 09:00:00
-          p,a,2,B,2024-01-03 09:00:00,2024-01-03 10:00:00
-          p,a,3,C,2024-01-03 10:00:00,
+          status_id,process,status
+          1,p,A
+          2,p,B
+          3,p,C
+      - input: ref('int_keyed_stays')
+        format: csv
+        rows: |
+          object_key,status_id,entered_at,left_at
+          1,1,2024-01-01 09:00:00,2024-01-03 09:00:00
+          1,2,2024-01-03 09:00:00,2024-01-03 10:00:00
+          1,3,2024-01-03 10:00:00,
     expect:
       format: csv
       rows: |

@@ -48,21 +48,35 @@ unit_tests:
         rows: |
           actor_key
           bot
+      - input: ref('stg_statuses')
+        format: csv
+        rows: |
+          status_id,process,status
+          1,p,A
       - input: ref('int_objects')
         format: csv
         rows: |
-          process,object_id,finished_at
-          p,a,2024-01-09
+          object_key,finished_at
+          1,2024-01-09
       - input: ref('fct_events')
         format: csv
         rows: |
-          process,object_id,event_number,event_at,actor
-          p,a,1,2024-01-01,desk
-          p,a,2,2024-01-02,Bot
-          p,a,3,2024-01-03,field
-          p,a,4,2024-01-04,Field
-          p,a,5,2024-01-04,field
-          p,a,6,2024-01-05,desk
+          process,actor
+          p,desk
+          p,Bot
+          p,field
+          p,Field
+          p,field
+      - input: ref('int_keyed_events')
+        format: csv
+        rows: |
+          object_key,status_id,event_number,event_at,actor,is_new_actor
+          1,1,1,2024-01-01,desk,true
+          1,1,2,2024-01-02,Bot,true
+          1,1,3,2024-01-03,field,true
+          1,1,4,2024-01-04,Field,true
+          1,1,5,2024-01-04,field,true
+          1,1,6,2024-01-05,desk,true
     expect:
       format: csv
       rows: |

@@ -7,6 +7,7 @@ models:
     data_tests:
       - key:
           name: rpt_objects_key
+          config: {tags: development}
           arguments: {columns: [process, object_id]}
       - holds:
           name: finished_objects_have_a_time

@@ -1,19 +1,32 @@
 -- One row per status: its role, its rework and its share of all waiting.
 with usage as (
     select
-        stays.process,
-        stays.status,
-        count(distinct stays.object_id) as object_count,
+        stays.status_id,
         count(case when stays.left_at is null and not objects.is_finished then 1 end) as open_count,
         sum(case
             when stays.end_reason = 'gap' or stays.entered_at >= objects.finished_at then 0
             else {{ seconds_between('stays.entered_at', 'coalesce(stays.left_at, run.as_of)') }}
         end) as seconds
-    from {{ ref('fct_stays') }} as stays
-    inner join {{ ref('int_objects') }} as objects
-        on stays.process = objects.process and stays.object_id = objects.object_id
+    from {{ ref('int_stays') }} as stays
+    inner join {{ ref('int_objects') }} as objects on stays.object_key = objects.object_key
     cross join {{ ref('stg_run') }} as run
-    group by stays.process, stays.status
+    group by stays.status_id
+),
+
+paths as (
+    select distinct
+        status_id,
+        path_key,
+        object_count
+    from {{ ref('int_path_steps') }}
+),
+
+visitors as (
+    select
+        status_id,
+        cast(sum(object_count) as bigint) as object_count
+    from paths
+    group by status_id
 ),
 
 statuses as (
@@ -22,14 +35,15 @@ statuses as (
         counts.is_declared_terminal,
         counts.visit_count,
         counts.last_count as current_count,
-        usage.object_count,
+        visitors.object_count,
         usage.open_count,
         -- Sums of doubles depend on their order; whole seconds do not.
         case when roles.is_terminal then 0 else round(usage.seconds) end as waiting_seconds
     from {{ source('inferred', 'status_roles') }} as roles
     inner join {{ ref('int_status_counts') }} as counts
         on roles.process = counts.process and roles.status = counts.status
-    inner join usage on roles.process = usage.process and roles.status = usage.status
+    inner join usage on counts.status_id = usage.status_id
+    inner join visitors on counts.status_id = visitors.status_id
 )
 
 select

@@ -1,6 +1,6 @@
 -- One row per stay whose opening row was probably recorded wrongly.
 select
-    paths.process,
+    suspects.process,
     paths.object_id,
     suspects.step,
     suspects.status,
@@ -10,15 +10,10 @@ select
     events.source,
     events.row_number
 from {{ source('inferred', 'path_suspects') }} as suspects
-inner join {{ ref('int_paths') }} as paths
-    on suspects.process = paths.process and suspects.path_code = paths.path_code
-inner join {{ ref('fct_stays') }} as stays
-    on
-        paths.process = stays.process
-        and paths.object_id = stays.object_id
-        and suspects.step = stays.step
-inner join {{ ref('fct_events') }} as events
-    on
-        stays.process = events.process
-        and stays.object_id = events.object_id
-        and stays.event_number = events.event_number
+inner join {{ ref('int_path_codes') }} as codes
+    on suspects.process = codes.process and suspects.path_code = codes.path_code
+inner join {{ ref('int_paths') }} as paths on codes.path_key = paths.path_key
+inner join {{ ref('int_keyed_stays') }} as stays
+    on paths.object_key = stays.object_key and suspects.step = stays.step
+inner join {{ ref('int_keyed_events') }} as events
+    on stays.object_key = events.object_key and stays.event_number = events.event_number

@@ -1,6 +1,7 @@
 -- One row per unfinished object: what lies ahead of it, and whether to chase it.
 with objects as (
     select
+        stays.object_key,
         stays.process,
         stays.object_id,
         stays.status,
@@ -36,10 +37,7 @@ with objects as (
             and stays.cell_id = likeliest.cell_id
             and likeliest.next_rank = 1
     left join {{ ref('int_spells') }} as spells
-        on
-            stays.process = spells.process
-            and stays.object_id = spells.object_id
-            and spells.is_current
+        on stays.object_key = spells.object_key and spells.is_current
     where not stays.is_finished
 )
 
@@ -91,6 +89,5 @@ select
         '{process}', {{ url_part('objects.process') }}
     ) as url
 from objects
-inner join {{ ref('rpt_objects') }} as latest
-    on objects.process = latest.process and objects.object_id = latest.object_id
+inner join {{ ref('int_objects') }} as latest on objects.object_key = latest.object_key
 cross join {{ ref('stg_run') }} as run

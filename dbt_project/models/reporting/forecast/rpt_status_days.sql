@@ -1,28 +1,25 @@
 -- One row per status and day: the objects in it at the day's end, running on into the forecast.
 with changes as (
     select
-        process,
-        status,
+        status_id,
         {{ local_date('entered_at') }} as day_date,
         1 as change
-    from {{ ref('fct_stays') }}
+    from {{ ref('int_keyed_stays') }}
     union all
     select
-        process,
-        status,
+        status_id,
         {{ local_date('left_at') }} as day_date,
         -1 as change
-    from {{ ref('fct_stays') }}
+    from {{ ref('int_keyed_stays') }}
 ),
 
 daily as (
     select
-        process,
-        status,
+        status_id,
         day_date,
         sum(change) as change
     from changes
-    group by process, status, day_date
+    group by status_id, day_date
 )
 
 select
@@ -37,11 +34,7 @@ select
     false as is_forecast
 from {{ ref('int_status_counts') }} as statuses
 inner join {{ ref('int_days') }} as days on statuses.process = days.process
-left join daily
-    on
-        statuses.process = daily.process
-        and statuses.status = daily.status
-        and days.day_date = daily.day_date
+left join daily on statuses.status_id = daily.status_id and days.day_date = daily.day_date
 union all
 select
     ahead.process,

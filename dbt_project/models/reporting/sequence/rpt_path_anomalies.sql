@@ -2,8 +2,7 @@
 -- unlikely as its oddest.
 with scored as (
     select
-        steps.process,
-        steps.object_id,
+        steps.path_key,
         count(*) as step_count,
         sum(surprises.log_probability) as log_probability,
         min(surprises.tail) as tail,
@@ -17,7 +16,7 @@ with scored as (
             and steps.back_2 = surprises.back_2
             and steps.back_3 = surprises.back_3
             and steps.next_status = surprises.next_status
-    group by steps.process, steps.object_id
+    group by steps.path_key
 ),
 
 judged as (
@@ -31,18 +30,15 @@ judged as (
 )
 
 select
-    judged.process,
-    judged.object_id,
+    oddest.process,
+    paths.object_id,
     judged.log_probability,
     judged.surprise,
     judged.surprise > ln(100) as is_anomaly,
-    judged.oddest_step,
-    case when judged.oddest_step > 0 then stays.status end as oddest_from_status,
-    case when judged.oddest_step > 0 then stays.next_status else stays.status end
-        as oddest_to_status
+    cast(judged.oddest_step as bigint) as oddest_step,
+    nullif(oddest.back_1, '') as oddest_from_status,
+    oddest.next_status as oddest_to_status
 from judged
-inner join {{ ref('fct_stays') }} as stays
-    on
-        judged.process = stays.process
-        and judged.object_id = stays.object_id
-        and greatest(judged.oddest_step, 1) = stays.step
+inner join {{ ref('int_steps') }} as oddest
+    on judged.path_key = oddest.path_key and judged.oddest_step = oddest.step
+inner join {{ ref('int_paths') }} as paths on judged.path_key = paths.path_key

@@ -5,6 +5,7 @@ models:
     data_tests:
       - key:
           name: rpt_path_anomalies_key
+          config: {tags: development}
           arguments: {columns: [process, object_id]}
     columns:
       - name: process

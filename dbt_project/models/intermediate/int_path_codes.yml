@@ -1,0 +1,3 @@
+models:
+  - name: int_path_codes
+    description: One row per distinct path, spelled in status numbers.

@@ -1,0 +1,3 @@
+models:
+  - name: int_path_steps
+    description: One row per distinct path and step.
