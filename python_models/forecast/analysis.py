@@ -78,6 +78,7 @@ def forecast(
         walkers=1500,
         by_weight=not np.isnan(current.weight).all(),
         rng=rng,
+        edge_horizons=horizons,
     )
     drift = np.interp(times, horizons, backtest.needed_drift(replays, horizons, now))
     counts = {key: own.widened(drift) for key, own in counts.items()}

@@ -9,7 +9,8 @@ import pandas as pd
 from python_models.arrays import Flags, Floats
 from python_models.forecast.arrivals import Arrivals
 from python_models.forecast.baselines import kaplan_meier_move, memoryless_move
-from python_models.forecast.counts import Counts, Ledger, forecast_counts
+from python_models.forecast.counts import Counts, forecast_counts
+from python_models.forecast.ledger import Ledger
 from python_models.forecast.model import StayModel
 from python_models.forecast.objects import outlook
 from python_models.forecast.stays import Stays
@@ -128,7 +129,7 @@ def happened(
     ledger.arrive(0 * new.status, new.entered, new.status, new.count)
     present = stays[(stays.entered <= since) & (stays.left > since)]
     present = replace(present, is_finished=model.is_terminal[present.status])
-    return ledger.totals(present, present.count)[0][0]
+    return ledger.by_time(ledger.totals(present, present.count)[0][0])
 
 
 def is_telling(forecast: Counts, actual: Floats) -> Flags:

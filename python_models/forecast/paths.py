@@ -20,6 +20,7 @@ from python_models.forecast.stays import (
 from python_models.survival.bins import wait_bin
 
 _MOST_STEPS = 400
+_SHARES_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ def walk(
     traits = starts.traits.astype(np.int16)
     age = model.age(status, entered, np.maximum(entered, model.now))
     tilt = None if doubt is None else np.exp(doubt.exit / np.sqrt(model.exit_counts + 1))
+    size = _SHARES_AT_ONCE // model.exits.shape[1]
     for step in range(_MOST_STEPS):
         for_wait, for_exit = uniforms(step, walker)
         group, hazard = model.group(status, traits), -np.log1p(-for_wait)
@@ -76,11 +78,15 @@ def walk(
         if not len(moving):
             return
         walker, status, time = walker[moving], status[moving], np.maximum(time[moving], model.now)
-        shares = model.exit_shares[group[moving], band_of(bins[moving])]
-        if doubt is not None and tilt is not None:
-            shares = shares * tilt[doubt.world[walker], status]
-        reached = np.cumsum(shares, axis=1)
-        exit_ = (reached > for_exit[moving, None] * reached[:, -1:]).argmax(axis=1)
+        group, band, for_exit = group[moving], band_of(bins[moving]), for_exit[moving]
+        exit_ = np.empty(len(moving), np.int64)
+        for first in range(0, len(moving), size):
+            own = slice(first, first + size)
+            shares = model.exit_shares[group[own], band[own]]
+            if doubt is not None and tilt is not None:
+                shares *= tilt[doubt.world[walker[own]], status[own]]
+            reached = np.cumsum(shares, axis=1)
+            exit_[own] = (reached > for_exit[own, None] * reached[:, -1:]).argmax(axis=1)
         following = model.exits[status, exit_]
         yield Moves(walker, time, status, exit_, following)
 

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from python_models.arrays import Floats
-from python_models.forecast.counts import Counts, layout
+from python_models.forecast.counts import Counts
+from python_models.forecast.ledger import TOTALS, layout
 from python_models.forecast.model import StayModel
 from python_models.forecast.next_status import TOP
 from python_models.forecast.objects import Outlook, default_limits, stuck_probability
@@ -86,21 +87,23 @@ def count_tables(
         return whole.assign(is_beyond_history=whole["horizon_days"] * DAY > model.history_seconds)
 
     statuses = pd.DataFrame({"status": names})
+    status, exit_ = np.nonzero(model.exit_counts)
     edges = pd.DataFrame(
         {
-            "from_status": names.repeat(model.exits.shape[1]),
-            "to_status": names[model.exits.ravel()],
-            "is_seen": model.exit_counts.ravel() >= 1,
+            "from_status": names[status],
+            "to_status": names[model.exits[status, exit_]],
+            "is_seen": model.exit_counts[status, exit_] >= 1,
         }
     )
-    measures = pd.DataFrame({"measure": ["backlog", "finished", "arrived"]})
-    totals = slice(parts["backlog"].start, parts["arrived"].stop)
+    measures = pd.DataFrame({"measure": TOTALS})
     return {
         "status_forecasts": table(parts["statuses"], statuses, horizons, "object_count"),
         "edge_forecasts": table(parts["edges"], edges, horizons, "transition_count").query(
             "is_seen"
         ),
-        "total_forecasts": table(totals, measures, np.union1d(horizons, days), "object_count"),
+        "total_forecasts": table(
+            parts["totals"], measures, np.union1d(horizons, days), "object_count"
+        ),
         "daily_forecasts": table(parts["statuses"], statuses, days, "object_count").query(
             "includes_arrivals"
         ),
