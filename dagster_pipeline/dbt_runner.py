@@ -5,7 +5,7 @@ import json
 import os
 import re
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -96,19 +96,24 @@ def parsed_project(engine: str = "duckdb") -> ParsedProject:
 
 
 def run_dbt(
-    arguments: Sequence[str],
+    command: str,
+    nodes: Collection[str],
     *,
     variables: Mapping[str, Any],
     folder: Path,
     is_verbose: bool,
     engine: str = "duckdb",
 ) -> list[RunResult]:
-    """One dbt command against the open warehouse. Failed nodes are results, not exceptions."""
+    """One dbt command for the nodes with these ids. Failed nodes are results, not exceptions."""
     manifest = Manifest.from_msgpack(
         parsed_project(engine).packed, decoder=extended_mashumuro_decoder
     )
+    # One tag is quicker than many names, each of which dbt would compare with every node.
+    for node in nodes:
+        (manifest.nodes.get(node) or manifest.unit_tests[node]).tags.append("chosen")
+    selection = ["--indirect-selection=empty", "--select=tag:chosen"]
     outcome = dbtRunner(manifest).invoke(
-        [*arguments, *_options(folder, variables, engine, is_verbose=is_verbose)]
+        [command, *selection, *_options(folder, variables, engine, is_verbose=is_verbose)]
     )
     DuckDBConnectionManager.close_all_connections()  # It would hold the file after the run.
     if isinstance(outcome.exception, KeyboardInterrupt):

@@ -12,7 +12,7 @@ from duckdb import DuckDBPyConnection
 from dagster_pipeline.errors import InputError, RunError
 from dagster_pipeline.settings import Settings
 from dagster_pipeline.sources.columns import column_key
-from dagster_pipeline.sql import attached_copy, replacing
+from dagster_pipeline.sql import attached_copy, replacing, transaction
 
 FORMAT_VERSION = 1
 TABLES = {
@@ -92,9 +92,8 @@ def store(connection: DuckDBPyConnection, settings: Settings) -> dict[str, int]:
     """Add this run to the stored history, and return each table's rows."""
     _set(connection, "format_version", str(FORMAT_VERSION))
     counts = {}
-    with replacing(
-        connection, settings.history_database, settings.work_folder / "draft_history.duckdb"
-    ):
+    draft = settings.work_folder / "draft_history.duckdb"
+    with replacing(connection, settings.history_database, draft), transaction(connection):
         for name, rows in _AFTER_A_RUN.items():
             connection.execute(f"create table if not exists draft.{name} ({TABLES[name]})")
             [(before,)] = connection.execute(f"delete from draft.{name}").fetchall()

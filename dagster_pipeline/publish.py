@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.settings import ANALYSES, Settings
-from dagster_pipeline.sql import literal, replacing
+from dagster_pipeline.sql import literal, replacing, transaction
 
 
 @dataclass(frozen=True)
@@ -35,20 +35,26 @@ def publish(
     skipped = [name for name in ANALYSES if name not in settings.analyses]
     with replacing(connection, settings.published_database, settings.work_folder / "draft.duckdb"):
         is_unchanged = bool(skipped) and _is_same_run(connection)
+        replaced = [each for each in tables if each.analysis not in skipped or not is_unchanged]
         notes = (
             f"from draft.rpt_notes where analysis in ({', '.join(map(literal, ['', *skipped]))})"
         )
-        statements = [f"create or replace temp table kept_notes as {notes}"] * is_unchanged
-        for table in tables:
-            if table.analysis not in skipped or not is_unchanged:
-                target = f"draft.main.{table.name}"
-                statements += [f"create or replace table {target} ({table.column_types})"]
-                statements += descriptions(table, target)
-                statements += [f"insert into {target} from main.{table.name}"] * (
-                    table.analysis not in skipped
-                )
+        drops = [f"create or replace temp table kept_notes as {notes}"] * is_unchanged
+        drops += [f"drop table if exists draft.main.{table.name}" for table in replaced]
+        statements = []
+        for table in replaced:
+            target = f"draft.main.{table.name}"
+            statements += [f"create table {target} ({table.column_types})"]
+            statements += descriptions(table, target)
+            statements += [f"insert into {target} from main.{table.name}"] * (
+                table.analysis not in skipped
+            )
         statements += ["insert into draft.rpt_notes from kept_notes"] * is_unchanged
-        connection.execute(";".join(statements))
+        # Only a checkpoint frees the old tables' room; without it the file would double.
+        for batch in (drops, statements):
+            with transaction(connection):
+                connection.execute(";".join(batch))
+            connection.execute("checkpoint draft")
 
 
 def descriptions(table: PublicTable, target: str) -> list[str]:

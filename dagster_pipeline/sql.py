@@ -49,7 +49,7 @@ def transaction(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
 
 @contextmanager
 def replacing(connection: duckdb.DuckDBPyConnection, target: Path, draft: Path) -> Iterator[None]:
-    """Change a copy of the target, as `draft`, in one transaction, and rename it over the target.
+    """Change a copy of the target, as `draft`, and rename it over the target.
 
     So no reader blocks the change or sees half of it.
     """
@@ -59,8 +59,7 @@ def replacing(connection: duckdb.DuckDBPyConnection, target: Path, draft: Path) 
     # DuckDB 1.x, which BI tools embed, cannot open the newer default format.
     connection.execute(f"attach {literal(draft)} as draft (storage_version 'v1.0.0')")
     try:
-        with transaction(connection):
-            yield
+        yield
         connection.execute("checkpoint draft")
     finally:
         with suppress(duckdb.Error):  # After a full disk, this would only hide the cause.

@@ -40,9 +40,9 @@ def dbt_models(project: ParsedProject) -> dg.AssetsDefinition:
         }
         is_first = dg.AssetKey("stg_source_rows") in models.values()
         run.announce("Counting stays and transitions" if is_first else "Building tables")
-        names = [project.manifest["nodes"][node]["name"] for node in (*models, *checks)]
         results = run_dbt(
-            ["build", "--indirect-selection=empty", "--select", *names],
+            "build",
+            [*models, *checks],
             variables=run.settings.dbt_vars() | run.warehouse.dbt_vars(),
             engine=run.settings.engine,
             folder=run.settings.work_folder,

@@ -101,9 +101,9 @@ def signatures(results):
             from range(10000000)
         """)
         began = perf_counter()
-        models = ["run", "--select", "int_handoff_pairs", "fct_actor_signatures"]
+        models = ["model.statusflow.int_handoff_pairs", "model.statusflow.fct_actor_signatures"]
         outcomes = run_dbt(
-            models, variables={}, folder=results.settings.work_folder, is_verbose=False
+            "run", models, variables={}, folder=results.settings.work_folder, is_verbose=False
         )
         assert all(each.status == "success" for each in outcomes), [
             each.message for each in outcomes

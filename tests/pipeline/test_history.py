@@ -159,12 +159,16 @@ def test_published_file_holds_the_public_tables_described_and_plainly_typed(resu
 
 
 def test_dbt_unit_and_development_tests_pass(results):
+    manifest = parsed_project().manifest
+    tests = [*manifest["unit_tests"]]
+    tests += [key for key, node in manifest["nodes"].items() if "development" in node["tags"]]
     with open_warehouse(results.settings, is_fresh=False):
         outcomes = run_dbt(
-            ["test", "--select", "test_type:unit", "tag:development"],
+            "test",
+            tests,
             variables=results.settings.dbt_vars(),
             folder=results.settings.work_folder,
             is_verbose=False,
         )
-    assert len(outcomes) > len(parsed_project().manifest["unit_tests"])
+    assert len(outcomes) == len(tests)
     assert {each.node.name: each.message for each in outcomes if each.status != "pass"} == {}
