@@ -65,7 +65,7 @@ class Warehouse:
 
     def dbt_vars(self) -> dict[str, Any]:
         """What the source's headers may have chosen."""
-        names = ("shape", "has_from", "has_weight", "has_actor")
+        names = ("shape", "has_from", "has_process", "has_weight", "has_actor")
         [values] = self.query(f"select {', '.join(names)} from {self.name('raw', 'run')}")
         return dict(zip(names, values, strict=True))
 

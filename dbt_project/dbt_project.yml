@@ -26,7 +26,6 @@ models:
       stg_system_actors: *standalone
     intermediate:
       int_objects: *standalone
-      int_stay_sample: *standalone
       flow: *standalone
       forecast: *standalone
       sequence: *standalone

@@ -93,9 +93,11 @@ def small_tables(
         "source": pa.array([settings.source_name]),
         "shape": pa.array([settings.shape]),
         "has_from": pa.array([settings.from_ is not None]),
-        # Recorded history may hold values of a column that is no longer read.
-        "has_weight": pa.array([settings.weight is not None or settings.shape == "current"]),
-        "has_actor": pa.array([settings.actor is not None or settings.shape == "current"]),
+        **{
+            # Recorded history may hold values of a column that is no longer read.
+            f"has_{role}": pa.array([role in inputs.tables[0][1].index or settings.shape == "current"])
+            for role in ("process", "weight", "actor")
+        },
         "source_key": pa.array([history.source_key(settings)]),
         "source_row_count": pa.array([found.row_count]),
         "filtered_count": pa.array([filtered_count]),

@@ -1,13 +1,16 @@
 -- One row per usable source row, in order within its object. This is the one sort of the log by
--- time. Numbers stand for the object and the statuses, since texts cost far more to sort and store.
-{% set in_order = 'partition by process_id, object_id order by event_at, tie_rank' %}
+-- time. Numbers stand for objects, statuses and files, since texts cost far more to sort and store.
+{% set object = 'process_id, object_id' if var('has_process', true) else 'object_id' %}
+{% set in_order = 'partition by ' ~ object ~ ' order by event_at, tie_rank' %}
 
 with events as (
     select
         usable.*,
+        sources.source_id,
         case when usable.is_from_source then usable.row_number end as source_row_number,
         cast(coalesce(ties.tie_rank, 0) as integer) as tie_rank
     from {{ ref('stg_events') }} as usable
+    left join {{ ref('stg_sources') }} as sources on usable.source = sources.source
     left join {{ ref('int_tie_ranks') }} as ties on usable.row_id = ties.row_id
     where ties.is_resent is not true
 ),
@@ -16,9 +19,9 @@ ordered as (
     select
         object_id,
         status_id,
-        from_id,
+        {{ 'from_id' if var('has_from', true) else 'cast(null as integer)' }} as from_id,
         event_at,
-        source,
+        source_id,
         source_row_number as row_number,
         is_deleted,
         is_start_known,
@@ -56,7 +59,7 @@ select
     {% if var('has_actor', true) %}
         ordered.is_new_actor,
     {% endif %}
-    ordered.source,
+    ordered.source_id,
     ordered.row_number,
     ordered.is_deleted,
     ordered.is_last,

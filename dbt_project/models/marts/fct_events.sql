@@ -12,7 +12,7 @@ select
     {% for value in ['weight', 'actor', 'attributes', 'predictors'] %}
         {{ given_or_null(value, 'events.' ~ value) }} as {{ value }},
     {% endfor %}
-    events.source,
+    sources.source,
     events.row_number,
     events.is_deleted,
     events.created_at,
@@ -21,3 +21,4 @@ from {{ ref('int_keyed_events') }} as events
 left join {{ ref('stg_statuses') }} as entered on events.status_id = entered.status_id
 left join {{ ref('stg_statuses') }} as stated on events.from_id = stated.status_id
 left join {{ ref('stg_statuses') }} as previous on events.previous_id = previous.status_id
+left join {{ ref('stg_sources') }} as sources on events.source_id = sources.source_id

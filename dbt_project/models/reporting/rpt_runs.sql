@@ -36,7 +36,7 @@ events as (
     select
         count(case when not is_repeat then row_number end) as used_count,
         count(case when is_repeat then row_number end) as repeat_count
-    from {{ ref('fct_events') }}
+    from {{ ref('int_keyed_events') }}
 ),
 
 statuses as (

@@ -1,0 +1,3 @@
+models:
+  - name: stg_sources
+    description: One row per file or table that was read, with the number that stands for it.
