@@ -6,11 +6,9 @@
 with events as (
     select
         usable.*,
-        sources.source_id,
         case when usable.is_from_source then usable.row_number end as source_row_number,
         cast(coalesce(ties.tie_rank, 0) as integer) as tie_rank
     from {{ ref('stg_events') }} as usable
-    left join {{ ref('stg_sources') }} as sources on usable.source = sources.source
     left join {{ ref('int_tie_ranks') }} as ties on usable.row_id = ties.row_id
     where ties.is_resent is not true
 ),

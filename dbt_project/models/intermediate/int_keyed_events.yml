@@ -6,8 +6,6 @@ unit_tests:
   - name: repeat_is_kept_and_marked_and_values_carry_forward
     model: int_keyed_events
     given:
-      - input: ref('stg_sources')
-        rows: []
       - input: ref('stg_run')
         format: csv
         rows: |
@@ -40,8 +38,6 @@ unit_tests:
     overrides:
       vars: {collapse_repeats: false}
     given:
-      - input: ref('stg_sources')
-        rows: []
       - input: ref('stg_run')
         format: csv
         rows: |

@@ -22,4 +22,4 @@ select
 from tied
 left join {{ ref('int_ties_by_chain') }} as chained on tied.row_id = chained.row_id
 left join {{ ref('int_ties_by_support') }} as supported
-    on tied.tie_id = supported.tie_id and tied.status = supported.status
+    on tied.tie_id = supported.tie_id and tied.status_id = supported.status_id

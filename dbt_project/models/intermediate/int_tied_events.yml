@@ -11,15 +11,19 @@ unit_tests:
     model: int_tied_events
     given:
       - input: ref('stg_rows')
-        rows: [{object_id: a, event_at: '2024-01-02'}, {object_id: a, event_at: '2024-01-02'}]
+        format: csv
+        rows: |
+          row_id,object_id,event_at
+          1,a,2024-01-02
+          2,a,2024-01-02
       - input: ref('stg_events')
         format: csv
         rows: |
-          row_id,row_number,source,row_hash,process,object_id,event_at,status
-          1,1,f,11,p,a,2024-01-02,C
-          2,2,f,12,p,a,2024-01-02,B
-          3,3,f,13,p,a,2024-01-01,A
-          4,4,f,12,p,a,2024-01-02,B
+          row_id,row_number,source_id,row_hash,process_id,object_id,event_at,status_id
+          1,1,1,11,1,a,2024-01-02,3
+          2,2,1,12,1,a,2024-01-02,2
+          3,3,1,13,1,a,2024-01-01,1
+          4,4,1,12,1,a,2024-01-02,2
     expect:
       format: csv
       rows: |
@@ -32,14 +36,18 @@ unit_tests:
     model: int_tied_events
     given:
       - input: ref('stg_rows')
-        rows: [{object_id: a, event_at: '2024-01-02'}, {object_id: a, event_at: '2024-01-02'}]
+        format: csv
+        rows: |
+          row_id,object_id,event_at
+          1,a,2024-01-02
+          2,a,2024-01-02
       - input: ref('stg_events')
         format: csv
         rows: |
-          row_id,row_number,source,row_hash,process,object_id,event_at,status
-          1,1,f,11,p,a,2024-01-02,Review
-          2,2,f,12,p,a,2024-01-02,Fix
-          3,3,f,11,p,a,2024-01-02,Review
+          row_id,row_number,source_id,row_hash,process_id,object_id,event_at,status_id
+          1,1,1,11,1,a,2024-01-02,1
+          2,2,1,12,1,a,2024-01-02,2
+          3,3,1,11,1,a,2024-01-02,1
     expect:
       format: csv
       rows: |

@@ -14,22 +14,22 @@ unit_tests:
       - input: ref('stg_events')
         format: csv
         rows: |
-          process,object_id,event_at,from_status,status
-          p,a,2024-01-01,,A
-          p,a,2024-01-02,B,A
-          p,a,2024-01-02,A,B
-          p,a,2024-01-03,A,C
-          p,a,2024-01-03,B,A
-          p,a,2024-01-03,A,B
+          row_id,process_id,object_id,event_at,from_id,status_id
+          1,1,a,2024-01-01,,7
+          2,1,a,2024-01-02,8,7
+          3,1,a,2024-01-02,7,8
+          4,1,a,2024-01-03,7,9
+          5,1,a,2024-01-03,8,7
+          6,1,a,2024-01-03,7,8
       - input: ref('int_tied_events')
         format: csv
         rows: |
-          tie_id,row_id,file_position,process,object_id,event_at,from_status,status,is_undecided
-          2,2,2,p,a,2024-01-02,B,A,true
-          2,3,3,p,a,2024-01-02,A,B,true
-          4,4,4,p,a,2024-01-03,A,C,true
-          4,5,5,p,a,2024-01-03,B,A,true
-          4,6,6,p,a,2024-01-03,A,B,true
+          tie_id,row_id,file_position,from_id,status_id,is_undecided
+          2,2,2,8,7,true
+          2,3,3,7,8,true
+          4,4,4,7,9,true
+          4,5,5,8,7,true
+          4,6,6,7,8,true
     expect:
       format: csv
       rows: |

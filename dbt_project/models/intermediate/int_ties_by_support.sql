@@ -1,21 +1,15 @@
 -- One row per tie and status, placed in the order that untied transitions make likeliest.
-with recursive moments as (
-    select * from {{ ref('int_untied_moments') }}
-),
-
-pairs as (
+with recursive pairs as (
     select
-        process,
-        status_before as from_status,
-        status as to_status
-    from moments
+        id_before as from_id,
+        status_id as to_id
+    from {{ ref('int_untied_moments') }}
     union all
     select
-        process,
-        status as from_status,
-        status_after as to_status
-    from moments
-    where status_after = ''
+        status_id as from_id,
+        id_after as to_id
+    from {{ ref('int_untied_moments') }}
+    where id_after = 0
 ),
 
 -- The factor makes one pair that was never seen cost more than a rare one.
@@ -24,120 +18,111 @@ supports as (
         *,
         ln(100 * count(*)) as support
     from pairs
-    group by process, from_status, to_status
+    group by from_id, to_id
 ),
 
 usual_places as (
     select
-        process,
-        status,
+        status_id,
         round(avg(progress), 9) as progress
-    from moments
-    group by process, status
+    from {{ ref('int_untied_moments') }}
+    group by status_id
 ),
 
 members as (
-    select
+    select distinct
         tied.tie_id,
-        tied.process,
-        tied.status,
-        moments.status_before,
-        moments.status_after,
-        row_number() over (
-            partition by tied.tie_id order by usual_places.progress asc nulls last, tied.status asc
-        ) as usual_position,
-        count(*) over (partition by tied.tie_id) as status_count
+        tied.status_id,
+        moments.id_before,
+        moments.id_after
     from {{ ref('int_tied_events') }} as tied
-    inner join moments
-        on
-            tied.process = moments.process
-            and tied.object_id = moments.object_id
-            and tied.event_at = moments.event_at
-    left join
-        usual_places
-        on tied.process = usual_places.process and tied.status = usual_places.status
+    inner join {{ ref('int_untied_moments') }} as moments on tied.tie_id = moments.tie_id
     where tied.is_undecided
-    group by
-        tied.tie_id,
-        tied.process,
-        tied.status,
-        moments.status_before,
-        moments.status_after,
-        usual_places.progress
 ),
 
--- Ties of the same statuses between the same neighbours are solved once. Every order of up to five
--- statuses is tried; more than that keep their usual places.
-patterns as (
+-- Ties of the same statuses between the same neighbours share a pattern, which is solved once.
+ties as (
     select
         tie_id,
-        min(tie_id) over (
-            partition by
-                process, status_before, status_after, {{ join_in_order('status', '|', 'status') }}
-        ) as pattern_id
+        bit_xor({{ scrambled(['status_id', 'coalesce(id_before, -1)', 'coalesce(id_after, -1)']) }})
+            as pattern_key
     from members
-    where status_count between 2 and 5
-    group by tie_id, process, status_before, status_after
+    group by tie_id
 ),
 
+patterns as (
+    select
+        pattern_key,
+        min(tie_id) as tie_id
+    from ties
+    group by pattern_key
+),
+
+usual_orders as (
+    select
+        patterns.pattern_key,
+        members.status_id,
+        members.id_before,
+        members.id_after,
+        row_number() over (
+            partition by patterns.pattern_key
+            order by usual_places.progress asc nulls last, members.status_id asc
+        ) as usual_position,
+        count(*) over (partition by patterns.pattern_key) as status_count
+    from patterns
+    inner join members on patterns.tie_id = members.tie_id
+    left join usual_places on members.status_id = usual_places.status_id
+),
+
+-- Every order of up to five statuses is tried; more than that keep their usual places.
 choices as (
     select
-        members.*,
-        chr(64 + cast(members.usual_position as integer)) as letter
-    from members
-    inner join
-        patterns
-        on members.tie_id = patterns.tie_id and patterns.tie_id = patterns.pattern_id
+        *,
+        chr(64 + cast(usual_position as integer)) as letter
+    from usual_orders
+    where status_count between 2 and 5
 ),
 
 walks as (
     select distinct
-        tie_id,
-        status_before as status,
+        pattern_key,
+        id_before as status_id,
         '' as word,
         cast(0 as double) as support
     from choices
     union all
     select
-        walks.tie_id,
-        choices.status,
+        walks.pattern_key,
+        choices.status_id,
         walks.word || choices.letter as word,
         walks.support + coalesce(supports.support, 0) as support
     from walks
-    inner join choices on walks.tie_id = choices.tie_id and instr(walks.word, choices.letter) = 0
-    left join supports
-        on
-            choices.process = supports.process
-            and walks.status = supports.from_status
-            and choices.status = supports.to_status
+    inner join choices
+        on walks.pattern_key = choices.pattern_key and instr(walks.word, choices.letter) = 0
+    left join supports on walks.status_id = supports.from_id and choices.status_id = supports.to_id
 ),
 
 ranked as (
     select
-        walks.tie_id,
+        walks.pattern_key,
         walks.word,
         row_number() over (
-            partition by walks.tie_id
+            partition by walks.pattern_key
             order by round(walks.support + coalesce(supports.support, 0), 9) desc, walks.word asc
         ) as place
     from walks
-    inner join choices on walks.tie_id = choices.tie_id and walks.status = choices.status
-    left join supports
-        on
-            choices.process = supports.process
-            and choices.status = supports.from_status
-            and choices.status_after = supports.to_status
+    inner join choices
+        on walks.pattern_key = choices.pattern_key and walks.status_id = choices.status_id
+    left join supports on choices.status_id = supports.from_id and choices.id_after = supports.to_id
     where length(walks.word) = choices.status_count
 )
 
 select
-    members.tie_id,
-    members.status,
-    coalesce(
-        instr(ranked.word, chr(64 + cast(members.usual_position as integer))),
-        members.usual_position
-    )
-        as support_position
-from members
-left join patterns on members.tie_id = patterns.tie_id
-left join ranked on patterns.pattern_id = ranked.tie_id and ranked.place = 1
+    ties.tie_id,
+    usual_orders.status_id,
+    coalesce(instr(ranked.word, choices.letter), usual_orders.usual_position) as support_position
+from usual_orders
+left join choices
+    on usual_orders.pattern_key = choices.pattern_key and usual_orders.status_id = choices.status_id
+left join ranked on usual_orders.pattern_key = ranked.pattern_key and ranked.place = 1
+inner join ties on usual_orders.pattern_key = ties.pattern_key

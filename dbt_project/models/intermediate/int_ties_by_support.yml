@@ -5,7 +5,7 @@ models:
     data_tests:
       - key:
           name: int_ties_by_support_key
-          arguments: {columns: [tie_id, status]}
+          arguments: {columns: [tie_id, status_id]}
 
 unit_tests:
   - name: tie_follows_untied_transitions
@@ -14,19 +14,19 @@ unit_tests:
       - input: ref('int_untied_moments')
         format: csv
         rows: |
-          process,object_id,event_at,status_before,status,status_after,progress
-          p,a,2024-01-02,New,Work,Check,0.5
-          p,a,2024-01-03,Work,Check,Done,0.5
-          p,b,2024-01-02,New,,Done,0.5
+          tie_id,id_before,status_id,id_after,progress
+          1,6,8,7,0.5
+          2,8,7,9,0.5
+          3,6,,9,0.5
       - input: ref('int_tied_events')
         format: csv
         rows: |
-          tie_id,process,object_id,event_at,status,is_undecided
-          1,p,b,2024-01-02,Check,true
-          1,p,b,2024-01-02,Work,true
+          tie_id,status_id,is_undecided
+          3,7,true
+          3,8,true
     expect:
       format: csv
       rows: |
-        status,support_position
-        Work,1
-        Check,2
+        status_id,support_position
+        8,1
+        7,2

@@ -5,4 +5,4 @@ models:
     data_tests:
       - key:
           name: int_untied_moments_key
-          arguments: {columns: [process, object_id, event_at]}
+          arguments: {columns: [tie_id]}

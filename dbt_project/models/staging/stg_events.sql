@@ -10,7 +10,7 @@ status_names as (
 
 select
     source_rows.row_id,
-    source_rows.source,
+    sources.source_id,
     source_rows.row_number,
     source_rows.row_hash,
     new_names.process_id,
@@ -34,6 +34,7 @@ select
 from source_rows
 inner join status_names as new_names
     on source_rows.process = new_names.process_spelling and source_rows.status = new_names.spelling
+left join {{ ref('stg_sources') }} as sources on source_rows.source = sources.source
 left join status_names as old_names
     on
         source_rows.process = old_names.process_spelling

@@ -7,6 +7,8 @@ unit_tests:
   - name: later_and_rejected_rows_are_left_out
     model: stg_events
     given:
+      - input: ref('stg_sources')
+        rows: []
       - input: ref('stg_run')
         format: csv
         rows: |
