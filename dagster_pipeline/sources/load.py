@@ -95,7 +95,9 @@ def small_tables(
         "has_from": pa.array([settings.from_ is not None]),
         **{
             # Recorded history may hold values of a column that is no longer read.
-            f"has_{role}": pa.array([role in inputs.tables[0][1].index or settings.shape == "current"])
+            f"has_{role}": pa.array(
+                [role in inputs.tables[0][1].index or settings.shape == "current"]
+            )
             for role in ("process", "weight", "actor")
         },
         "source_key": pa.array([history.source_key(settings)]),
