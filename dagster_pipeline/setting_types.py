@@ -47,9 +47,11 @@ def _moment(text: str) -> str:
     if text.casefold() == "now":
         return "now"
     try:
-        datetime.fromisoformat(text)
+        year = datetime.fromisoformat(text).year
     except ValueError:
         raise ValueError(f"write {text!r} as 2024-03-31, 2024-03-31T18:00 or now.") from None
+    if not 1900 <= year < 2200:
+        raise ValueError(f"{text!r} is outside the years 1900 to 2199.")
     return text
 
 

@@ -41,3 +41,8 @@
         {% endfor -%}
     end
 {%- endmacro %}
+
+{# Earlier times are placeholders, such as 0001-01-01, and would stretch every calendar to them. #}
+{% macro earliest_time() -%}
+    cast('1900-01-01' as timestamp)
+{%- endmacro %}

@@ -64,7 +64,8 @@ select
     case
         when ordered.event_number > 1 then null
         when ordered.from_id is null then case when ordered.is_start_known then ordered.event_at end
-        when ordered.created_at <= ordered.event_at then ordered.created_at
+        when ordered.created_at between {{ earliest_time() }} and ordered.event_at
+            then ordered.created_at
     end as created_at,
     coalesce(
         {{ var('collapse_repeats', true) }}

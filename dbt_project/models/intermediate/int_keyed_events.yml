@@ -64,3 +64,26 @@ unit_tests:
         1,false
         2,false
         3,false
+
+  - name: placeholder_is_no_creation_time
+    model: int_keyed_events
+    given:
+      - input: ref('stg_run')
+        format: csv
+        rows: |
+          run_id
+          r
+      - input: ref('int_tie_ranks')
+        rows: []
+      - input: ref('stg_events')
+        format: csv
+        rows: |
+          row_id,object_id,from_id,status_id,event_at,created_at
+          1,a,1,2,2024-01-02,2024-01-01
+          2,b,1,2,2024-01-02,0001-01-01
+    expect:
+      format: csv
+      rows: |
+        object_id,created_at
+        a,2024-01-01
+        b,

@@ -15,6 +15,7 @@ select
         when {{ is_shape('current') }} then null
         when event_at is null and time_text is null then 'no time'
         when event_at is null then 'unreadable time'
+        when event_at < {{ earliest_time() }} then 'a time before 1900'
         when
             lower(end_text) not in ('null', 'none', 'na', 'nat', 'infinity', '-')
             then 'unreadable end'

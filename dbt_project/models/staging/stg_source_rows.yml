@@ -16,6 +16,7 @@ unit_tests:
           4,a,Open,,,false
           5,a,Open,,soon,false
           6,a,Open,2024-01-01,,true
+          7,a,Open,0001-01-01,,false
     expect:
       format: csv
       rows: |
@@ -26,3 +27,4 @@ unit_tests:
         4,no time
         5,unreadable time
         6,more fields than the header
+        7,a time before 1900
