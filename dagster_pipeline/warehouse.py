@@ -104,7 +104,8 @@ def open_warehouse(settings: Settings, *, is_fresh: bool) -> Iterator[Warehouse]
             remove_database(path)
         os.environ["STATUSFLOW_WORK_DATABASE"] = str(path)
         with connect(path) as connection:
-            connection.execute("create schema if not exists inferred")
+            # Work files are disposable, and `replacing` flushes the others itself.
+            connection.execute("set fsync_mode = 'none'; create schema if not exists inferred")
             warehouse = Warehouse(connection, parsed_project(settings.engine).inferred_types())
             if settings.engine == "spark":
                 from dagster_pipeline.spark.warehouse import SparkWarehouse
