@@ -57,7 +57,8 @@ class Sampler:
 
     @property
     def worlds_at_once(self) -> int:
-        walkers = self.present.count @ self.reach * self.share + self.expected * self.new_share
+        walkers = float(self.present.count @ self.reach) * self.share
+        walkers += self.expected * self.new_share
         runs = min(_WALKERS_AT_ONCE / max(walkers, 1), _CELLS_AT_ONCE / max(len(self.present), 1))
         return max(1, int(runs / RUNS_PER_WORLD))
 

@@ -158,6 +158,13 @@ def test_published_file_holds_the_public_tables_described_and_plainly_typed(resu
     assert tags["storage_version"].startswith("v1.0.0")
 
 
+def test_publishing_again_does_not_grow_the_file(results):
+    size = results.settings.published_database.stat().st_size
+    with open_warehouse(results.settings, is_fresh=False) as warehouse:
+        warehouse.publish(parsed_project().public_tables(), results.settings)
+    assert results.settings.published_database.stat().st_size < 1.2 * size
+
+
 def test_dbt_unit_and_development_tests_pass(results):
     manifest = parsed_project().manifest
     tests = [*manifest["unit_tests"]]

@@ -1,6 +1,8 @@
 """The same log on DuckDB and on real Spark."""
 
 import os
+from collections import Counter
+from datetime import datetime
 from importlib.util import find_spec
 
 import pandas as pd
@@ -8,6 +10,7 @@ import pytest
 
 from dagster_pipeline.dbt_runner import parsed_project
 from dagster_pipeline.errors import InputError, RunError
+from dagster_pipeline.warehouse import open_warehouse
 from python_models.simulator import demo, with_customers
 from tests.harness import free_port, run
 
@@ -78,6 +81,15 @@ def test_every_public_table_equals_duckdbs(tmp_path):
     assert spark.table("statusflow.fct_stays").count() == ours.value(
         "select count(*) from fct_stays"
     )
+    # A catalog table gives the same raw rows as its file.
+    columns = "row_hash, object_id, from_status, status, event_at, weight, actor, attribute_1"
+    from_file = spark.sql(f"select {columns} from statusflow_raw.events").collect()
+    spark.read.parquet(str(tmp_path / "log.parquet")).write.saveAsTable("default.orders")
+    settings = theirs.settings.model_copy(update={"source": (), "table": "default.orders"})
+    with open_warehouse(settings, is_fresh=False) as warehouse:
+        warehouse.load(settings, run_id="catalog", clock=datetime(2030, 1, 1))
+        from_table = warehouse.query(f"select {columns} from statusflow_raw.events")
+    assert Counter(from_table) == Counter(map(tuple, from_file))
     spark.stop()
     # At this size the digest holds every row of the catalog's tables.
     for name in tables:

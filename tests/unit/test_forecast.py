@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,6 +11,7 @@ from dagster_pipeline.limits import parse_limit
 from python_models.forecast.analysis import forecast
 from python_models.forecast.chain import propagate
 from python_models.forecast.clock import WEEK, WeeklyClock
+from python_models.forecast.ledger import Ledger, layout
 from python_models.survival.bins import SHARP_BOUNDS
 from python_models.survival.life_table import wait_tables
 
@@ -60,6 +63,35 @@ def test_weekly_clock_inverts_and_keeps_weeks_whole(events, time):
     clock, times = WeeklyClock.of(np.array(events)), np.array([time, time + WEEK])
     assert clock.time(clock.reading(times)) == pytest.approx(times, abs=0.01)
     assert np.diff(clock.reading(times)) == pytest.approx(WEEK)
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.integers(0, 999), st.integers(0, 60))
+def test_ledger_equals_counting_one_move_at_a_time(seed, move_count):
+    rng = np.random.default_rng(seed)
+    model = SimpleNamespace(
+        exits=np.array([[1, 2], [2, 0], [0, 1]]),
+        exit_counts=np.array([[5, 2], [3, 0], [1, 0]]),
+        is_terminal=np.array([False, False, True]),
+    )
+    edges = [(0, 1), (0, 2), (1, 2), (2, 0)]
+    run, status, exit_ = rng.integers([2, 3, 2], size=(move_count, 3)).T
+    time, amount = rng.integers(0, 4, move_count), rng.normal(size=move_count)
+    following = model.exits[status, exit_]
+    ledger = Ledger(model, np.array([1, 2, 3]), runs=2, edge_times=np.array([1, 3]))
+    ledger.move(run, time, status, following, exit_, amount)
+    present = SimpleNamespace(status=np.array([0, 2]), is_finished=np.array([False, True]))
+    found = ledger.by_time(ledger.totals(present, np.array([4.0, 1.0]))[0][1])
+
+    expected = np.tile([4.0, 0, 1, 4, 0, 0, 0, 0, 0, 0], (3, 1))
+    for own, at, old, new, size in zip(run, time, status, following, amount, strict=True):
+        change = np.zeros(10)
+        change[[old, new]] = -1, 1
+        change[3:5] = int(old == 2) - int(new == 2), new == 2
+        change[6:] = [edge == (old, new) for edge in edges]
+        expected[max(at - 1, 0) :] += own * size * change
+    expected[1, layout(model)["edges"]] = np.nan
+    assert found == pytest.approx(expected, nan_ok=True)
 
 
 @pytest.mark.parametrize(
