@@ -88,6 +88,12 @@ def tenfold(part, source):
     duckdb.execute(f"copy ({rows}) to '{source}'", [str(part)])
 
 
+def parse():
+    from dagster_pipeline.dbt_runner import parsed_project
+
+    parsed_project()
+
+
 def timed(name, arguments):
     began = perf_counter()
     with subprocess.Popen(
@@ -132,7 +138,7 @@ def seconds_up_to_edges(out):
     }
     slowest = sorted(seconds.items(), key=lambda item: -item[1])[:20]
     print("    slowest:", json.dumps(dict(slowest)))
-    needed = r"events|stg_.*|int_tie.*|int_untied.*|fct_(events|stays|transitions|edges)|int_(stays|status_counts)"
+    needed = r"events|stg_.*|int_(tie|untied|keyed).*|int_(stays|status_counts)|fct_edges"
     return sum(value for name, value in seconds.items() if re.fullmatch(needed, name))
 
 
@@ -157,7 +163,9 @@ def small(folder):
 
 def huge(folder):
     source = folder / "huge.parquet"
-    apart(tenfold, apart(write, folder / "part.parquet"), source)
+    part = apart(write, folder / "part.parquet")
+    apart(tenfold, part, source)
+    statusflow("10M rows, flow", part, "--only", "flow")
     statusflow("100M rows, flow", source, "--only", "flow", "--memory-gb", "6")
 
 
@@ -166,6 +174,7 @@ def growth(folder):
     chain = Workflow([Edge(f"S{step}", f"S{step + 1}", median_hours=3) for step in range(49)])
     settings = {
         "usual": {},
+        "20 statuses": {"flow": random_workflow(20, seed=0), "objects": 20_000},
         "200 statuses": {"flow": random_workflow(200, seed=0), "objects": 15_000},
         "10 processes": {"processes": 10},
         "100 processes": {"processes": 100},
@@ -180,6 +189,8 @@ def growth(folder):
 
 
 if __name__ == "__main__":
+    # The first run after an install also parses the dbt project, for a few seconds.
+    apart(parse)
     with TemporaryDirectory() as scratch:
         for part in (peers, small, huge, growth):
             if part.__name__ in sys.argv or len(sys.argv) == 1:

@@ -2,6 +2,7 @@
 -- time. Numbers stand for objects, statuses and files, since texts cost far more to sort and store.
 {% set object = 'process_id, object_id' if var('has_process', true) else 'object_id' %}
 {% set in_order = 'partition by ' ~ object ~ ' order by event_at, tie_rank' %}
+{% set named = numbered_columns('attribute') + numbered_columns('predictor') %}
 
 with events as (
     select
@@ -24,18 +25,17 @@ ordered as (
         is_deleted,
         is_start_known,
         created_at,
-        {% for column in given_values(['weight', 'actor']) + numbered_columns('attribute') + numbered_columns('predictor') %}
+        {% for column in given_values(['weight', 'actor']) + named %}
             {{ last_known(column) }} over so_far as {{ column }},
         {% endfor %}
         {% if var('has_actor', true) %}
             -- Only such a row can be a hand-off.
-            actor is not null and actor is distinct from lag(actor) over ({{ in_order }})
-                as is_new_actor,
+            coalesce(actor != lag(actor) over ({{ in_order }}), actor is not null) as is_new_actor,
         {% endif %}
         first_value(row_id) over so_far as object_key,
         cast(row_number() over so_far as integer) as event_number,
         lag(case when not is_deleted then status_id end) over ({{ in_order }}) as previous_id,
-        lead(status_id) over ({{ in_order }}) is null as is_last
+        lead(false, 1, true) over ({{ in_order }}) as is_last
     from events
     window so_far as ({{ in_order }} rows between unbounded preceding and current row)
 )

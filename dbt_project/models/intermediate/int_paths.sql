@@ -4,8 +4,9 @@
 select
     object_key,
     max(case when step = 1 then object_id end) as object_id,
-    bit_xor({{ scrambled(['step', 'status_id', 'coalesce(next_id, 0)', 'coalesce(previous_id, 0)']) }})
-        as path_key,
+    bit_xor(
+        {{ scrambled(['step', 'status_id', 'coalesce(next_id, 0)', 'coalesce(previous_id, 0)']) }}
+    ) as path_key,
     min(entered_at) as started_at,
     max(entered_at) as last_changed_at,
     case when count(left_at) = count(*) then max(left_at) end as deleted_at,

@@ -154,4 +154,6 @@ select
     not judged.is_resent and undecided.tie_id is not null as is_undecided
 from judged
 left join undecided
-    on judged.tie_id = undecided.tie_id and judged.order_text is not distinct from undecided.order_text
+    on
+        judged.tie_id = undecided.tie_id
+        and judged.order_text is not distinct from undecided.order_text

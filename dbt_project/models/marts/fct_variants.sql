@@ -11,7 +11,8 @@ variants as (
         codes.variant_key,
         min(objects.object_id) as example_object_id,
         count(*) as object_count,
-        bool_and({{ 'objects.is_finished' if var('standalone', false) else 'null' }}) as is_finished,
+        bool_and({{ 'objects.is_finished' if var('standalone', false) else 'null' }})
+            as is_finished,
         {{ quantile(
             'case when objects.is_start_known then '
             ~ seconds_between('objects.started_at', 'objects.last_changed_at') ~ ' end', 0.5

@@ -83,10 +83,10 @@ select
 from likened
 inner join cells
     on
-        {% for column in likeness %}
-            likened.{{ column }} is not distinct from cells.{{ column }} and
-        {% endfor %}
         (not likened.is_finished or likened.object_id = cells.cell_id)
+        {% for column in likeness %}
+            and likened.{{ column }} is not distinct from cells.{{ column }}
+        {% endfor %}
 inner join {{ ref('stg_statuses') }} as held on likened.status_id = held.status_id
 left join {{ ref('stg_statuses') }} as previous on likened.previous_id = previous.status_id
 left join {{ ref('stg_statuses') }} as earlier on likened.earlier_id = earlier.status_id

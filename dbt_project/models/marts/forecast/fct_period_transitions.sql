@@ -18,7 +18,8 @@ seen as (
     select
         *,
         case
-            when lead(first_period) over in_order = last_period + 1 then lead(status_id) over in_order
+            when lead(first_period) over in_order = last_period + 1
+                then lead(status_id) over in_order
         end as next_id
     from numbered
     where last_period >= first_period
@@ -57,7 +58,8 @@ select
     '{{ grain }}' as grain,
     cast(sum(pairs.object_count) as bigint) as object_count,
     sum(pairs.object_count)
-    / sum(sum(pairs.object_count)) over (partition by earlier.process, earlier.status) as probability
+    / sum(sum(pairs.object_count)) over (partition by earlier.process, earlier.status)
+        as probability
 from pairs
 inner join {{ ref('stg_statuses') }} as earlier on pairs.status_id = earlier.status_id
 inner join {{ ref('stg_statuses') }} as later on pairs.next_id = later.status_id
