@@ -105,8 +105,8 @@ def check_status_count(query: Callable[[str], list[tuple[Any, ...]]], rows: str)
     """)
     for process, first, last in crowded:
         raise InputError(
-            f"Process {process!r} has more than {MOST_STATUSES} different statuses, from {first!r} "
-            f"to {last!r}. Is --status an id or free text? If the log holds several processes, "
+            f"Process {process!r} has more than {MOST_STATUSES} different statuses, such as {first!r} "
+            f"and {last!r}. Is --status an id or free text? If the log holds several processes, "
             "split it with --process."
         )
     [(process_count,)] = query(f"select count(distinct process) from {rows}")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from duckdb import DuckDBPyConnection
+from py4j.protocol import Py4JJavaError
 from pyspark.errors import PySparkException
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as sql
@@ -25,10 +26,9 @@ def open_frame(spark: SparkSession, settings: Settings) -> tuple[DataFrame, Tabl
             if settings.source
             else spark.table(settings.table or "")
         )
-    except PySparkException as error:
-        raise InputError(
-            f"Spark cannot read {settings.source_name}: {str(error).splitlines()[0]}"
-        ) from None
+    except (PySparkException, Py4JJavaError) as error:
+        cause = str(getattr(error, "java_exception", error)).splitlines()[0]
+        raise InputError(f"Spark cannot read {settings.source_name}: {cause}") from None
 
     def scan(connection: DuckDBPyConnection) -> Iterator[str]:
         Batch(connection, frame.limit(5000).toArrow())

@@ -1,9 +1,12 @@
 """Starting Spark, or saying why it cannot start."""
 
+import glob
 import os
+import re
 import shutil
 import socket
 from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
@@ -14,6 +17,7 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 _UNSUPPORTED = ("query", "lookup_table", "parquet", "warehouse", "time_format", "decimal")
+_MASTER = re.compile(r"local(\[.+\])?|local-cluster\[.+\]|yarn|(spark|k8s)://.+")
 
 
 def check_spark(settings: Settings) -> None:
@@ -27,8 +31,16 @@ def check_spark(settings: Settings) -> None:
     unsupported = [name for name in _UNSUPPORTED if getattr(settings, name)]
     if unsupported or settings.shape == "current":
         raise InputError(
-            f"The Spark engine does not take {', '.join(unsupported) or 'the shape current'}."
+            f"The Spark engine does not take {', '.join(unsupported) or 'the shape current'}. "
+            "Prepare the source as Parquet or a catalog table, or leave out --engine."
         )
+    if not _MASTER.fullmatch(settings.spark_master):
+        raise InputError(
+            f"--spark-master {settings.spark_master!r} is none of local[*], spark://HOST:PORT, "
+            "yarn and k8s://URL."
+        )
+    if settings.spark_master.startswith("local"):
+        _check_local_files(settings)
     address = urlsplit(settings.spark_master)
     if address.scheme == "spark" and "," not in address.netloc:
         try:
@@ -39,9 +51,25 @@ def check_spark(settings: Settings) -> None:
             ) from None
 
 
+def _check_local_files(settings: Settings) -> None:
+    for pattern in (each for each in settings.source if "://" not in each):
+        found = [pattern] if Path(pattern).exists() else glob.glob(pattern)  # noqa: PTH207
+        if not found:
+            raise InputError(f"{pattern} does not exist.")
+        for path in filter(Path.is_file, map(Path, found)):
+            with path.open("rb") as file:
+                if file.read(4) != b"PAR1":
+                    raise InputError(
+                        f"{path} is not Parquet. The Spark engine reads Parquet, or a catalog "
+                        "table given by --table."
+                    )
+
+
 def start_spark(settings: Settings) -> "SparkSession":
     """A local session keeps its catalog in the output folder; a cluster brings its own."""
     check_spark(settings)
+    from py4j.protocol import Py4JError
+    from pyspark.errors import PySparkException
     from pyspark.sql import SparkSession
 
     options = {
@@ -63,6 +91,14 @@ def start_spark(settings: Settings) -> "SparkSession":
             "spark.driver.extraJavaOptions": f"-Dderby.stream.error.file={os.devnull}",
         }
     builder = SparkSession.builder.appName("statusflow").master(settings.spark_master)
-    return (
-        builder.config(map={**options, **settings.spark_options}).enableHiveSupport().getOrCreate()
-    )
+    try:
+        return (
+            builder.config(map={**options, **settings.spark_options})
+            .enableHiveSupport()
+            .getOrCreate()
+        )
+    except (PySparkException, Py4JError):
+        raise RunError(
+            "Spark did not start, for the reason that Java gives above. Check the settings "
+            "spark_master and spark_options."
+        ) from None

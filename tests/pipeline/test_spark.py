@@ -100,6 +100,20 @@ def test_every_public_table_equals_duckdbs(tmp_path):
         pd.testing.assert_frame_equal(one, other, obj=name, rtol=1e-6)
 
 
+@pytest.mark.parametrize(
+    ("name", "flags", "message"),
+    [
+        ("log.csv", {}, "is not Parquet"),
+        ("*.parquet", {}, "does not exist"),
+        ("log.csv", {"spark_master": "cluster"}, "--spark-master 'cluster' is none of"),
+    ],
+)
+def test_wrong_input_is_refused_before_spark_starts(tmp_path, name, flags, message):
+    (tmp_path / "log.csv").write_text("id,to,logtime")
+    with pytest.raises(InputError, match=message):
+        run(tmp_path, tmp_path / name, engine="spark", **flags)
+
+
 def test_missing_java_and_unreachable_cluster_are_named(tmp_path, monkeypatch):
     with pytest.raises(RunError, match="cannot be reached"):
         run(tmp_path, tmp_path, engine="spark", spark_master=f"spark://127.0.0.1:{free_port()}")

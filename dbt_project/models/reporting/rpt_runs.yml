@@ -43,7 +43,7 @@ models:
         description: Rows read; the next five counts add up to it. Empty rows are not rows.
       - name: used_count
         data_type: bigint
-        description: Rows that start a stay.
+        description: Rows that start a stay, or end one by a delete.
       - name: repeated_count
         data_type: bigint
         description: Rows that repeat the status or were sent twice.

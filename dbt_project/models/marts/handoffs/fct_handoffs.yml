@@ -31,7 +31,9 @@ models:
         description: The object's status then.
       - name: wait_seconds
         data_type: double
-        description: Until the next hand-off or the finish; null if neither has come.
+        description: >-
+          Until the next hand-off or the finish; null if neither has come, or if the object had
+          finished by then.
       - name: is_return
         data_type: boolean
         description: It goes straight back to the actor that it came from.
