@@ -1,20 +1,10 @@
 -- One row per event that shares its object and time with another. Rows sent twice are among them.
-with crowded as (
-    select
-        object_id,
-        event_at,
-        min(row_id) as moment_id
-    from {{ ref('stg_rows') }}
-    group by object_id, event_at
-    having count(*) > 1
-),
-
-events as (
+with events as (
     select
         usable.*,
         crowded.moment_id
     from {{ ref('stg_events') }} as usable
-    inner join crowded
+    inner join {{ ref('int_tied_moments') }} as crowded
         on usable.object_id = crowded.object_id and usable.event_at = crowded.event_at
 ),
 

@@ -10,12 +10,11 @@ unit_tests:
   - name: newest_first_file_is_read_backwards_and_copies_are_marked
     model: int_tied_events
     given:
-      - input: ref('stg_rows')
+      - input: ref('int_tied_moments')
         format: csv
         rows: |
-          row_id,object_id,event_at
+          moment_id,object_id,event_at
           1,a,2024-01-02
-          2,a,2024-01-02
       - input: ref('stg_events')
         format: csv
         rows: |
@@ -35,12 +34,11 @@ unit_tests:
   - name: return_to_a_status_within_one_tie_is_no_copy
     model: int_tied_events
     given:
-      - input: ref('stg_rows')
+      - input: ref('int_tied_moments')
         format: csv
         rows: |
-          row_id,object_id,event_at
+          moment_id,object_id,event_at
           1,a,2024-01-02
-          2,a,2024-01-02
       - input: ref('stg_events')
         format: csv
         rows: |

@@ -1,0 +1,3 @@
+models:
+  - name: int_tied_moments
+    description: One row per object id and time that several source rows share.
