@@ -13,19 +13,17 @@ _NO_SUCCESS = "For each object's chance and value, say which status is a success
 def outcomes(
     settings: Settings,
     int_processes: pd.DataFrame,
-    stg_named_statuses: pd.DataFrame,
+    int_success_statuses: pd.DataFrame,
     int_stay_sample: pd.DataFrame,
     int_outcome_cells: pd.DataFrame,
 ) -> Tables:
     if not settings.success:
         return {"outcome_notes": note_table({"no_success": _NO_SUCCESS}).assign(process=None)}
     results = {}
-    for process, (span, named, stays, cells) in by_process(
-        int_processes, stg_named_statuses, int_stay_sample, int_outcome_cells
+    for process, (span, successes, stays, cells) in by_process(
+        int_processes, int_success_statuses, int_stay_sample, int_outcome_cells
     ):
-        stays = stays.assign(
-            is_success=stays["status"].isin(named["status"][named["role"] == "success"])
-        )
+        stays = stays.assign(is_success=stays["status"].isin(successes["status"]))
         results[process] = outcome(
             stays, cells, as_of=span["as_of"].iloc[0], score_names=settings.scores
         )

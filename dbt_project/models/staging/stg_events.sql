@@ -19,7 +19,6 @@ select
     new_names.status_id,
     new_names.status,
     old_names.status_id as from_id,
-    old_names.status as from_status,
     source_rows.event_at,
     source_rows.created_at,
     source_rows.is_deleted,

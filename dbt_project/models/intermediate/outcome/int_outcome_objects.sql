@@ -1,12 +1,4 @@
 -- One row per open object, if there is a success status. Like objects share a cell.
-with successes as (
-    select
-        process,
-        status
-    from {{ ref('stg_named_statuses') }}
-    where role = 'success'
-)
-
 select
     stays.process,
     stays.object_id,
@@ -28,4 +20,6 @@ select
     ) as cell_id
 from {{ ref('int_current_stays') }} as stays
 left join {{ ref('int_successes') }} as succeeded on stays.object_key = succeeded.object_key
-where not stays.is_finished and stays.process in (select successes.process from successes)
+where
+    not stays.is_finished
+    and stays.process in (select named.process from {{ ref('int_success_statuses') }} as named)

@@ -7,7 +7,6 @@ where paths.path_key in (
     select steps.path_key
     from {{ ref('int_path_steps') }} as steps
     inner join {{ ref('stg_statuses') }} as statuses on steps.status_id = statuses.status_id
-    inner join {{ ref('stg_named_statuses') }} as named
+    inner join {{ ref('int_success_statuses') }} as named
         on statuses.process = named.process and statuses.status = named.status
-    where named.role = 'success'
 )

@@ -3,7 +3,7 @@ with owners as (
     select
         process,
         object_id,
-        max_by(customer_id, case when customer_id is not null then event_at end) as customer_id
+        max_by(customer_id, event_at) as customer_id
     from (
         select
             process,
@@ -14,14 +14,6 @@ with owners as (
     ) as events
     where customer_id is not null
     group by process, object_id
-),
-
-successes as (
-    select
-        process,
-        status
-    from {{ ref('stg_named_statuses') }}
-    where role = 'success'
 )
 
 select
@@ -41,5 +33,5 @@ left join {{ ref('int_successes') }} as succeeded on orders.object_key = succeed
 cross join {{ ref('stg_run') }} as run
 where
     succeeded.object_key is not null
-    or owners.process not in (select successes.process from successes)
+    or owners.process not in (select named.process from {{ ref('int_success_statuses') }} as named)
 group by owners.process, owners.customer_id, periods_ago

@@ -1,0 +1,8 @@
+-- One row per status that counts as a success.
+{{ config(materialized='view') }}
+
+select
+    process,
+    status
+from {{ ref('stg_named_statuses') }}
+where role = 'success'
