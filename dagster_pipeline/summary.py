@@ -4,7 +4,7 @@ import re
 
 from duckdb import DuckDBPyConnection
 
-from dagster_pipeline.report.build import LATEST_FIGURES
+from dagster_pipeline.report.build import LATEST_FIGURES, largest_first
 from dagster_pipeline.settings import Settings
 from dagster_pipeline.sql import connect
 from python_models.wording import counted, duration, percent
@@ -17,10 +17,8 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 def summary(settings: Settings) -> str:
     with connect(settings.published_database, read_only=True) as connection:
         lines = _rows(connection) + _notes(connection, None)
-        processes = connection.execute(
-            f"select process from ({LATEST_FIGURES}) order by object_count desc, 1"
-        ).fetchall()
-        for (process,) in processes[:_PROCESSES_SHOWN]:
+        processes = largest_first(connection)
+        for process in processes[:_PROCESSES_SHOWN]:
             lines += ["", f"Process {process}"] if len(processes) > 1 else [""]
             for section in (_flow, _edges, _ahead, _worth, _notes):
                 lines += section(connection, process)

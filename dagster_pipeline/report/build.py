@@ -43,6 +43,12 @@ def write_report(settings: Settings) -> None:
     draft.replace(settings.report)
 
 
+def largest_first(connection: DuckDBPyConnection) -> list[str]:
+    """The processes of the published run, by their numbers of objects."""
+    query = f"select process from ({LATEST_FIGURES}) order by object_count desc, 1"
+    return [process for (process,) in connection.execute(query).fetchall()]
+
+
 def _page_data(connection: DuckDBPyConnection) -> str:
     """JSON of the largest processes, as many as fit, that is safe inside a script element."""
     queries = {
@@ -50,11 +56,9 @@ def _page_data(connection: DuckDBPyConnection) -> str:
         for file in sorted(FOLDER.glob("sections/*.sql"))
         for name, query in re.findall(r"^-- name: (\w+)\n(.*?);$", file.read_text(), re.M | re.S)
     }
-    names = connection.execute(
-        f"select process from ({LATEST_FIGURES}) order by object_count desc, 1"
-    ).fetchall()
+    names = largest_first(connection)
     processes: list[str] = []
-    for (process,) in names[:MOST_PROCESSES]:
+    for process in names[:MOST_PROCESSES]:
         room = _DATA_BYTES - sum(map(len, processes))
         tables = {name: _rows(connection, query, process) for name, query in queries.items()}
         while len(text := _json({"name": process, "tables": tables})) > room and not processes:

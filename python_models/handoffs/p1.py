@@ -122,13 +122,8 @@ def fit_p1(network: Network, *, shrink: bool = True, like: P1Fit | None = None) 
         raise ValueError(
             f"p1 takes 2 to {MOST_ACTORS} actors, not {count}. Fit a larger network by communities."
         )
-    prior = (
-        like.actor_prior
-        if like
-        else np.diag([1, 1, 0.3][:kinds])
-        if shrink
-        else 1e7 * np.eye(kinds)
-    )
+    usual = np.diag([1, 1, 0.3][:kinds])
+    prior = like.actor_prior if like else usual if shrink else 1e7 * np.eye(kinds)
     values = like.values if like else np.zeros(first + kinds * count)
     if like is None:
         degrees = np.log([network.ties.sum(axis=1) + 0.5, network.ties.sum(axis=0) + 0.5])
@@ -151,7 +146,7 @@ def fit_p1(network: Network, *, shrink: bool = True, like: P1Fit | None = None) 
                 root[:, first:].reshape(len(root), kinds, count),
             )
             spread = own @ own.T + np.einsum("pka,pla->kl", by_actor, by_actor)
-            prior = (spread + 2 * np.diag([1, 1, 0.3][:kinds])) / (count + 2)
+            prior = (spread + 2 * usual) / (count + 2)
     return P1Fit(network, values, np.sqrt((root**2).sum(axis=0)), at.log_likelihood, prior)
 
 
