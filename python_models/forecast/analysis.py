@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from python_models.arrays import Floats
+from python_models.fate.fit import fit_stays
+from python_models.fate.stays import Stays, unix_seconds
 from python_models.forecast import backtest, tables
 from python_models.forecast.arrivals import Arrivals
 from python_models.forecast.counts import forecast_counts
-from python_models.forecast.fit import fit_stays
 from python_models.forecast.next_status import NextStatus
 from python_models.forecast.objects import outlook
-from python_models.forecast.stays import Stays, unix_seconds
 from python_models.notes import note_table
 from python_models.predictors import PredictorLevels
 from python_models.survival.bins import DAY

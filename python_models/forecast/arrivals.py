@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from python_models.arrays import Floats, Ints
-from python_models.forecast.clock import WEEK, WeeklyClock
-from python_models.forecast.stays import Stays
+from python_models.fate.clock import WEEK, WeeklyClock
+from python_models.fate.stays import Stays
 
 _MEMORIES_IN_WEEKS = (1, 2, 4, 8, 26)
 

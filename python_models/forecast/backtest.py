@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from python_models.arrays import Flags, Floats
+from python_models.fate.model import StayModel
+from python_models.fate.stays import Stays
 from python_models.forecast.arrivals import Arrivals
 from python_models.forecast.baselines import kaplan_meier_move, memoryless_move
 from python_models.forecast.counts import Counts, forecast_counts
 from python_models.forecast.ledger import Ledger
-from python_models.forecast.model import StayModel
 from python_models.forecast.objects import outlook
-from python_models.forecast.stays import Stays
 from python_models.survival.bins import DAY
 
 # Shares that may stand in for 10%, and their complements for 90%, when intervals were too narrow.

@@ -3,7 +3,7 @@
 import numpy as np
 
 from python_models.arrays import Floats, ratio
-from python_models.forecast.stays import Stays
+from python_models.fate.stays import Stays
 
 
 def memoryless_move(known: Stays, waiting: Stays, now: float, horizons: Floats) -> Floats:

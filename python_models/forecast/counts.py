@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from python_models.arrays import Floats, Ints
+from python_models.fate.model import StayModel
+from python_models.fate.paths import Doubt, walk
+from python_models.fate.stays import Stays
 from python_models.forecast.arrivals import Arrivals
 from python_models.forecast.ledger import Ledger
-from python_models.forecast.model import StayModel
-from python_models.forecast.paths import Doubt, walk
 from python_models.forecast.sampling import RUNS_PER_WORLD, Sampler, Walkers
-from python_models.forecast.stays import Stays
 
 
 @dataclass(frozen=True)

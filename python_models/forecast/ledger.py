@@ -3,8 +3,8 @@
 import numpy as np
 
 from python_models.arrays import Floats, Ints
-from python_models.forecast.model import StayModel
-from python_models.forecast.stays import Stays
+from python_models.fate.model import StayModel
+from python_models.fate.stays import Stays
 
 TOTALS = ("backlog", "finished", "arrived")
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from python_models.arrays import Floats, row_shares
-from python_models.forecast.model import StayModel
-from python_models.forecast.stays import EARLIER, PREVIOUS, TRAITS, Stays
+from python_models.fate.model import StayModel
+from python_models.fate.stays import EARLIER, PREVIOUS, TRAITS, Stays
 from python_models.sequence.selection import Choice, choose
 
 _LEAST_CASES = 30

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from python_models.arrays import Flags, Floats, Ints
-from python_models.forecast.hazards import FINE_BOUNDS
-from python_models.forecast.model import StayModel
-from python_models.forecast.paths import walk
-from python_models.forecast.stays import Stays
+from python_models.fate.hazards import FINE_BOUNDS
+from python_models.fate.model import StayModel
+from python_models.fate.paths import walk
+from python_models.fate.stays import Stays
 from python_models.survival.bins import BOUNDS
 
 _WALKERS_AT_ONCE = 200_000

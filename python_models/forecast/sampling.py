@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from python_models.arrays import Floats, Ints
+from python_models.fate.model import StayModel
+from python_models.fate.stays import Stays
 from python_models.forecast.arrivals import Arrivals
-from python_models.forecast.model import StayModel
-from python_models.forecast.stays import Stays
 
 RUNS_PER_WORLD = 2
 _WALKERS_AT_ONCE = 200_000

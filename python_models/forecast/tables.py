@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from python_models.arrays import Floats
+from python_models.fate.model import StayModel
+from python_models.fate.stays import TRAITS, Stays
 from python_models.forecast.counts import Counts
 from python_models.forecast.ledger import TOTALS, layout
-from python_models.forecast.model import StayModel
 from python_models.forecast.next_status import TOP
 from python_models.forecast.objects import Outlook, default_limits, stuck_probability
-from python_models.forecast.stays import TRAITS, Stays
 from python_models.survival.bins import DAY, quantile_seconds
 
 BACKLOG_SHARES = (0.5, 0.85, 0.95)

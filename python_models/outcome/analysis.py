@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import special
 
 from python_models.arrays import Floats
-from python_models.forecast.stays import unix_seconds
+from python_models.fate.stays import unix_seconds
 from python_models.notes import note_table
 from python_models.outcome import evaluation
 from python_models.outcome.observations import PERIODS, label_objects, observe

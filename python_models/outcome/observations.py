@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from python_models.forecast.stays import unix_seconds
+from python_models.fate.stays import unix_seconds
 
 PERIODS = ("predictors", "pool", "test")
 _MOST_PER_OBJECT = 12

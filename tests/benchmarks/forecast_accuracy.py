@@ -11,11 +11,11 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
+from python_models.fate.clock import WEEK
+from python_models.fate.fit import fit_stays
+from python_models.fate.stays import Stays, unix_seconds
 from python_models.forecast.baselines import kaplan_meier_move, memoryless_move
-from python_models.forecast.clock import WEEK
-from python_models.forecast.fit import fit_stays
 from python_models.forecast.objects import default_limits, outlook, stuck_probability
-from python_models.forecast.stays import Stays, unix_seconds
 from python_models.predictors import PredictorLevels
 from python_models.simulator import Edge, Workflow, random_workflow, simulate
 from python_models.survival.bins import DAY

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from lifelines import AalenJohansenFitter, KaplanMeierFitter
 
 from dagster_pipeline.limits import parse_limit
+from python_models.fate.clock import WEEK, WeeklyClock
 from python_models.forecast.analysis import forecast
 from python_models.forecast.chain import propagate
-from python_models.forecast.clock import WEEK, WeeklyClock
 from python_models.forecast.ledger import Ledger, layout
 from python_models.survival.bins import SHARP_BOUNDS
 from python_models.survival.life_table import wait_tables

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from python_models.arrays import Flags, Floats, Ints, row_shares
-from python_models.forecast import hazards
-from python_models.forecast.clock import WEEK, WeeklyClock
-from python_models.forecast.hazards import BAND_COUNT, FINE_BOUNDS, FINE_COUNT, fine_bin, shrunk
-from python_models.forecast.model import StayModel
-from python_models.forecast.splits import Split, best_split
-from python_models.forecast.stays import START_KNOWN, Stays
-from python_models.forecast.tails import fit_tails, smooth_hazard
+from python_models.fate import hazards
+from python_models.fate.clock import WEEK, WeeklyClock
+from python_models.fate.hazards import BAND_COUNT, FINE_BOUNDS, FINE_COUNT, fine_bin, shrunk
+from python_models.fate.model import StayModel
+from python_models.fate.splits import Split, best_split
+from python_models.fate.stays import START_KNOWN, Stays
+from python_models.fate.tails import fit_tails, smooth_hazard
 
 _MOST_EXITS = 40
 _DEEPEST = 6

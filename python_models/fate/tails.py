@@ -3,8 +3,8 @@
 import numpy as np
 
 from python_models.arrays import Flags, Floats, row_shares
-from python_models.forecast.hazards import FINE_BOUNDS
-from python_models.forecast.stays import Stays
+from python_models.fate.hazards import FINE_BOUNDS
+from python_models.fate.stays import Stays
 from python_models.survival.bins import BIN_COUNT, BOUNDS, wait_bin
 from python_models.survival.cure import CureFit, fit_cure, typical_log_wait
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from python_models.arrays import Floats, Ints
-from python_models.forecast.hazards import band_of, fine_bin
-from python_models.forecast.model import StayModel
-from python_models.forecast.stays import (
+from python_models.fate.hazards import band_of, fine_bin
+from python_models.fate.model import StayModel
+from python_models.fate.stays import (
     EARLIER,
     LAST_STEP,
     OBJECT_AGE,

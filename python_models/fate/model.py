@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from python_models.arrays import Flags, Floats, Ints, ratio
-from python_models.forecast.clock import WeeklyClock
-from python_models.forecast.hazards import BAND_COUNT, FINE_BOUNDS, FINE_COUNT, band_of, fine_bin
+from python_models.fate.clock import WeeklyClock
+from python_models.fate.hazards import BAND_COUNT, FINE_BOUNDS, FINE_COUNT, band_of, fine_bin
 from python_models.survival.cure import CureFit
 
 # Above any cumulative hazard, so that all groups' curves can be searched as one sorted array.

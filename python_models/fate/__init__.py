@@ -1,0 +1,1 @@
+"""The one model of what becomes of each object, from which every other figure follows."""
