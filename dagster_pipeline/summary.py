@@ -4,7 +4,8 @@ import re
 
 from duckdb import DuckDBPyConnection
 
-from dagster_pipeline.report.build import LATEST_FIGURES, largest_first
+from dagster_pipeline.report.build import largest_first
+from dagster_pipeline.report.headlines import headlines
 from dagster_pipeline.settings import Settings
 from dagster_pipeline.sql import connect
 from python_models.wording import counted, duration, percent
@@ -20,7 +21,7 @@ def summary(settings: Settings) -> str:
         processes = largest_first(connection)
         for process in processes[:_PROCESSES_SHOWN]:
             lines += ["", f"Process {process}"] if len(processes) > 1 else [""]
-            for section in (_flow, _edges, _ahead, _worth, _notes):
+            for section in (_headlines, _edges, _notes):
                 lines += section(connection, process)
         if len(processes) > _PROCESSES_SHOWN:
             more = counted(len(processes) - _PROCESSES_SHOWN, "more process", "more processes")
@@ -55,22 +56,8 @@ def _rows(connection: DuckDBPyConnection) -> list[str]:
     return lines
 
 
-def _flow(connection: DuckDBPyConnection, process: str) -> list[str]:
-    [(starts, endings, bottleneck, share)] = connection.execute(
-        """
-        select
-            string_agg(status, ', ' order by start_share desc, status) filter (is_initial),
-            string_agg(status, ', ' order by visit_count desc, status) filter (is_terminal),
-            min(status) filter (is_bottleneck),
-            max(waiting_share)
-        from rpt_statuses where process = ?
-        """,
-        [process],
-    ).fetchall()
-    lines = [f"Starts: {starts}", f"Ends: {endings or 'none found; name them with --terminal'}"]
-    if bottleneck:
-        lines.append(f"Bottleneck: {bottleneck}, with {percent(share)} of all waiting time")
-    return lines
+def _headlines(connection: DuckDBPyConnection, process: str) -> list[str]:
+    return [f"{topic}: {text}" for topic, text in headlines(connection, process)]
 
 
 def _edges(connection: DuckDBPyConnection, process: str) -> list[str]:
@@ -93,52 +80,10 @@ def _edges(connection: DuckDBPyConnection, process: str) -> list[str]:
     width = max([len(title), *(len(edge[0]) + 2 for edge in real[:_EDGES_SHOWN])])
     [(allows_for_open,)] = connection.execute("select count(*) > 0 from rpt_waits").fetchall()
     wait = "median wait" if allows_for_open else "median of completed stays"
-    return [f"{title:<{width}}  {'moves':>9}  share  {wait}"] + [
+    return ["", f"{title:<{width}}  {'moves':>9}  share  {wait}"] + [
         f"  {name:<{width - 2}}  {count:>9,}  {percent(share):>5}  {duration(seconds)}"
         for name, count, share, seconds in real[:_EDGES_SHOWN]
     ]
-
-
-def _ahead(connection: DuckDBPyConnection, process: str) -> list[str]:
-    [(count, overdue, stuck)] = connection.execute(
-        f"select open_count * (overdue_count is not null)::int, overdue_count, stuck_count "
-        f"from ({LATEST_FIGURES}) where process = ?",
-        [process],
-    ).fetchall()
-    finishing = connection.execute(
-        """
-        select horizon_days, object_count, object_count_low, object_count_high
-        from rpt_total_forecasts where process = ? and measure = 'finished' and not includes_arrivals
-        order by abs(horizon_days - 7) limit 1
-        """,
-        [process],
-    ).fetchall()
-    lines = (
-        [f"Open: {count:,}, of which {overdue:,} overdue and {stuck:,} stuck (some may be both)"]
-        if count
-        else []
-    )
-    return lines + [
-        f"About {mean:,.0f} of them should finish within {duration(days * 86_400)} "
-        f"(90%: {low:,.0f} to {high:,.0f})"
-        for days, mean, low, high in finishing
-        if high > 0
-    ]
-
-
-def _worth(connection: DuckDBPyConnection, process: str) -> list[str]:
-    """A line for each analysis that needs a column of its own, if it had it."""
-    sentences = {
-        "Expected successes among the open: {:,.0f} of {:,}": "sum(probability), count(*) from rpt_outcome_predictions",
-        "Expected value of the open: {:,.0f} of {:,.0f}": "sum(expected_value), sum(weight) from rpt_pipeline_values",
-        "Customers: worth {:,.0f} so far, and {:,.0f} to come": "sum(current_value), sum(future_value) from rpt_customer_values",
-        "Hand-offs: {:,}, of which {:,} went straight back": "sum(out_count), sum(return_count) from rpt_actors",
-    }
-    found = {
-        text: connection.execute(f"select {query} where process = ?", [process]).fetchall()[0]
-        for text, query in sentences.items()
-    }
-    return [text.format(*values) for text, values in found.items() if None not in values]
 
 
 def _notes(connection: DuckDBPyConnection, process: str | None) -> list[str]:

@@ -1,6 +1,9 @@
 """The hidden folder of work files inside the output folder."""
 
+import pickle
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -26,6 +29,17 @@ def remember(settings: Settings) -> None:
 
 def remembered(out: Path) -> Path:
     return out / ".statusflow" / _REMEMBERED
+
+
+def keep_models(settings: Settings, name: str, models: Mapping[str, Any]) -> None:
+    """Hand fitted models on to the run's later steps."""
+    with (settings.work_folder / f"{name}.pickle").open("wb") as file:
+        pickle.dump(models, file)
+
+
+def kept_models(settings: Settings, name: str) -> Mapping[str, Any]:
+    with (settings.work_folder / f"{name}.pickle").open("rb") as file:
+        return pickle.load(file)
 
 
 def dagster_home(settings: Settings) -> Path:

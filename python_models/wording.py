@@ -1,6 +1,7 @@
 """Numbers as people say them."""
 
 import math
+from collections.abc import Sequence
 
 _UNITS = (("d", 86_400), ("h", 3_600), ("min", 60), ("s", 1))
 
@@ -34,3 +35,9 @@ def percent(share: float) -> str:
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     """A count with its noun, such as "1 row" or "1,200 rows"."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(names: Sequence[str]) -> str:
+    """Names as in a sentence, such as "A, B and C"."""
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last

@@ -17,6 +17,7 @@ PUBLIC_DATA = REPOSITORY.parent / "shared" / "data"
 POSTGRES_PASSWORD = "only-for-tests"
 COMMAND = [sys.executable, "-m", "dagster_pipeline"]
 
+_CASES = {"id": "case_id", "status": "activity", "time": "timestamp"}
 REAL_LOGS = {
     "servicenow_incidents": {
         "id": "number",
@@ -26,8 +27,13 @@ REAL_LOGS = {
     },
     "aea_jira": {"id": "ticket", "status": "Status", "time": "As.Of.Date"},
     "helpdesk": {"id": "Case ID", "status": "Activity", "time": "Complete Timestamp"},
-    "bpi2012_a": {"id": "case_id", "status": "activity", "time": "timestamp", "order": "seq"},
-    "sepsis": {"id": "case_id", "status": "activity", "time": "timestamp"},
+    "bpi2012_a": _CASES | {"order": "seq"},
+    "sepsis": _CASES,
+    "bpi2013_incidents": {"id": "sr_number", "status": "sub_status", "time": "changed_at"},
+    "bpi2013_closed_problems": _CASES,
+    "bpi2020_prepaid": _CASES,
+    "bpi2020_international": _CASES,
+    "road_fines_sample": _CASES,
 }
 
 

@@ -1,20 +1,24 @@
 """The flow analysis."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
-from dagster_pipeline.assets.inference import Inference, Tables, by_process, stacked
+from dagster_pipeline.assets.inference import Inference, Tables, by_process, effort, stacked
 from dagster_pipeline.settings import Settings
+from python_models.fate.analysis import Fitted, fate_tables
 from python_models.flow.discovery import discover_flow
 from python_models.flow.drift import status_drift
 from python_models.flow.edge_tables import busiest, posterior_table, score_table
 from python_models.flow.flow_tables import (
     edge_posteriors,
     edge_table,
-    ending_table,
     noise_table,
     status_table,
 )
+from python_models.flow.lasting import Timing
 from python_models.flow.pairs import decode_paths
 from python_models.flow.suspects import suspect_steps
 from python_models.flow.thresholds import threshold_posteriors, threshold_scores
@@ -35,21 +39,24 @@ def true_flow(
     int_pair_counts: pd.DataFrame,
     int_wait_counts: pd.DataFrame,
     int_path_counts: pd.DataFrame,
+    int_sampled_stays: pd.DataFrame,
+    int_processes: pd.DataFrame,
     fct_edges: pd.DataFrame,
 ) -> Tables:
     keep_repeats = settings.repeats == "keep"
     results = {}
-    for process, (statuses, pairs, waits, paths, edges, shown) in by_process(
+    for process, (statuses, pairs, waits, paths, sample, edges, shown) in by_process(
         int_status_counts.sort_values("status_number"),
         int_pair_counts,
         int_wait_counts[~int_wait_counts["is_continued"]],
         int_path_counts,
+        int_sampled_stays,
         fct_edges,
         busiest(fct_edges),
     ):
         flow = discover_flow(
             pairs,
-            waits,
+            Timing.of(waits, sample, int_processes["as_of"].iloc[0]),
             statuses=pd.Index(statuses["status"]),
             terminal=frozenset(statuses["status"][statuses["is_declared_terminal"]]),
             working=frozenset(statuses["status"][statuses["is_declared_working"]]),
@@ -66,12 +73,32 @@ def true_flow(
             "noise_posteriors": posterior_table(shown, "noise_aware", grid),
             "noise_rates": noise_table(flow),
             "status_roles": status_table(flow),
-            "ending_chances": ending_table(flow),
             "path_suspects": suspects.assign(
                 path_code=paths["path_code"].to_numpy()[suspects["path"]]
             ),
         }
     return stacked(results)
+
+
+def fates(
+    settings: Settings,
+    int_processes: pd.DataFrame,
+    status_roles: pd.DataFrame,
+    int_stay_sample: pd.DataFrame,
+    int_cells: pd.DataFrame,
+    int_cycle_counts: pd.DataFrame,
+) -> Mapping[str, Any]:
+    models, results = {}, {}
+    for process, (span, roles, stays, cells, cycles) in by_process(
+        int_processes,
+        status_roles.sort_values("status_number"),
+        int_stay_sample,
+        int_cells,
+        int_cycle_counts,
+    ):
+        models[process] = Fitted.of(stays, cells, roles, span["as_of"].iloc[0])
+        results[process] = fate_tables(models[process], cycles, effort=effort(len(int_processes)))
+    return {"stay_models": models, **stacked(results)}
 
 
 def drift(settings: Settings, int_wait_counts: pd.DataFrame, flow_edges: pd.DataFrame) -> Tables:
@@ -100,9 +127,15 @@ INFERENCES = [
             "noise_posteriors",
             "noise_rates",
             "status_roles",
-            "ending_chances",
             "path_suspects",
         ),
+    ),
+    Inference(
+        "flow",
+        "Modelling",
+        fates,
+        ("cell_fates", "status_models", "ending_chances", "open_endings", "cycle_times"),
+        keeps="stay_models",
     ),
     Inference("flow", "Finding the flow", drift, ("edge_drift",)),
 ]

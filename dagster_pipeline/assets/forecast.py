@@ -1,10 +1,13 @@
 """The forecast analysis."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
-from dagster_pipeline.assets.inference import Inference, Tables, by_process, stacked
+from dagster_pipeline.assets.inference import Inference, Tables, by_process, effort, stacked
 from dagster_pipeline.settings import Settings
+from python_models.fate.analysis import Fitted
 from python_models.forecast.analysis import forecast
 from python_models.forecast.chain import propagate
 from python_models.survival.life_table import wait_tables
@@ -12,26 +15,15 @@ from python_models.survival.life_table import wait_tables
 _PERIODS_AHEAD = 30
 
 
-def forecasts(
-    settings: Settings,
-    int_processes: pd.DataFrame,
-    status_roles: pd.DataFrame,
-    int_stay_sample: pd.DataFrame,
-    int_cells: pd.DataFrame,
-) -> Tables:
-    results = {}
-    for process, (span, statuses, stays, cells) in by_process(
-        int_processes, status_roles, int_stay_sample, int_cells
-    ):
-        results[process] = forecast(
-            stays,
-            cells,
-            statuses,
-            as_of=span["as_of"].iloc[0],
-            horizon_days=settings.horizons,
-            effort=min(1, 3 / len(int_processes)),
-        )
-    return stacked(results)
+def forecasts(settings: Settings, stay_models: Mapping[str, Fitted]) -> Tables:
+    return stacked(
+        {
+            process: forecast(
+                fitted, horizon_days=settings.horizons, effort=effort(len(stay_models))
+            )
+            for process, fitted in stay_models.items()
+        }
+    )
 
 
 def waiting_times(settings: Settings, int_wait_counts: pd.DataFrame) -> Tables:
@@ -45,14 +37,20 @@ def waiting_times(settings: Settings, int_wait_counts: pd.DataFrame) -> Tables:
 
 
 def period_propagation(
-    settings: Settings, int_status_counts: pd.DataFrame, fct_period_transitions: pd.DataFrame
+    settings: Settings,
+    int_status_counts: pd.DataFrame,
+    int_cells: pd.DataFrame,
+    fct_period_transitions: pd.DataFrame,
 ) -> Tables:
     results = {}
-    for process, (statuses, moves) in by_process(int_status_counts, fct_period_transitions):
+    for process, (statuses, cells, moves) in by_process(
+        int_status_counts, int_cells, fct_period_transitions
+    ):
         names = statuses["status"]
         matrix = moves.pivot(index="from_status", columns="to_status", values="object_count")
         matrix = matrix.reindex(index=names, columns=names).fillna(0).to_numpy(float)
-        counts = propagate(statuses["last_count"].to_numpy(), matrix, _PERIODS_AHEAD)
+        present = cells.groupby("status")["object_count"].sum().reindex(names, fill_value=0)
+        counts = propagate(present.to_numpy(), matrix, _PERIODS_AHEAD)
         table = {
             "status": np.tile(names, len(counts)),
             "grain": settings.period,
@@ -77,7 +75,6 @@ INFERENCES = [
             "total_forecasts",
             "daily_forecasts",
             "backlog_dates",
-            "status_models",
             "backtests",
             "forecast_notes",
         ),

@@ -4,14 +4,17 @@ import inspect
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import dagster as dg
 import pandas as pd
 
 from dagster_pipeline.assets.run import RESOURCE, Run
 from dagster_pipeline.dbt_runner import ParsedProject
+from dagster_pipeline.workspace import keep_models, kept_models
 
 Tables = Mapping[str, pd.DataFrame]
+_FITTED = "fitted"
 
 
 def by_process(*tables: pd.DataFrame) -> Iterator[tuple[str, list[pd.DataFrame]]]:
@@ -22,6 +25,11 @@ def by_process(*tables: pd.DataFrame) -> Iterator[tuple[str, list[pd.DataFrame]]
             process,
             [own.get(process, table[:0]) for own, table in zip(groups, tables, strict=True)],
         )
+
+
+def effort(process_count: int) -> float:
+    """The share of its usual simulating that each process gets, so that many do not take long."""
+    return min(1, 3 / process_count)
 
 
 def stacked(results: Mapping[str, Tables]) -> Tables:
@@ -39,18 +47,19 @@ class Inference:
     """`compute` takes the settings, then the tables that its other parameters name.
 
     It returns the tables in `writes`, whose columns are declared as dbt sources. One that it leaves
-    out is written empty.
+    out is written empty. It may also return fitted models under the name in `keeps`; a later
+    inference gets them through a parameter of that name.
     """
 
     analysis: str
     stage: str
-    compute: Callable[..., Tables]
+    compute: Callable[..., Mapping[str, Any]]
     writes: tuple[str, ...]
+    keeps: str | None = None
 
     def assets(self, project: ParsedProject) -> dg.AssetsDefinition:
         reads = [
-            dg.AssetKey(name if project.has_model(name) else ["inferred", name])
-            for name in list(inspect.signature(self.compute).parameters)[1:]
+            _key_of(name, project) for name in list(inspect.signature(self.compute).parameters)[1:]
         ]
         sources = {name: project.source("inferred", name) for name in self.writes}
         specs = [
@@ -69,6 +78,17 @@ class Inference:
             )
             for name, source in sources.items()
         ]
+        if self.keeps:
+            specs.append(
+                dg.AssetSpec(
+                    [_FITTED, self.keeps],
+                    deps=reads,
+                    description="Each process's fitted model, which later analyses draw on.",
+                    group_name=self.analysis,
+                    kinds={"python"},
+                    skippable=True,
+                )
+            )
 
         @dg.multi_asset(
             name=self.compute.__name__,
@@ -79,11 +99,27 @@ class Inference:
         def infer(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult]:
             run = Run.of(context)
             run.announce(self.stage)
-            inputs = (run.warehouse.read(*key.path) for key in reads)
-            tables = defaultdict(pd.DataFrame, self.compute(run.settings, *inputs))
-            for name in (key.path[-1] for key in context.selected_asset_keys):
-                run.warehouse.write(name, tables[name])
-                metadata = {"dagster/row_count": len(tables[name])}
-                yield dg.MaterializeResult(dg.AssetKey(["inferred", name]), metadata=metadata)
+            results = self.compute(run.settings, *(_read(run, key) for key in reads))
+            for key in context.selected_asset_keys:
+                schema, name = key.path
+                if schema == _FITTED:
+                    keep_models(run.settings, name, results[name])
+                    yield dg.MaterializeResult(key, metadata={"processes": len(results[name])})
+                else:
+                    table = results.get(name, pd.DataFrame())
+                    run.warehouse.write(name, table)
+                    yield dg.MaterializeResult(key, metadata={"dagster/row_count": len(table)})
 
         return infer
+
+
+def _key_of(name: str, project: ParsedProject) -> dg.AssetKey:
+    if project.has_model(name):
+        return dg.AssetKey(name)
+    return dg.AssetKey(["inferred" if name in project.inferred_types() else _FITTED, name])
+
+
+def _read(run: Run, key: dg.AssetKey) -> Any:
+    if key.path[0] == _FITTED:
+        return kept_models(run.settings, key.path[-1])
+    return run.warehouse.read(*key.path)

@@ -10,11 +10,12 @@ from typing import Any
 import jinja2
 from duckdb import DuckDBPyConnection
 
+from dagster_pipeline.report.headlines import headlines
 from dagster_pipeline.settings import Settings
 from dagster_pipeline.sql import connect
 
 FOLDER = Path(__file__).parent
-LATEST_FIGURES = (
+_LATEST_FIGURES = (
     "from rpt_run_history semi join rpt_runs using (as_of) semi join rpt_noise using (process)"
 )
 MOST_PROCESSES = 30
@@ -45,7 +46,7 @@ def write_report(settings: Settings) -> None:
 
 def largest_first(connection: DuckDBPyConnection) -> list[str]:
     """The processes of the published run, by their numbers of objects."""
-    query = f"select process from ({LATEST_FIGURES}) order by object_count desc, 1"
+    query = f"select process from ({_LATEST_FIGURES}) order by object_count desc, 1"
     return [process for (process,) in connection.execute(query).fetchall()]
 
 
@@ -61,6 +62,7 @@ def _page_data(connection: DuckDBPyConnection) -> str:
     for process in names[:MOST_PROCESSES]:
         room = _DATA_BYTES - sum(map(len, processes))
         tables = {name: _rows(connection, query, process) for name, query in queries.items()}
+        tables["headlines"] = {"columns": ["topic", "text"], "rows": headlines(connection, process)}
         while len(text := _json({"name": process, "tables": tables})) > room and not processes:
             longest = max(tables.values(), key=lambda table: len(_json(table)))
             del longest["rows"][len(longest["rows"]) // 2 :]

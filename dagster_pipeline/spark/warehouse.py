@@ -23,7 +23,7 @@ _SCHEMAS = ("statusflow_work", "statusflow_raw", "statusflow_inferred")
 _DIGEST_ROWS = 300_000
 # Tables with a row per object or more. The report draws on their first rows, in this order.
 _DIGEST_ORDER = {
-    "rpt_open_objects": "reason is null, age_seconds desc",
+    "rpt_open_objects": "chase_rank nulls last",
     "fct_variants": "variant_rank",
     "rpt_path_anomalies": "surprise desc",
     "rpt_customer_values": "lifetime_value desc",

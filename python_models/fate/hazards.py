@@ -10,6 +10,7 @@ FINE_BOUNDS = np.append(0, 2 ** (np.arange(513) / 16))
 FINE_COUNT = len(FINE_BOUNDS) - 1
 FINE_PER_BAND = 8
 BAND_COUNT = FINE_COUNT // FINE_PER_BAND + 1
+WAIT_STRENGTH = 15.0  # How many stays at risk the hazard of a broader group is worth.
 _NEEDED_GAIN = 4.0
 
 

@@ -7,9 +7,13 @@ import numpy as np
 
 from python_models.arrays import Flags, Floats, Ints, ratio
 from python_models.fate.clock import WeeklyClock
+from python_models.fate.coding import Coding
 from python_models.fate.hazards import BAND_COUNT, FINE_BOUNDS, FINE_COUNT, band_of, fine_bin
-from python_models.survival.cure import CureFit
+from python_models.fate.stays import Stays
 
+STUCK_PROBABILITY = (
+    0.5  # Above this chance of never moving, an object is stuck; dbt's is_stuck agrees.
+)
 # Above any cumulative hazard, so that all groups' curves can be searched as one sorted array.
 _STRIDE = 4096.0
 
@@ -19,27 +23,49 @@ class StayModel:
     """Each status has a tree of groups, with the status's own number as its root.
 
     By status: `exits` (statuses, exits) and their `exit_counts`, `is_weekly` (it waits by the
-    weekly clock), `memory`, `moves_after` each fine bin, `cures`, and the root's `calendar_hazard`.
+    weekly clock), `memory`, `moves_after` each fine bin, and the root's `calendar_hazard`.
     By group: `trait` and `children` (groups, levels), which a leaf points at itself; cumulative
     `hazard` at the fine bounds; and `exit_shares` (groups, bands, exits).
+
+    A cumulative hazard levels off, and what is left of the stays then never ends. Every chance of
+    moving, finishing, succeeding or being stuck is read from these same curves.
     """
 
     now: float
     history_seconds: float
-    is_terminal: Flags
+    coding: Coding
+    longest_path: int
     exits: Ints
     exit_counts: Floats
     clock: WeeklyClock
     is_weekly: Flags
     memory: Floats
     moves_after: Floats
-    cures: list[CureFit]
     calendar_hazard: Floats
     trait: Ints
     children: Ints
     hazard: Floats
     exit_shares: Floats
     traits_used: list[set[int]]
+
+    @property
+    def is_ending(self) -> Flags:
+        return self.coding.is_ending
+
+    def never_moves(self, stays: Stays, seen: Floats | None = None) -> Floats:
+        """The chance that each stay never ends, given that it has lasted until `seen` or now."""
+        group = self.group(stays.status, stays.traits)
+        age = self.age(stays.status, stays.entered, self.now if seen is None else seen)
+        return np.exp(np.minimum(self.hazard_by(group, age) - self.hazard[group, -1], 0))
+
+    def moves_within(self, stays: Stays, horizons: Floats) -> Floats:
+        """The chance that each open stay ends within each of these seconds, as (stays, horizons)."""
+        group = self.group(stays.status, stays.traits)
+        at_present, *later = (
+            self.hazard_by(group, self.age(stays.status, stays.entered, self.now + seconds))
+            for seconds in (0, *horizons)
+        )
+        return -np.expm1(at_present - np.array(later)).T
 
     def group(self, status: Ints, traits: Ints) -> Ints:
         group, rows = status.copy(), np.flatnonzero(self.trait[status] >= 0)

@@ -19,7 +19,10 @@ from python_models.fate.stays import (
 )
 from python_models.survival.bins import wait_bin
 
-_MOST_STEPS = 400
+# For a step and its walkers, two draws each: one for the wait, and one for the way out.
+Uniforms = Callable[[int, Ints], Floats]
+# A walk is given up once it is far longer than any real path, as in a process with no ending.
+_SPARE_STEPS, _MOST_STEPS = 30, 400
 _SHARES_AT_ONCE = 100_000
 
 
@@ -52,32 +55,33 @@ class Doubt:
 def walk(
     model: StayModel,
     starts: Stays,
-    uniforms: Callable[[int, Ints], Floats],
+    uniforms: Uniforms,
     *,
-    until: float,
-    stop_at_endings: bool,
+    until: float = np.inf,
+    seen: Floats | None = None,
     doubt: Doubt | None = None,
 ) -> Iterator[Moves]:
-    """Each step that the walkers take after `model.now` and by `until`.
-
-    `uniforms(step, walkers)` gives two draws for each: one for its wait, one for its exit.
-    """
+    """Each step that the walkers take by `until`, from when they were `seen` or else from now."""
     walker, status, entered = np.arange(len(starts)), starts.status, starts.entered
-    traits = starts.traits.astype(np.int16)
-    age = model.age(status, entered, np.maximum(entered, model.now))
+    traits, coding = starts.traits, model.coding
+    seen = np.maximum(entered, model.now if seen is None else seen)
+    age = model.age(status, entered, seen)
     tilt = None if doubt is None else np.exp(doubt.exit / np.sqrt(model.exit_counts + 1))
     size = _SHARES_AT_ONCE // model.exits.shape[1]
-    for step in range(_MOST_STEPS):
+    for step in range(min(_MOST_STEPS, _SPARE_STEPS + 2 * model.longest_path)):
         for_wait, for_exit = uniforms(step, walker)
         group, hazard = model.group(status, traits), -np.log1p(-for_wait)
         if doubt is not None:
             hazard /= doubt.hazard_factor(model, doubt.world[walker], status, age)
         age, bins = model.age_at(group, hazard if step else hazard + model.hazard_by(group, age))
         time = model.time(status, entered, age)
-        moving = np.flatnonzero(time <= until)
+        moving = np.flatnonzero(
+            np.isfinite(time) & (time <= until) & (model.exit_counts[status, 0] > 0)
+        )
         if not len(moving):
             return
-        walker, status, time = walker[moving], status[moving], np.maximum(time[moving], model.now)
+        walker, status = walker[moving], status[moving]
+        time = np.maximum(time[moving], seen[walker])
         group, band, for_exit = group[moving], band_of(bins[moving]), for_exit[moving]
         exit_ = np.empty(len(moving), np.int64)
         for first in range(0, len(moving), size):
@@ -90,13 +94,12 @@ def walk(
         following = model.exits[status, exit_]
         yield Moves(walker, time, status, exit_, following)
 
-        going = np.flatnonzero(
-            (model.exit_counts[following, 0] > 0)
-            & ~(stop_at_endings & model.is_terminal[following])
-        )
+        going = np.flatnonzero(model.exit_counts[following, 0] > 0)
         walker, entered, traits = walker[going], time[going], traits[moving[going]]
         traits[:, EARLIER] = traits[:, PREVIOUS]
-        traits[:, PREVIOUS] = status[going] + 1
+        traits[:, PREVIOUS] = coding.shown[status[going]] + 1
+        visit_trait = coding.visit_trait[status[going]]
+        traits[np.flatnonzero(visit_trait >= 0), visit_trait[visit_trait >= 0]] = 1
         traits[:, OBJECT_AGE] = wait_bin(entered - starts.started[walker])
         traits[:, STEP] = np.minimum(traits[:, STEP] + 1, LAST_STEP)
         traits[:, START_KNOWN] = 1

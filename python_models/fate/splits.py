@@ -6,8 +6,8 @@ import numpy as np
 
 from python_models.arrays import Flags, Floats, Ints, row_shares
 
-_LEAST_STAYS = 30
-_NEEDED_GAIN = 6.0
+_LEAST_STAYS = 10
+_NEEDED_GAIN = 4.0
 _MAIN_EXITS = 5
 _PARENT_STRENGTH = 15.0
 
@@ -40,6 +40,9 @@ def best_split(
     unsplit = _held_out(whole, parent)
     best, best_gain = None, _NEEDED_GAIN
     for trait, levels in enumerate(traits.T):
+        if levels.min() == levels.max():
+            continue
+        levels = levels.astype(np.int64)
         counts = np.bincount(levels * size + cell, minlength=(levels.max() + 1) * size)
         counts = counts.reshape(-1, size)
         present = np.flatnonzero(counts.sum(axis=1))

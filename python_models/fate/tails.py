@@ -1,49 +1,89 @@
 """The smooth life table of each status, which thin data and unseen ages fall back on."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from python_models.arrays import Flags, Floats, row_shares
 from python_models.fate.hazards import FINE_BOUNDS
 from python_models.fate.stays import Stays
-from python_models.survival.bins import BIN_COUNT, BOUNDS, wait_bin
-from python_models.survival.cure import CureFit, fit_cure, typical_log_wait
+from python_models.flow.endings import dead_ends
+from python_models.survival.bins import BOUNDS, count_by_bin
+from python_models.survival.cure import NONE_HELD, SOME_SLOW, Pace, fit_cure
 
-_WORKING_SHARES = np.array(
-    [0, 0.001, 0.003, 0.006, 0.01, 0.02, 0.035, 0.06, 0.1, 0.17, 0.3, 0.5, 0.8]
-)
-_WORKING_PRIOR = row_shares(np.array([25, 3, 3, 3, 3, 3, 3, 2.5, 2, 1, 0.5, 0.25, 0.1]))
-_ENDING_SHARES = np.array([0, 0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 0.997, 0.9995])
-_MOST_EVIDENCE = 1500
+# Priors over the cure model's EXPLANATIONS.
+_WORKING_PRIOR = np.array([0.35, 0.45, 0.18, 0.02])
+_ENDING_PRIOR = np.array([0.15, 0.05, 0.1, 0.7])
+# Work that is sent back, as a rejected claim is, is far more often given up than merely held.
+_SENT_BACK_FACTORS = np.array([1, 0.25, 4, 4])
+# The working prior is worth this many statuses, beside what the process's other statuses show.
+_WORKING_PRIOR_STRENGTH = 3
+_POOLING_ROUNDS = 10
+_EARLY_SHARE = 0.25
 
 
-def fit_tails(stays: Stays, now: float, is_terminal: Flags) -> list[CureFit]:
-    """A cure model per status. How often other statuses freeze informs each one's prior."""
-    counts = np.zeros((2, len(is_terminal), BIN_COUNT))
-    bins = wait_bin(np.minimum(stays.left, now) - stays.entered)
-    np.add.at(counts, ((stays.next_status < 0).astype(int), stays.status, bins), 1)
-    usual = typical_log_wait(counts[0, ~is_terminal].sum(axis=0))
+@dataclass(frozen=True)
+class Tails:
+    """`hazards` is the chance of leaving in each fine bin (statuses, bins), from a cure model of
+    each status under its row of `priors`."""
 
-    def fit(status: int, shares: Floats, prior: Floats) -> CureFit:
-        return fit_cure(
-            *counts[:, status],
-            shares=shares,
-            prior=prior,
-            usual_log_wait=usual,
-            most_evidence=_MOST_EVIDENCE,
+    now: float
+    pace: Pace
+    priors: Floats
+    hazards: Floats
+
+    @classmethod
+    def of(cls, known: Stays, timed: Stays, now: float, is_ending: Flags) -> "Tails":
+        """`known` are whole objects, and `timed` those of their stays whose length can be told."""
+        seconds = np.minimum(timed.left, now) - timed.entered
+        moved, resting = count_by_bin(timed.status, seconds, timed.next_status < 0, len(is_ending))
+        pace = Pace.of(moved[~is_ending].sum(axis=0), _early_lives(known, is_ending))
+        curves = np.array(
+            [fit_cure(*counts, pace).curves() for counts in zip(moved, resting, strict=True)]
         )
 
-    working = np.flatnonzero(~is_terminal).tolist()
-    alone = {status: fit(status, _WORKING_SHARES, _WORKING_PRIOR).posterior for status in working}
-    pooled = sum(alone.values(), 3 * _WORKING_PRIOR)
-    return [
-        fit(status, _ENDING_SHARES, np.ones(len(_ENDING_SHARES)))
-        if is_terminal[status]
-        else fit(status, _WORKING_SHARES, row_shares(pooled - alone[status]))
-        for status in range(len(is_terminal))
-    ]
+        priors = np.tile(_ENDING_PRIOR, (len(curves), 1))
+        priors[~is_ending] = _pooled_priors(curves[~is_ending, :, 0])
+        is_sent_back = dead_ends(known.owner, known.status, len(is_ending)) & ~is_ending
+        priors[is_sent_back] *= _SENT_BACK_FACTORS
+        return cls(now, pace, priors, np.array(list(map(_fine_hazard, curves, priors))))
+
+    def refitted(self, stays: Stays) -> Floats:
+        """The row of `hazards` for some stays of one status, fitted on them alone."""
+        seconds = np.minimum(stays.left, self.now) - stays.entered
+        [moved], [resting] = count_by_bin(0 * stays.status, seconds, stays.next_status < 0, 1)
+        curves = fit_cure(moved, resting, self.pace).curves()
+        return _fine_hazard(curves, self.priors[stays.status[0]])
 
 
-def smooth_hazard(cure: CureFit) -> Floats:
-    """The chance of leaving in each fine bin."""
-    cumulative = np.interp(FINE_BOUNDS, BOUNDS, -np.log(np.maximum(cure.survival, 1e-300)))
-    return np.clip(-np.expm1(-np.diff(cumulative)), 0, 0.5)
+def _early_lives(known: Stays, is_ending: Flags) -> Floats:
+    """The seconds from start to first ending, or else to latest move, of the earliest objects.
+
+    Later ones have not had the time to show how long they take.
+    """
+    ends = known[is_ending[known.status] | known.is_last]
+    ends = ends[np.diff(ends.owner, prepend=-1) != 0]
+    if len(ends):
+        ends = ends[ends.started <= np.quantile(ends.started, _EARLY_SHARE)]
+    return ends.entered - ends.started
+
+
+def _pooled_priors(evidence: Floats) -> Floats:
+    """Each working status's prior (statuses, explanations), by empirical Bayes from the others.
+
+    Where held stays never end in other statuses, a silence in this one is sooner believed to be for
+    good. Statuses in which none are held say nothing about that.
+    """
+    priors = np.tile(_WORKING_PRIOR, (len(evidence), 1))
+    for _ in range(_POOLING_ROUNDS):
+        if_held = row_shares(priors * evidence)[:, SOME_SLOW:]
+        others = if_held.sum(axis=0) - if_held
+        shares = row_shares(_WORKING_PRIOR_STRENGTH * _WORKING_PRIOR[SOME_SLOW:] + others)
+        priors[:, SOME_SLOW:] = (1 - _WORKING_PRIOR[NONE_HELD]) * shares
+    return priors
+
+
+def _fine_hazard(curves: Floats, prior: Floats) -> Floats:
+    survival = prior @ curves / (prior @ curves[:, 0])
+    cumulative = np.interp(FINE_BOUNDS, BOUNDS, -np.log(np.maximum(survival, 1e-300)))
+    return np.maximum(-np.expm1(-np.diff(cumulative)), 0)

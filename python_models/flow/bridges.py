@@ -12,11 +12,17 @@ def bridges(is_kept: Flags, preference: Floats, *, sources: Flags, needed: Flags
     matrices to make statuses lead to an ending instead.
     """
     added = np.zeros(is_kept.shape, dtype=bool)
-    reached = sources.copy()
     while True:
-        while (wider := reached | (is_kept | added)[reached].any(axis=0)).sum() > reached.sum():
-            reached = wider
+        reached = reachable(is_kept | added, sources)
         options = preference * np.outer(reached, needed & ~reached)
         if not options.any():
             return added
         added[np.unravel_index(options.argmax(), options.shape)] = True
+
+
+def reachable(is_edge: Flags, sources: Flags) -> Flags:
+    """The `sources`, and every status that edges lead to from them."""
+    reached = sources
+    while (wider := reached | is_edge[reached].any(axis=0)).sum() > reached.sum():
+        reached = wider
+    return reached

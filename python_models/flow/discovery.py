@@ -5,22 +5,24 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from python_models.arrays import Flags, Floats
+from python_models.arrays import Flags, Floats, Ints
+from python_models.flow import endings
 from python_models.flow.bridges import bridges
-from python_models.flow.endings import after_endings, infer_endings, initial_statuses
+from python_models.flow.lasting import Lasting, Timing
 from python_models.flow.noise_fit import NoiseFit, fit_noise
 from python_models.flow.pairs import BOUNDARY, pair_matrix
-from python_models.survival.bins import BIN_COUNT
 
-_RESTING_SHARE = 0.25
-_RESTING_OBJECTS = 10
 _WELL_USED_VISITS = 5
 _WELL_USED_SHARE = 0.005
 
 
 @dataclass(frozen=True)
 class Flow:
-    """Arrays follow the order of `statuses`; `observed` and `fit` hold pair matrices."""
+    """Arrays follow the order of `statuses`; `observed` and `fit` hold pair matrices.
+
+    A late ending is an ending only for objects that have already been through one. `ending_name`
+    is the status that each ending is reported as.
+    """
 
     statuses: pd.Index
     observed: Floats
@@ -28,8 +30,8 @@ class Flow:
     is_real: Flags
     is_initial: Flags
     is_terminal: Flags
-    is_resting_place: Flags
-    ending_share: Floats
+    is_late_ending: Flags
+    ending_name: Ints
 
     def real_edges(self) -> set[tuple[str, str]]:
         return {(self.statuses[a], self.statuses[b]) for a, b in np.argwhere(self.is_real)}
@@ -37,7 +39,7 @@ class Flow:
 
 def discover_flow(
     pairs: pd.DataFrame,
-    waits: pd.DataFrame | None = None,
+    timing: Timing | None = None,
     *,
     statuses: pd.Index | None = None,
     terminal: frozenset[str] = frozenset(),
@@ -46,8 +48,8 @@ def discover_flow(
 ) -> Flow:
     """Discover the flow from `pairs` (see `count_pairs`), repeats included where they are known.
 
-    `waits` has status, next_status (null while open), wait_bin and stay_count. Without it, a status
-    is terminal if no real edge leaves it. `terminal` and `working` statuses are taken as declared.
+    Without `timing`, a status is terminal if no real edge leaves it. `terminal` and `working`
+    statuses are taken as declared.
     """
     if statuses is None:
         statuses = pd.Index(sorted({*pairs["from_status"], *pairs["to_status"]} - {BOUNDARY}))
@@ -56,24 +58,22 @@ def discover_flow(
     is_other = ~np.eye(len(statuses), dtype=bool)
     is_seen = (observed[:-1, :-1] > 0) & (is_other | keep_repeats)
     is_real = is_seen & (fit.probability[:-1, :-1] > 0.5)
-    moves = fit.true[:-1, :-1] * is_real * is_other
+    moves, starts = fit.true[:-1, :-1] * is_real * is_other, fit.true[-1, :-1]
+    is_initial = endings.initial_statuses(starts)
 
-    if waits is None:
-        is_terminal, ending_share = moves.sum(axis=1) == 0, np.full(len(statuses), np.nan)
-    else:
-        moved, resting = _by_bin(waits, statuses, is_real & is_other)
+    lasting = Lasting.of(timing, statuses, is_real & is_other) if timing else None
+    if lasting:
         false_ends = np.maximum(
             fit.noise[:-1, -1], (1 - fit.probability[:-1, -1]) * observed[:-1, -1]
         )
-        is_terminal, ending_share = infer_endings(moved, resting, false_ends)
+        is_terminal = lasting.terminal_statuses(false_ends)
+    else:
+        is_terminal = moves.sum(axis=1) == 0
     # Objects that are born in a status and have never left it may just not have started.
     is_terminal &= (is_seen & is_other).any(axis=0)
-    is_declared = statuses.isin(terminal)
-    is_terminal = is_terminal | is_declared | after_endings(moves, is_declared, is_terminal)
-    is_terminal &= ~statuses.isin(working)
-    is_common_rest = (ending_share >= _RESTING_SHARE) & (observed[:-1, -1] >= _RESTING_OBJECTS)
-    is_resting_place = is_terminal | (is_common_rest & ~statuses.isin(working))
-    is_initial = initial_statuses(fit.true[-1, :-1])
+    is_declared, is_working = statuses.isin(terminal), statuses.isin(working)
+    is_terminal |= is_declared | endings.closing_steps(moves, starts, is_declared, is_terminal)
+    is_terminal &= ~is_working
 
     changes = fit.true - np.diag(np.diag(fit.true))
     visits = np.maximum(changes.sum(axis=0), changes.sum(axis=1))[:-1]
@@ -81,15 +81,12 @@ def discover_flow(
     preference = is_seen * is_other * (fit.probability[:-1, :-1] + 1e-12 * observed[:-1, :-1])
     is_real |= bridges(is_real, preference, sources=is_initial, needed=needed)
     is_real |= bridges(is_real.T, preference.T, sources=is_terminal, needed=needed).T
+
+    if lasting:
+        is_late_ending = lasting.late_endings(is_real, is_terminal) & ~is_working
+        ending_name = endings.joint_endings(lasting.is_together, observed[:-1, -1], is_terminal)
+    else:
+        is_late_ending, ending_name = np.zeros_like(is_terminal), np.arange(len(statuses))
     return Flow(
-        statuses, observed, fit, is_real, is_initial, is_terminal, is_resting_place, ending_share
+        statuses, observed, fit, is_real, is_initial, is_terminal, is_late_ending, ending_name
     )
-
-
-def _by_bin(waits: pd.DataFrame, statuses: pd.Index, is_exit: Flags) -> tuple[Floats, Floats]:
-    status, following = (statuses.get_indexer(waits[name]) for name in ("status", "next_status"))
-    counts = np.zeros((2, len(statuses), BIN_COUNT))
-    is_open = following < 0
-    weight = waits["stay_count"].to_numpy() * (is_open | is_exit[status, following])
-    np.add.at(counts, (is_open.astype(int), status, waits["wait_bin"].to_numpy()), weight)
-    return counts[0], counts[1]

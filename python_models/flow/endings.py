@@ -1,16 +1,19 @@
-"""Which statuses begin and end a process."""
+"""Which statuses begin and end a process, from the shape of its flow.
+
+Matrices of `moves` count real edges, as (from, to). `lasting.py` has the evidence of the waits.
+"""
 
 import numpy as np
+import pandas as pd
+from scipy.sparse.csgraph import connected_components
 
-from python_models.arrays import Flags, Floats, ratio, row_shares
-from python_models.survival.cure import fit_cure, typical_log_wait
+from python_models.arrays import Flags, Floats, Ints, ratio, row_shares
+from python_models.flow.absorption import absorption
+from python_models.flow.bridges import reachable
 
-_SHARES = np.array([0, 0.02, 0.05, *np.arange(0.1, 0.96, 0.05), 0.98, 0.998])
-# Most statuses are left by nearly all, a third are left by nearly none, and a few lie between.
-_PRIOR = np.array([0.3, 0.15, 0.07, *np.full(len(_SHARES) - 5, 0.007), 0.08, 0.27])
 _LEAST_START_SHARE = 0.02
-_LEAST_RESTING_SHARE = 0.1
 _MOSTLY = 0.8
+_NEARLY_ALL = 0.9
 
 
 def initial_statuses(first_counts: Floats) -> Flags:
@@ -18,42 +21,56 @@ def initial_statuses(first_counts: Floats) -> Flags:
     return (row_shares(first_counts) >= _LEAST_START_SHARE) | (first_counts == first_counts.max())
 
 
-def infer_endings(moved: Floats, resting: Floats, false_ends: Floats) -> tuple[Flags, Floats]:
-    """Whether each status is terminal, and the share of its stays that end there for good.
+def stamped_together(moves: Floats, instant_moves: Floats) -> Flags:
+    """Pairs of statuses that follow each other within a second, in either order."""
+    is_instant = (moves > 0) & (instant_moves >= _NEARLY_ALL * moves)
+    return is_instant & is_instant.T
 
-    `moved` (statuses, bins) counts stays that left along real edges, and `resting` the open ones
-    by age. `false_ends` is how many of the latter are expected to be wrongly recorded last rows.
 
-    Moves that took under a second are passed over: where several closing statuses are stamped at once in
-    any order, each is an ending.
+def dead_ends(owner: Ints, status: Ints, count: int) -> Flags:
+    """Which of `count` statuses objects mostly leave for one that they have been in before.
+
+    The stays are in order of their object, `owner`, and then of step.
     """
-    # Wrong last rows belong to objects that finished long ago, so they are taken from the oldest.
-    older = np.cumsum(resting[:, ::-1], axis=1)[:, ::-1]
-    resting = np.clip(older - false_ends[:, None], 0, resting)
-    resting_share = ratio(resting.sum(axis=1), resting.sum(axis=1) + moved.sum(axis=1))
-    is_never_left = (moved.sum(axis=1) == 0) & (resting_share > 0)
-    usual = typical_log_wait(moved.sum(axis=0))
-    is_terminal, share = np.zeros(len(moved), dtype=bool), np.full(len(moved), np.nan)
-    for status in np.flatnonzero(resting_share >= _LEAST_RESTING_SHARE):
-        fit = fit_cure(
-            moved[status],
-            resting[status],
-            shares=_SHARES,
-            prior=_PRIOR,
-            usual_log_wait=usual,
-            most_evidence=400,
-        )
-        share[status] = fit.mean
-        needed = 0.5 if is_never_left[status] else 0.95
-        is_terminal[status] = fit.probability_above(0.4) > needed
-    return (is_terminal if is_terminal.any() else is_never_left), share
+    is_return = pd.Series(owner * count + status).duplicated().to_numpy()
+    is_move = owner[1:] == owner[:-1]
+    returns = np.bincount(status[:-1], is_return[1:], count)
+    return returns > 0.5 * np.bincount(status[:-1], is_move, count)
 
 
-def after_endings(moves: Floats, is_declared: Flags, is_terminal: Flags) -> Flags:
-    """Statuses that only carry finished objects from a declared ending on to a later one."""
-    into, onward = row_shares(moves.T), row_shares(moves)
-    follows, precedes = is_declared, is_terminal & ~is_declared
-    for _ in range(len(moves) if is_declared.any() else 0):
-        follows = follows | (into @ follows >= _MOSTLY)
-        precedes = (precedes | (onward @ precedes >= _MOSTLY)) & ~is_declared
-    return follows & precedes
+def main_resting_place(moves: Floats, resting: Floats, is_terminal: Flags) -> Flags:
+    """The status, if any, that holds most of all objects, and that few leave for another ending.
+
+    It is an ending however long those few take. `resting` counts the objects in each status.
+    """
+    is_main = (row_shares(resting) > 0.5) & (ratio(resting, resting + moves.sum(axis=1)) > _MOSTLY)
+    chances = absorption(moves, is_terminal | is_main)
+    ends_elsewhere = row_shares(moves) @ chances[:, is_terminal & ~is_main].sum(axis=1)
+    return is_main & (ends_elsewhere < 0.5)
+
+
+def closing_steps(moves: Floats, starts: Floats, is_declared: Flags, is_terminal: Flags) -> Flags:
+    """Statuses that only carry finished objects from a declared ending on to a later one.
+
+    Such a status is the usual way on from an ending, is entered from nowhere else, and leads to an
+    ending that work does not usually lead to. `starts` counts the objects that begin in each status.
+    """
+    onward = row_shares(moves)
+    into = ratio(moves.T, (moves.sum(axis=0) + starts)[:, None])
+    is_closing = reachable(moves > 0, is_declared) & ~is_declared & ~is_terminal
+    while True:
+        is_done = is_closing | is_declared | is_terminal
+        is_left_for_good = is_done & (onward @ is_done >= _MOSTLY)
+        is_later_ending = is_terminal & (into @ is_done >= 0.5)
+        follows = into @ is_left_for_good >= _NEARLY_ALL
+        closes = onward @ (is_closing | is_later_ending) >= _MOSTLY
+        if (follows & closes)[is_closing].all():
+            return is_closing
+        is_closing &= follows & closes
+
+
+def joint_endings(is_together: Flags, resting: Floats, is_terminal: Flags) -> Ints:
+    """The status that each one's ending is named after: itself or, where endings are stamped
+    together, the one of them that most objects are left in."""
+    _, joint = connected_components(is_together & np.outer(is_terminal, is_terminal))
+    return np.where(joint[:, None] == joint, resting, -1).argmax(axis=1)

@@ -5,7 +5,6 @@ import pandas as pd
 from scipy import special
 
 from python_models.arrays import Ints, ratio, row_shares
-from python_models.flow.absorption import absorption
 from python_models.flow.discovery import Flow
 from python_models.flow.edge_tables import EDGE
 from python_models.flow.evidence import faintest_signal, signal_log_likelihood
@@ -68,26 +67,12 @@ def status_table(flow: Flow) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "status": flow.statuses,
+            "status_number": np.arange(1, len(flow.statuses) + 1),
             "is_initial": flow.is_initial,
             "is_terminal": flow.is_terminal,
-            "is_resting_place": flow.is_resting_place,
+            "is_late_ending": flow.is_late_ending,
+            "ending_status": flow.statuses[flow.ending_name],
             "start_share": row_shares(flow.fit.true[-1, :-1]),
-            "ending_share": flow.ending_share,
-        }
-    )
-
-
-def ending_table(flow: Flow) -> pd.DataFrame:
-    """From each status along real edges: the chance of each ending, and the steps to finish."""
-    moves = np.maximum(flow.observed - flow.fit.noise, 0.5)[:-1, :-1] * flow.is_real
-    chances, steps = absorption(moves, flow.is_terminal)
-    status, ending = np.nonzero(chances > 1e-9)
-    return pd.DataFrame(
-        {
-            "status": flow.statuses[status],
-            "ending_status": flow.statuses[ending],
-            "probability": chances[status, ending],
-            "expected_steps": steps[status],
         }
     )
 

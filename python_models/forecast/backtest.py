@@ -1,7 +1,7 @@
 """Replaying past cut-offs through the same code, to learn how far the forecasts can be trusted."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from python_models.fate.stays import Stays
 from python_models.forecast.arrivals import Arrivals
 from python_models.forecast.baselines import kaplan_meier_move, memoryless_move
 from python_models.forecast.counts import Counts, forecast_counts
-from python_models.forecast.ledger import Ledger
+from python_models.forecast.ledger import TOTALS, Ledger, layout
 from python_models.forecast.objects import outlook
 from python_models.survival.bins import DAY
 
@@ -25,11 +25,13 @@ _MOST_OBJECTS = 1000
 @dataclass(frozen=True)
 class Replay:
     """One cut-off: its scores, its count forecasts with what then happened (NaN where that is not
-    known yet), and for each of TAILS the misses and trials (2, 2, tails) below and above."""
+    known yet), which of those counts is the `finished` total, and for each of TAILS the misses and
+    trials (2, 2, tails) below and above."""
 
     cutoff: float
     scores: list[tuple[float, str, str, float, int]]
     counts: dict[bool, tuple[Counts, Floats, Floats]]
+    finished: int
     tail_misses: Floats
 
 
@@ -40,23 +42,22 @@ def cutoffs(now: float, history_seconds: float, horizons: Floats, count: int) ->
 
 
 def replay(
-    model: StayModel, history: Stays, now: float, horizons: Floats, rng: np.random.Generator
+    model: StayModel, history: Stays, today: Arrivals, horizons: Floats, rng: np.random.Generator
 ) -> Replay:
-    """Score a model that was fitted at an earlier time on what `history` shows up to `now`."""
-    cutoff = model.now
+    """Score a model that was fitted at an earlier time on what `history` shows up to today."""
+    cutoff, now = model.now, today.now
     # What became of an object with a gap or a delete cannot be set against a forecast.
     is_cut_off = np.isfinite(history.left) & (history.next_status < 0)
     history = history[~np.isin(history.owner, history.owner[is_cut_off])]
-    present = history[(history.entered <= cutoff) & (history.left > cutoff)]
-    present = replace(present, is_finished=model.is_terminal[present.status])
-    waiting = present[~present.is_finished]
+    present = history.held_at(cutoff)
+    waiting = present[~model.is_ending[present.status]]
     waiting = waiting[np.sort(rng.permutation(len(waiting))[:_MOST_OBJECTS])]
     shares = [0.5, *TAILS, *(1 - tail for tail in TAILS)]
     ahead = outlook(model, waiting, horizons, shares, futures=100, rng=rng)
-    finished = np.full(history.owner.max(initial=0) + 1, np.inf)
-    endings = history[model.is_terminal[history.status] & (history.entered > cutoff)]
-    np.minimum.at(finished, endings.owner, endings.entered)
-    remaining = finished[waiting.owner] - cutoff
+    finish_times = np.full(history.owner.max(initial=0) + 1, np.inf)
+    endings = history[model.is_ending[history.status] & (history.entered > cutoff)]
+    np.minimum.at(finish_times, endings.owner, endings.entered)
+    remaining = finish_times[waiting.owner] - cutoff
 
     known, scores = history.until(cutoff), []
     moves = {
@@ -103,9 +104,10 @@ def replay(
     for includes_arrivals in (False, True):
         actual = happened(model, history, horizons, includes_arrivals=includes_arrivals)
         naive = _repeat_the_past(model, known, horizons, includes_arrivals)
-        actual[~is_due] = np.nan
+        actual[cutoff + horizons > (today.stopped if includes_arrivals else now)] = np.nan
         counts[includes_arrivals] = forecasts[includes_arrivals, "count"], actual, naive
-    return Replay(cutoff, scores, counts, tail_misses)
+    finished = layout(model)["totals"].start + TOTALS.index("finished")
+    return Replay(cutoff, scores, counts, finished, tail_misses)
 
 
 def happened(
@@ -127,8 +129,7 @@ def happened(
     ledger.move(0 * exit_, moved.left, moved.status, moved.next_status, exit_, moved.count)
     new = stays[(stays.started > since) & (stays.entered <= times[-1]) & stays.is_first]
     ledger.arrive(0 * new.status, new.entered, new.status, new.count)
-    present = stays[(stays.entered <= since) & (stays.left > since)]
-    present = replace(present, is_finished=model.is_terminal[present.status])
+    present = stays.held_at(since)
     return ledger.by_time(ledger.totals(present, present.count)[0][0])
 
 
@@ -192,6 +193,10 @@ def score_table(replays: list[Replay], horizons: Floats, others: Sequence[tuple]
                 scores.append(
                     (horizons[at], *names, values[at, telling[at]].mean(), telling[at].sum())
                 )
+        # The summary's own forecast: how many finish, of the objects that are already there.
+        has_held = is_covered(wider[0], actual[0])[:, each.finished]
+        for at in np.flatnonzero(~np.isnan(actual[0][:, each.finished])):
+            scores.append((horizons[at], "finished_coverage", "statusflow", float(has_held[at]), 1))
         misses, trials = each.tail_misses[:, :, 0]
         if trials.all():
             coverage = max(1 - (misses / trials).sum(), 0)
@@ -209,8 +214,8 @@ def _brier(probability: Floats | float, outcome: Flags) -> float:
 def _recent_finish_rate(model: StayModel, known: Stays, horizon: float) -> float:
     """The share of the objects open one horizon ago that has finished since."""
     before = model.now - horizon
-    was_open = (known.entered <= before) & (known.left > before) & ~model.is_terminal[known.status]
-    done = known.owner[(known.entered > before) & model.is_terminal[known.status]]
+    was_open = (known.entered <= before) & (known.left > before) & ~model.is_ending[known.status]
+    done = known.owner[(known.entered > before) & model.is_ending[known.status]]
     return float(np.isin(known.owner[was_open], done).mean()) if was_open.any() else 0.5
 
 

@@ -102,10 +102,9 @@ def forecast_counts(
             bounds = _summarise(totals, within, true_chance if is_thinned else None, is_signed)
             results[includes_arrivals, unit] = Counts(*map(ledger.by_time, (*bounds, traffic)))
         # Today's open objects can at most all end up in one place.
-        ceiling = np.full(
-            results[False, unit].mean.shape[1], np.abs(amount[~present.is_finished]).sum()
-        )
-        np.add.at(ceiling, present.status, np.abs(amount) * present.is_finished)
+        is_finished = model.is_ending[present.status]
+        ceiling = np.full(results[False, unit].mean.shape[1], np.abs(amount[~is_finished]).sum())
+        np.add.at(ceiling, model.coding.shown[present.status], np.abs(amount) * is_finished)
         results[False, unit] = replace(results[False, unit], ceiling=ceiling)
     return results
 
@@ -132,7 +131,7 @@ def _record(
             ledger.arrive(
                 batch.run[new], starts.entered[new], starts.status[new], amounts[unit][new]
             )
-    for moves in walk(model, starts, uniforms, until=until, stop_at_endings=False, doubt=doubt):
+    for moves in walk(model, starts, uniforms, until=until, doubt=doubt):
         first_new = np.searchsorted(moves.walker, batch.first_new)
         for (is_new, unit), ledger in ledgers.items():
             own = slice(first_new, None) if is_new else slice(first_new)

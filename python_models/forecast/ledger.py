@@ -10,14 +10,26 @@ TOTALS = ("backlog", "finished", "arrived")
 
 
 def layout(model: StayModel) -> dict[str, slice]:
-    """The quantities in turn: the statuses, the TOTALS, and the model's exits, status by status."""
-    statuses = len(model.exits)
+    """The quantities in turn: the statuses, the TOTALS, and the edges."""
+    statuses = len(model.coding.names)
     edges = statuses + len(TOTALS)
     return {
         "statuses": slice(0, statuses),
         "totals": slice(statuses, edges),
-        "edges": slice(edges, edges + np.count_nonzero(model.exit_counts)),
+        "edges": slice(edges, edges + edge_numbers(model).max() + 1),
     }
+
+
+def edge_numbers(model: StayModel) -> Ints:
+    """The edge that each of the model's exits is (statuses, exits), in order of from and to; else -1.
+
+    Two exits are one edge where they differ only in that one leads to, or from, a late ending.
+    """
+    shown, is_exit = model.coding.shown, model.exit_counts > 0
+    pairs = shown[:, None] * len(shown) + shown[model.exits]
+    numbers = np.full(pairs.shape, -1)
+    numbers[is_exit] = np.unique(pairs[is_exit], return_inverse=True)[1]
+    return numbers
 
 
 class Ledger:
@@ -36,19 +48,18 @@ class Ledger:
         self._backlog, self._finished, self._arrived = range(
             parts["totals"].start, parts["totals"].stop
         )
-        is_edge = model.exit_counts > 0
-        self._edge = np.where(is_edge, np.cumsum(is_edge).reshape(is_edge.shape) - 1, -1)
+        self._edge, self._shown = edge_numbers(model), model.coding.shown
         self._changes = np.zeros((runs, len(times), parts["totals"].stop))
         self._gains = np.zeros(self._changes.shape[1:])
-        self._moves = np.zeros((runs, len(self._edge_times), is_edge.sum()))
+        self._moves = np.zeros((runs, len(self._edge_times), self._edge.max() + 1))
 
     def move(
         self, run: Ints, time: Floats, status: Ints, following: Ints, exit_: Ints, amount: Floats
     ) -> None:
         """`exit_` is -1 for a move along an edge that the model does not have."""
-        at, ended = np.searchsorted(self._times, time), self._model.is_terminal
-        self._gain(run, at, following, amount)
-        _add(self._changes, run, at, status, -amount)
+        at, ended = np.searchsorted(self._times, time), self._model.is_ending
+        self._gain(run, at, self._shown[following], amount)
+        _add(self._changes, run, at, self._shown[status], -amount)
         own = np.flatnonzero(ended[following] & ~ended[status])
         self._gain(run[own], at[own], self._finished, amount[own])
         _add(self._changes, run[own], at[own], self._backlog, -amount[own])
@@ -60,8 +71,8 @@ class Ledger:
 
     def arrive(self, run: Ints, time: Floats, status: Ints, amount: Floats) -> None:
         at = np.searchsorted(self._times, time)
-        total = np.where(self._model.is_terminal[status], self._finished, self._backlog)
-        for quantity in (status, self._arrived, total):
+        total = np.where(self._model.is_ending[status], self._finished, self._backlog)
+        for quantity in (self._shown[status], self._arrived, total):
             self._gain(run, at, quantity, amount)
 
     def absorb(self, other: "Ledger") -> None:
@@ -72,8 +83,9 @@ class Ledger:
     def totals(self, present: Stays, amount: Floats) -> tuple[Floats, Floats]:
         """The entries of each run (runs, entries), starting from the present, and their traffic."""
         runs = len(self._changes)
-        start = np.bincount(present.status, amount, self._changes.shape[-1]).astype(float)
-        start[self._backlog] = amount[~present.is_finished].sum()
+        quantities = self._changes.shape[-1]
+        start = np.bincount(self._shown[present.status], amount, quantities).astype(float)
+        start[self._backlog] = amount[~self._model.is_ending[present.status]].sum()
         held, moved = np.cumsum(self._changes, axis=1), np.cumsum(self._moves, axis=1)
         gained, change = np.cumsum(self._gains, axis=0) / runs, held.mean(axis=0)
         held += start

@@ -7,7 +7,7 @@ import pandas as pd
 
 from python_models.arrays import Floats, row_shares
 from python_models.fate.model import StayModel
-from python_models.fate.stays import EARLIER, PREVIOUS, TRAITS, Stays
+from python_models.fate.stays import EARLIER, FIRST_PREDICTOR, PREVIOUS, Stays
 from python_models.sequence.selection import Choice, choose
 
 _LEAST_CASES = 30
@@ -36,7 +36,7 @@ class NextStatus:
                 & (history.left > model.now)
                 & (history.next_status >= 0)
             ]
-            moved = moved[~model.is_terminal[moved.status]]
+            moved = moved[~model.is_ending[moved.status]]
             is_taken = model.exits[moved.status] == moved.next_status[:, None]
             both = _by_life_table(model, moved), _by_sequence(choice, model, history, moved)
             losses = np.array(
@@ -83,7 +83,7 @@ def _by_sequence(choice: Choice, model: StayModel, history: Stays, stays: Stays)
 def _histories(stays: Stays) -> pd.DataFrame:
     contexts = {
         f"context_{number}": levels
-        for number, levels in enumerate(stays.traits[:, len(TRAITS) :].T)
+        for number, levels in enumerate(stays.traits[:, FIRST_PREDICTOR:].T)
     }
     return pd.DataFrame(
         {

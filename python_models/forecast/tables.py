@@ -5,21 +5,20 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from python_models.arrays import Floats
+from python_models.arrays import Floats, row_shares
 from python_models.fate.model import StayModel
-from python_models.fate.stays import TRAITS, Stays
+from python_models.fate.stays import Stays
 from python_models.forecast.counts import Counts
-from python_models.forecast.ledger import TOTALS, layout
+from python_models.forecast.ledger import TOTALS, edge_numbers, layout
 from python_models.forecast.next_status import TOP
-from python_models.forecast.objects import Outlook, default_limits, stuck_probability
-from python_models.survival.bins import DAY, quantile_seconds
+from python_models.forecast.objects import Outlook
+from python_models.survival.bins import BOUNDS, DAY, quantile_seconds
 
 BACKLOG_SHARES = (0.5, 0.85, 0.95)
 
 
 def object_tables(
     model: StayModel,
-    waiting: Stays,
     ahead: Outlook,
     cells: pd.Series,
     horizons: Floats,
@@ -30,7 +29,6 @@ def object_tables(
             "remaining_p10_seconds": ahead.remaining[:, 0],
             "remaining_p50_seconds": ahead.remaining[:, 1],
             "remaining_p90_seconds": ahead.remaining[:, 2],
-            "stuck_probability": stuck_probability(model, waiting),
         }
     )
     chances = pd.DataFrame(
@@ -46,24 +44,26 @@ def object_tables(
 
 
 def next_statuses(
-    model: StayModel, names: pd.Index, waiting: Stays, shares: Floats, cells: pd.Series
+    model: StayModel, waiting: Stays, shares: Floats, cells: pd.Series
 ) -> pd.DataFrame:
     """The likeliest few of each cell, among the moves that were ever seen."""
-    best = np.argsort(-shares, axis=1, kind="stable")[:, :TOP]
-    row, rank = np.nonzero(model.exit_counts[waiting.status[:, None], best] >= 1)
-    return pd.DataFrame(
-        {
-            "cell_id": cells.to_numpy()[row],
-            "next_rank": rank + 1,
-            "next_status": names[model.exits[waiting.status[row], best[row, rank]]],
-            "probability": shares[row, best[row, rank]].clip(0, 1),
-        }
+    row, exit_ = np.nonzero(model.exit_counts[waiting.status] >= 1)
+    moves = {
+        "cell_id": cells.to_numpy()[row],
+        "shown": model.coding.shown[model.exits[waiting.status[row], exit_]],
+        "probability": shares[row, exit_],
+    }
+    table = pd.DataFrame(moves).groupby(["cell_id", "shown"], as_index=False).sum()
+    table = table.sort_values("probability", ascending=False, kind="stable")
+    table["next_rank"] = table.groupby("cell_id").cumcount() + 1
+    table = table[table["next_rank"] <= TOP]
+    return table.assign(
+        next_status=model.coding.names[table["shown"]], probability=table["probability"].clip(0, 1)
     )
 
 
 def count_tables(
     model: StayModel,
-    names: pd.Index,
     counts: Mapping[tuple[bool, str], Counts],
     times: Floats,
     horizons: Floats,
@@ -86,15 +86,16 @@ def count_tables(
         whole = pd.concat(frames, ignore_index=True)
         return whole.assign(is_beyond_history=whole["horizon_days"] * DAY > model.history_seconds)
 
-    statuses = pd.DataFrame({"status": names})
-    status, exit_ = np.nonzero(model.exit_counts)
-    edges = pd.DataFrame(
+    statuses = pd.DataFrame({"status": model.coding.names})
+    names, (status, exit_) = model.coding.names[model.coding.shown], np.nonzero(model.exit_counts)
+    exits = pd.DataFrame(
         {
             "from_status": names[status],
             "to_status": names[model.exits[status, exit_]],
             "is_seen": model.exit_counts[status, exit_] >= 1,
         }
     )
+    edges = exits.groupby(edge_numbers(model)[status, exit_]).max()
     measures = pd.DataFrame({"measure": TOTALS})
     return {
         "status_forecasts": table(parts["statuses"], statuses, horizons, "object_count"),
@@ -111,37 +112,19 @@ def count_tables(
 
 
 def backlog_dates(model: StayModel, waiting: Stays, ahead: Outlook) -> pd.DataFrame:
+    """When each share will be done, of the objects that are not stuck and will not stall."""
+    finishing = row_shares(np.diff(ahead.backlog, prepend=0))
     seconds = np.array(
-        [quantile_seconds(np.diff(ahead.backlog), share) for share in BACKLOG_SHARES]
+        [quantile_seconds(finishing, share, np.append(0, BOUNDS)) for share in BACKLOG_SHARES]
     )
     dates = pd.DataFrame(
         {
             "done_share": BACKLOG_SHARES,
-            "open_count": waiting.count.sum(),
+            "finishing_count": ahead.backlog[-1],
             "remaining_seconds": np.where(seconds <= model.history_seconds, seconds, np.nan),
         }
     )
-    return dates[dates["open_count"] > 0]
-
-
-def status_models(model: StayModel, names: pd.Index, predictors: list[str]) -> pd.DataFrame:
-    traits = [*TRAITS, *predictors]
-    used = [
-        [traits[trait] for trait in sorted(own)]
-        + ["weekday"] * int(weekly)
-        + ["recency"] * int(memory < np.inf)
-        for own, weekly, memory in zip(
-            model.traits_used, model.is_weekly, model.memory, strict=True
-        )
-    ]
-    return pd.DataFrame(
-        {
-            "status": names,
-            "default_limit_seconds": default_limits(model),
-            "never_moves_share": [cure.mean for cure in model.cures],
-            "predictors_used": [", ".join(own) or None for own in used],
-        }
-    )
+    return dates if len(waiting) else dates[:0]
 
 
 def backtests(scores: pd.DataFrame) -> pd.DataFrame:

@@ -3,73 +3,47 @@
 import numpy as np
 import pandas as pd
 
-from python_models.fate.stays import unix_seconds
+from python_models.arrays import Flags, Floats, Ints
+from python_models.fate.stays import Stays
 
-PERIODS = ("predictors", "pool", "test")
-_MOST_PER_OBJECT = 12
+PREDICTORS, POOL, TEST, TOO_RECENT = range(4)
+_PERIOD_ENDS = (0.45, 0.75, 1)
+_LATE_SUCCESS_SHARE = 0.03
+_LOOKS_PER_OBJECT = 3
+_MOST_LOOKS = 20_000
 
 
-def label_objects(stays: pd.DataFrame, now: float) -> pd.DataFrame:
-    """By object: started, decided (infinite while open), is_success, and its period if it has one.
+def periods(chances: Floats) -> Ints:
+    """The period of each object, from the chances that each is yet to succeed, in order of start.
 
-    Only objects old enough for nearly all to have been decided get a period, so those that happened
-    to finish early are not favoured. One that is still open by then has not succeeded.
+    Only the objects up to the last test period in which hardly any are yet to succeed are used, so
+    those that happened to finish early are not favoured.
     """
-    times = stays.assign(
-        time=unix_seconds(stays["entered_at"]), started=unix_seconds(stays["started_at"])
-    )
-    objects = times.groupby("object_id")[["started"]].min()
-    first = {
-        name: times[times[name]].groupby("object_id")["time"].min()
-        for name in ("is_success", "is_finished")
-    }
-    objects["decided"] = pd.DataFrame(first).min(axis=1).reindex(objects.index).fillna(np.inf)
-    objects["is_success"] = objects.index.isin(first["is_success"].index)
-    # An ending may be followed by the success itself, as Resolved is by Closed.
-    life = objects["decided"] - objects["started"]
-    oldest = life[(objects["started"] <= objects["started"].quantile(0.4)) & np.isfinite(life)]
-    patience = (
-        max(oldest.quantile(0.95), oldest[objects["is_success"]].quantile(0.95))
-        if len(oldest)
-        else np.inf
-    )
-    objects["decided"] = np.minimum(objects["decided"], objects["started"] + 2 * patience).clip(
-        upper=now
-    )
-    mature = objects[objects["started"] <= now - np.nan_to_num(patience, nan=np.inf)].sort_values(
-        "started", kind="stable"
-    )
-    period = np.searchsorted([0.45, 0.75], (np.arange(len(mature)) + 0.5) / max(len(mature), 1))
-    return objects.assign(period=pd.Series(np.array(PERIODS)[period], mature.index, dtype=object))
+    ends = np.arange(1, len(chances) + 1)
+    test_starts = (_PERIOD_ENDS[POOL] * ends).astype(int)
+    late = np.append(0, np.cumsum(chances))
+    is_decided = late[ends] - late[test_starts] <= _LATE_SUCCESS_SHARE * (ends - test_starts)
+    count = ends[is_decided].max(initial=0)
+    return np.searchsorted(count * np.array(_PERIOD_ENDS), ends - 0.5)
 
 
-def observe(stays: pd.DataFrame, objects: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
-    """The stays that a look at regular intervals would have found open, as a run finds them today.
+def observe(
+    history: Stays, is_undecided: Flags, now: float, rng: np.random.Generator
+) -> tuple[Ints, Floats]:
+    """The rows of `history` that looks at regular intervals would have found, and when.
 
-    Adds observed_at (Unix seconds), age_seconds, period and the object's is_success.
+    Only stays that are `is_undecided` are looked at. An object that never moves again is seen again
+    and again up to `now`, so the looks cover the ages that today's open objects have.
     """
-    own = objects.dropna(subset="period")
-    life = own["decided"] - own["started"]
-    interval = max(
-        life.mean() if len(own) else 0, life.max() / _MOST_PER_OBJECT if len(own) else 0, 1e-3
-    )
-    own = own.assign(phase=own["started"] + interval * rng.random(len(own)))
-    rows = stays.drop(columns="is_success").join(own, on="object_id", how="inner")
-    entered, left = (
-        unix_seconds(rows["entered_at"]),
-        np.minimum(unix_seconds(rows["left_at"]), rows["decided"].to_numpy()),
-    )
-    first, last = (
-        np.ceil((time - rows["phase"].to_numpy()) / interval) for time in (entered, left)
-    )
-    looks = np.maximum(last - first, 0).astype(int)
-    number = (
-        np.arange(looks.sum())
-        - np.repeat(np.cumsum(looks) - looks, looks)
-        + np.repeat(first, looks)
-    )
-    seen = rows.iloc[np.repeat(np.arange(len(rows)), looks)].reset_index(drop=True)
-    observed_at = seen["phase"] + interval * number
-    return seen.assign(
-        observed_at=observed_at, age_seconds=np.maximum(observed_at - np.repeat(entered, looks), 0)
-    )
+    rows = np.flatnonzero(is_undecided)
+    stays = history[rows]
+    entered, left = stays.entered, np.minimum(stays.left, now)
+    owner, owners = pd.factorize(stays.owner)
+    wanted = np.clip(_LOOKS_PER_OBJECT * len(owners), 1, _MOST_LOOKS)
+    interval = max((left - entered).sum() / wanted, 1e-3)
+    phase = stays.started + interval * rng.random(len(owners))[owner]
+    first, last = (np.ceil((time - phase) / interval) for time in (entered, left))
+    counts = np.maximum(last - first, 0).astype(int)
+    found = np.repeat(np.arange(len(rows)), counts)
+    number = first[found] + np.arange(len(found)) - (np.cumsum(counts) - counts)[found]
+    return rows[found], np.maximum(phase[found] + interval * number, entered[found])

@@ -3,6 +3,9 @@
 y ~ Bernoulli(logistic(alpha + x . theta)), theta_j ~ Normal(mu, tau), alpha and mu ~ Normal(0, 5),
 tau ~ HalfNormal(5). Given tau, mu integrates out and the rest is close to normal, so a grid over
 tau with a Laplace approximation at each point needs no sampler.
+
+A pool may be anchored on its first predictor. The priors are then centred on taking that one's log
+odds as they are (an offset), and the others only correct it.
 """
 
 from dataclasses import dataclass
@@ -29,10 +32,14 @@ class Draws:
 
 @dataclass(frozen=True)
 class Pool:
-    """For each of TAUS: its `posterior`, and the mode and covariance of alpha and the thetas."""
+    """For each of TAUS: its `posterior`, and the mode and covariance of alpha and the thetas.
+
+    `anchor` is where their priors are centred.
+    """
 
     centre: Floats
     spread: Floats
+    anchor: Floats
     posterior: Floats
     modes: Floats
     covariances: Floats
@@ -50,7 +57,8 @@ class Pool:
         noise = rng.standard_normal((count, self.modes.shape[1], 1))
         weights = self.modes[at] + (np.linalg.cholesky(self.covariances)[at] @ noise)[..., 0]
         precision = (weights.shape[1] - 1) / TAUS[at] ** 2 + 1 / _SCALE**2
-        mu = rng.normal(weights[:, 1:].sum(axis=1) / TAUS[at] ** 2 / precision, precision**-0.5)
+        total = (weights - self.anchor)[:, 1:].sum(axis=1)
+        mu = rng.normal(total / TAUS[at] ** 2 / precision, precision**-0.5)
         return Draws(weights, mu, TAUS[at])
 
     def predict(self, scores: ArrayLike, draws: Draws) -> Floats:
@@ -66,7 +74,7 @@ class Pool:
         return result
 
 
-def fit_pool(scores: ArrayLike, outcomes: ArrayLike) -> Pool:
+def fit_pool(scores: ArrayLike, outcomes: ArrayLike, *, is_anchored: bool = False) -> Pool:
     """`scores` (rows, predictors) are on any additive scale, such as log odds; they are standardised."""
     x, y = np.asarray(scores, dtype=float), np.asarray(outcomes, dtype=float)
     if not len(y) or not np.isfinite(x).all():
@@ -74,36 +82,39 @@ def fit_pool(scores: ArrayLike, outcomes: ArrayLike) -> Pool:
     spread = np.where(x.std(axis=0) > 1e-9, x.std(axis=0), np.inf)  # A constant tells nothing.
     design = np.column_stack([np.ones(len(y)), (x - x.mean(axis=0)) / spread])
     size = design.shape[1]
-    mode, modes, covariances, evidence = np.zeros(size), [], [], []
+    anchor = np.zeros(size)
+    if is_anchored:
+        anchor[:2] = x[:, 0].mean(), x[:, 0].std()
+    mode, modes, covariances, evidence = anchor, [], [], []
     for tau in TAUS:
         prior = np.zeros((size, size))
         prior[0, 0], prior[1:, 1:] = _SCALE**2, _SCALE**2 + tau**2 * np.eye(size - 1)
-        mode, information, score = fit_logit(design, y, np.linalg.inv(prior), mode)
+        mode, information, score = fit_logit(design, y, np.linalg.inv(prior), anchor, mode)
         modes.append(mode)
         covariances.append(np.linalg.inv(information))
         evidence.append(
             score - 0.5 * (np.linalg.slogdet(prior)[1] + np.linalg.slogdet(information)[1])
         )
     posterior = special.softmax(np.array(evidence) - 0.5 * (TAUS / _SCALE) ** 2 + np.log(TAUS))
-    return Pool(x.mean(axis=0), spread, posterior, np.array(modes), np.array(covariances))
+    return Pool(x.mean(axis=0), spread, anchor, posterior, np.array(modes), np.array(covariances))
 
 
 def fit_logit(
-    design: Floats, y: Floats, precision: Floats, start: Floats
+    design: Floats, y: Floats, precision: Floats, centre: Floats, start: Floats
 ) -> tuple[Floats, Floats, float]:
-    """The mode under a normal prior at zero, the information there, and the log posterior."""
+    """The mode under a normal prior, the information there, and the log posterior."""
 
     def score(weights: Floats) -> float:
         return float(
             -np.logaddexp(0, (1 - 2 * y) * (design @ weights)).sum()
-            - weights @ precision @ weights / 2
+            - (weights - centre) @ precision @ (weights - centre) / 2
         )
 
     weights, best = start, score(start)
     for _ in range(100):
         p = special.expit(design @ weights)
         information = (design.T * (p * (1 - p))) @ design + precision
-        step = np.linalg.solve(information, design.T @ (y - p) - precision @ weights)
+        step = np.linalg.solve(information, design.T @ (y - p) - precision @ (weights - centre))
         while (new := score(weights + step)) < best - 1e-9:
             step /= 2
         weights, best = weights + step, new

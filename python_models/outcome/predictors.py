@@ -8,6 +8,7 @@ from scipy import special
 
 from python_models.arrays import Floats
 from python_models.flow.absorption import absorption
+from python_models.outcome.evaluation import base_rate
 from python_models.predictors import PredictorLevels, predictor_columns
 from python_models.survival.bins import wait_bin
 
@@ -20,7 +21,7 @@ def fit_predictors(
     stays: pd.DataFrame, seen: pd.DataFrame, score_names: Sequence[str]
 ) -> dict[str, Predictor]:
     """`stays` are whole histories, with is_success on success statuses; `seen` are observations."""
-    base = (seen["is_success"].sum() + 0.5) / (len(seen) + 1)
+    base = base_rate(seen["is_success"].to_numpy())
     from_status = _absorption(stays, base)
 
     def rate(
@@ -85,7 +86,7 @@ def _absorption(stays: pd.DataFrame, base: float) -> Callable[[pd.DataFrame], Fl
     moves = np.zeros((len(names) + 1, len(names) + 1))
     np.add.at(moves, (status, following), 1)
     is_success = np.append(names.isin(stays["status"][stays["is_success"]]), False)
-    chances = absorption(moves, is_success)[0].sum(axis=1)
+    chances = absorption(moves, is_success).sum(axis=1)
     visits = moves.sum(axis=1)
     smoothed = (visits * chances + 2 * base) / (visits + 2)
     return lambda rows: smoothed[names.get_indexer(rows["status"])]

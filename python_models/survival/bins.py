@@ -6,7 +6,7 @@ Bin 0 is under a second. From there, each bin is 19% wider than the last: four p
 import numpy as np
 from numpy.typing import ArrayLike
 
-from python_models.arrays import Floats, Ints
+from python_models.arrays import Flags, Floats, Ints
 
 BINS_PER_DOUBLING = 4
 BIN_COUNT = 130  # Reaches 160 years.
@@ -23,6 +23,13 @@ def wait_bin(seconds: ArrayLike) -> Ints:
     seconds = np.asarray(seconds, dtype=float)
     bins = 1 + np.floor(BINS_PER_DOUBLING * np.log2(np.maximum(seconds, 1)))
     return np.where(seconds >= 1, np.minimum(bins, BIN_COUNT - 1), 0).astype(np.int64)
+
+
+def count_by_bin(status: Ints, seconds: Floats, is_open: Flags, status_count: int) -> Floats:
+    """The completed and the open stays, as (2, statuses, bins)."""
+    counts = np.zeros((2, status_count, BIN_COUNT))
+    np.add.at(counts, (is_open.astype(int), status, wait_bin(seconds)), 1)
+    return counts
 
 
 def quantile_seconds(mass: Floats, share: float, bounds: Floats = BOUNDS) -> Floats:

@@ -49,7 +49,7 @@ def pools():
     pool = fit_pool(x[:5000], y[:5000])
     tracemalloc.start()
     began = perf_counter()
-    observation_table(pool, pool.draw(400, np.random.default_rng(0)), x, y)
+    observation_table(pool.predict(x, pool.draw(400, np.random.default_rng(0))), y)
     print(
         f"200,000 by 400 draws: {perf_counter() - began:.1f} s, {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB allocated"
     )

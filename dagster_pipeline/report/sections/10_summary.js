@@ -1,21 +1,21 @@
-// Each analysis adds its figures and sentences to the top of the page through `headline`.
-const HEADLINES = [];
-const headline = (tell) => HEADLINES.push(tell);
-
 section("summary", "Summary", (data) => {
-  const told = HEADLINES.map((tell) => tell(data));
-  const [objects] = data.objects;
-  const warnings = data.notes.filter((note) => ["finished_only", "arrivals_stop", "too_little_data", "suggested_terminal"].includes(note.topic));
+  const [[objects], [cycle]] = [data.objects, data.cycle];
+  const main = data.variants.find((variant) => variant.is_finished) ?? data.variants[0];
+  const topics = ["finished_only", "arrivals_stop", "arrivals_missing", "too_little_data", "suggested_terminal", "base_rate", "untested"];
+  const warnings = data.notes.filter((note) => topics.includes(note.topic));
   return [
     data.run.is_stale && h("p.banner", { id: "stale" }, bold("The source is stale. "),
       `Its latest row is from ${day(data.run.source_latest_at)}, and this report was made on ${day(data.run.started_at)}.`),
     figures([
-      [count(objects.object_count), "objects"],
-      [count(objects.open_count), "open"],
-      ...told.flatMap((each) => each.figures ?? []),
-      objects.cycle_p50_seconds != null && [duration(objects.cycle_p50_seconds), "median cycle of finished ones"],
+      cycle?.p50_seconds != null && [duration(cycle.p50_seconds), "median cycle time"],
+      [count(objects.open_count - objects.stuck_count), "active"],
+      objects.overdue_count != null && [count(objects.active_overdue_count), "of those overdue"],
+      [count(objects.stuck_count), "stuck"],
+      [count(objects.object_count), "objects in all"],
     ]),
-    h("div.sentences", told.flatMap((each) => each.sentences ?? []).filter(Boolean).map((sentence) => h("p", sentence))),
+    h("div.sentences",
+      data.headlines.map(({ topic, text }) => h("p", bold(`${topic}: `), text)),
+      h("p", bold("Commonest path: "), `${pathName(main.path)}, taken by ${percent(main.object_count / objects.object_count)} of objects.`)),
     [...data.warnings, ...warnings].map((note) => h("p.banner", note.message)),
   ];
 });

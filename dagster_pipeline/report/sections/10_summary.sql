@@ -12,4 +12,14 @@ limit 50;
 select message from rpt_warnings where process = $process order by kind;
 
 -- name: objects
-select * from rpt_run_history semi join rpt_runs using (as_of) where process = $process;
+select
+    *,
+    (
+        select count(*) from rpt_open_objects where process = $process and is_overdue and not is_stuck
+    ) as active_overdue_count
+from rpt_run_history
+semi join rpt_runs using (as_of)
+where process = $process;
+
+-- name: cycle
+select p50_seconds from rpt_spans where process = $process and span = 'cycle';

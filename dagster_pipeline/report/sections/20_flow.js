@@ -10,22 +10,18 @@ const VIOLATION = "#cc1f86";
 const sameEdge = (edge) => (other) => other.from_status === edge.from_status && other.to_status === edge.to_status;
 const waitRamp = d3.interpolateRgbBasis(["#7db9de", "#8e9aa6", "#e69f00", "#a63a00"]);
 
-headline(({ variants, objects: [objects], statuses }) => {
-  const main = variants.find((variant) => variant.is_finished) ?? variants[0];
-  const bottleneck = statuses.find((status) => status.is_bottleneck);
-  return { sentences: [
-    ["The commonest path, taken by ", percent(main.object_count / objects.object_count), " of objects, is ", bold(pathName(main.path)), "."],
-    bottleneck && ["Work waits most in ", bold(bottleneck.status), `: ${percent(bottleneck.waiting_share)} of all waiting time`,
-      bottleneck.p50_seconds != null && `, typically ${duration(bottleneck.p50_seconds)} a visit`, "."],
-  ] };
-});
-
 // Each status's busiest way in and out comes first, so that less detail never cuts one off.
 function byImportance(edges) {
   const sorted = d3.sort(edges, (edge) => -edge.transition_count);
   const first = (key) => [...d3.group(sorted.filter((edge) => edge.from_status !== edge.to_status), (edge) => edge[key]).values()].map(([edge]) => edge);
   const backbone = new Set([...first("from_status"), ...first("to_status")]);
   return [[...sorted.filter((edge) => backbone.has(edge)), ...sorted.filter((edge) => !backbone.has(edge))], backbone.size];
+}
+
+function heldIn(status) {
+  if (status.is_terminal) return `${count(status.current_count)} ended`;
+  const ended = status.current_count - status.open_count;
+  return `${count(status.open_count)} open` + (status.stuck_count ? ` (${count(status.stuck_count)} stuck)` : "") + (ended ? `, ${count(ended)} ended` : "");
 }
 
 function flowGraph(data, edges, view, waitColour, onChoose) {
@@ -36,7 +32,7 @@ function flowGraph(data, edges, view, waitColour, onChoose) {
   const [START, END] = [Symbol(), Symbol()];
   const cap = (name, label, fillcolor) => ({ name, attributes: { label, fillcolor, shape: "circle", style: "filled", color: "none", fontcolor: "white", fontsize: 10, margin: 0, width: 0.48, fixedsize: true } });
   const tie = (tail, head, weight) => ({ tail, head, attributes: { style: "dashed", color: "#9aa6b2", arrowsize: 0.6, weight, len: 1.2 } });
-  const endings = statuses.filter((status) => status.is_terminal);
+  const endings = statuses.filter((status) => status.is_terminal || status.is_late_ending);
   const isLayered = view.layout === "dot";
   return {
     engine: view.layout,
@@ -47,7 +43,7 @@ function flowGraph(data, edges, view, waitColour, onChoose) {
         name: status.status,
         title: `${status.status}: ${counted(status.visit_count, "visit")}`,
         attributes: {
-          label: graphLabel(...wrapped(status.status, 20), status.is_terminal ? `${count(status.current_count)} ended` : `${count(status.open_count)} open`),
+          label: graphLabel(...wrapped(status.status, 20), heldIn(status)),
           ...(status.is_terminal && { fillcolor: "#e4e7ea", color: "#5b6775" }),
           ...(status.is_bottleneck && { fillcolor: "#fbe3d4", color: COLOUR.red, penwidth: 2 }),
         },

@@ -1,24 +1,19 @@
 function backtestScores(data) {
   return d3.groups(data.backtests, (row) => row.horizon_days).map(([days, rows]) => ({
-    days, cutoffs: d3.max(rows, (row) => row.cutoff_count), ...Object.fromEntries(rows.map((row) => [`${row.metric} ${row.model}`, row.value])),
+    days, ...Object.fromEntries(rows.map((row) => [`${row.metric} ${row.model}`, row.value])),
   }));
 }
 
-headline((data) => {
-  const total = (measure) => data.totals.find((row) => row.measure === measure && row.includes_arrivals);
-  const [finished, arrived, backlog] = ["finished", "arrived", "backlog"].map(total);
-  if (!finished || !data.statuses.some((status) => status.is_terminal)) return {};
-  const within = finished.horizon_days === 7 ? "the next week" : `the next ${duration(finished.horizon_days * DAY)}`;
-  const scores = backtestScores(data).filter((row) => row["count_coverage statusflow"] != null);
-  const past = d3.least(scores, (row) => Math.abs(row.days - finished.horizon_days));
-  return { sentences: [
-    [`In ${within}, expect about `, bold(`${count(finished.object_count)} to finish`),
-      ` (likely ${count(finished.object_count_low)} to ${count(finished.object_count_high)}) and ${count(arrived.object_count)} to arrive, leaving ${count(backlog.object_count)} open.`,
-      finished.is_beyond_history && " That is further ahead than the history is long, so take it as a guess."],
-    past ? [`Replayed on ${counted(past.cutoffs, "past date")}, such ranges held `, bold(percent(past["count_coverage statusflow"])), " of the time; they aim for 90%."]
-      : "The history is too thin to tell how well such forecasts do.",
-  ] };
-});
+function backlogSentences(rows) {
+  const [{ open_count, finishing_count, stuck_share }] = rows;
+  const dates = rows.filter((row) => row.done_at).map((row) => `${percent(row.done_share)} by ${day(row.done_at)}`);
+  return [
+    `About ${count(finishing_count)} of the ${counted(open_count, "open object")} should finish`,
+    dates.length ? `: ${dates.join(", ")}. ` : ". ",
+    finishing_count >= 1 && dates.length < rows.length && "The history is too short to date the rest of them. ",
+    stuck_share > 0 && `${percent(stuck_share)} of the open objects are stuck, and are left out.`,
+  ];
+}
 
 function statusOverTime({ first_date, history, ahead }) {
   const at = (days) => d3.utcDay.offset(toDate(first_date), days);
@@ -50,13 +45,10 @@ function weekly(weeks, series, { unit = 1, say = count, label = null }) {
 section("forecast", "What is coming", (data) => {
   const scores = backtestScores(data);
   const noWeeks = () => empty("The history does not yet hold a whole week.");
-  const dates = data.backlog_dates.filter((row) => row.done_at).map((row) => `${percent(row.done_share)} by ${day(row.done_at)}`);
-  const undated = data.backlog_dates.find((row) => !row.done_at);
   const versus = (metric, baseline, say) => (value, row) => (value == null ? "–" : `${say(value)} vs ${say(row[`${metric} ${baseline}`])}`);
   return [
-    h("p", dates.length > 0 && `Today's backlog should be done ${dates.join(", ")}. `,
-      undated && `No date can be given for ${percent(undated.done_share)} of the backlog: that much of it would not finish within the length of the history.`),
-    !data.totals.length && whyEmpty(data, "forecast"),
+    data.backlog_dates.length > 0 && h("p", backlogSentences(data.backlog_dates)),
+    !data.horizons.length && whyEmpty(data, "forecast"),
     data.status_days.length > 0 && part("Objects in each status", "The statuses with most waiting, up to 12, over the last 120 days. The band is the forecast's 90% range, new arrivals included.",
       multiples(data.status_days.map((row) => [row.status, `${count(row.history.at(-1))} now`, statusOverTime(row)]))),
     h("div.columns",
@@ -64,10 +56,11 @@ section("forecast", "What is coming", (data) => {
         ? weekly(data.weeks, [["arrived_count", "arrived", COLOUR.orange], ["finished_count", "finished", COLOUR.blue]], {}) : noWeeks()),
       part("Cycle time", "From start to finish, of the objects that finished in each week.", data.weeks.length
         ? weekly(data.weeks, [["cycle_p50_seconds", "median", COLOUR.blue], ["cycle_p85_seconds", "85th percentile", COLOUR.orange]], { unit: DAY, say: duration, label: "days" }) : noWeeks())),
-    data.totals.length > 0 && part("How well past forecasts did", "Each was made from what was known then, and is set beside a simple rule. Smaller errors are better.",
+    data.horizons.length > 0 && part("How well past forecasts did", "Each was made from what was known then, and is set beside a simple rule. Smaller errors are better.",
       scores.length ? table(scores, [
         ["Ahead", "days", (days) => duration(days * DAY), "text"],
-        ["90% ranges held", "count_coverage statusflow", percent],
+        ["90% ranges held, all counts", "count_coverage statusflow", percent],
+        ["For finishes alone", "finished_coverage statusflow", percent],
         ["Count error, vs repeating the past", "count_mae statusflow", versus("count_mae", "repeat_last_period", (value) => value.toFixed(1))],
         ["Who moves (Brier), vs a constant rate", "move_brier statusflow", versus("move_brier", "memoryless", (value) => value.toFixed(3))],
       ]) : empty("The history is too short to test the forecasts on.")),

@@ -21,14 +21,11 @@ inner join shown using (status)
 group by status, waiting_seconds
 order by waiting_seconds desc, status asc;
 
--- name: totals
-select measure, horizon_days, includes_arrivals, object_count, object_count_low, object_count_high, is_beyond_history
-from rpt_total_forecasts
-where process = $process
-qualify dense_rank() over (order by abs(horizon_days - 7), horizon_days) = 1;
+-- name: horizons
+select distinct horizon_days from rpt_status_forecasts where process = $process;
 
 -- name: backlog_dates
-select done_share, done_at from rpt_backlog_dates where process = $process order by done_share;
+select * exclude (process) from rpt_backlog_dates where process = $process order by done_share;
 
 -- name: weeks
 select period_start_date, arrived_count, finished_count, cycle_p50_seconds, cycle_p85_seconds
@@ -42,8 +39,7 @@ select
     horizon_days,
     metric,
     model,
-    sum(value * case_count) / sum(case_count) as value,
-    count(*) as cutoff_count
+    sum(value * case_count) / sum(case_count) as value
 from rpt_backtests
 where process = $process and horizon_days is not null
 group by horizon_days, metric, model

@@ -2,14 +2,6 @@ const AGE_STATES = [["on time", COLOUR.blue, "circle"], ["overdue", "#9a6a00", "
 const AGE_BANDS = [["#e3f1fa", "up to the median"], ["#f6f3df", "85th percentile"], ["#fbe7c2", "95th"], ["#f7d3bf", "beyond"]];
 const UNKNOWN_BAND = ["#eceff2", "too few have left to tell"];
 
-headline(({ objects: [counts], chase }) => (counts.open_count && counts.overdue_count != null ? {
-  figures: [[count(counts.overdue_count), "overdue"], [count(counts.stuck_count), "stuck"]],
-  sentences: [chase.length ? [
-    h("a", { href: "#chase" }, "To chase"), `, of ${counted(counts.open_count, "open object")}: ${count(counts.overdue_count)} overdue and `,
-    bold(`${count(counts.stuck_count)} stuck`), " (unlikely ever to move unaided). An object can be both.",
-  ] : "No open object is overdue or stuck."],
-} : {}));
-
 function ageingChart(data) {
   const groups = d3.sort(d3.groups(data.ages, (row) => row.status), ([, rows]) => -rows.length).slice(0, 14);
   const all = groups.flatMap(([, rows]) => rows.map((row) => row.age_seconds));
@@ -55,7 +47,7 @@ section("chase", "What to chase", (data) => {
   const has = (key) => data.chase.some((row) => row[key] != null);
   return [
     part("How long open objects have waited", "Each mark is an open object. The bands are percentiles of how long stays in that status last.", ageingChart(data)),
-    part("Chase list", "Overdue is past the status's limit. Stuck is unlikely ever to move by itself.",
+    part("Chase list", "First come overdue objects that are likely to move again, and then the stuck ones, which are not. Where a status has no limit set, the limit is the time within which 90% of its moves come.",
       data.chase.length ? table(data.chase, [
         ["Object", "object_id", (id, row) => (row.url ? h("a", { href: row.url, rel: "noreferrer" }, id) : id)],
         ["State", "is_stuck", (isStuck) => (isStuck ? tag("bad", "stuck") : tag("warn", "overdue"))],

@@ -13,7 +13,7 @@ select
     count(*) over () as total
 from rpt_open_objects
 where process = $process and reason is not null
-order by is_stuck desc, age_seconds desc, object_id asc
+order by chase_rank
 limit 1000;
 
 -- name: ages

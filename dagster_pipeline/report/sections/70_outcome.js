@@ -1,8 +1,3 @@
-headline(({ pipeline }) => ({
-  sentences: [pipeline.length > 0 && ["Open objects weigh ", amount(d3.sum(pipeline, (row) => row.weight)), ", of which about ",
-    bold(amount(d3.sum(pipeline, (row) => row.expected_value))), " can be expected, in today's money."]],
-}));
-
 function lossAgainstTau(taus, key, label) {
   return chart(() => ({
     height: 125, marginLeft: 48, x: { type: "log", label: "tau", ticks: [0.01, 0.1, 1, 10], tickFormat: String }, y: { label, labelArrow: false, ticks: 3, grid: true },
@@ -14,8 +9,12 @@ section("outcome", "How it will end", (data) => {
   const scoreOf = (model) => data.outcome_scores.find((row) => row.model === model)?.log_loss.toFixed(3);
   const share = { domain: [0, 1], tickFormat: "%", ticks: 5, grid: true, labelArrow: false };
   return [
-    data.ending_chances.length > 0 && d3.groups(data.ending_chances, (row) => row.status).map(([status, rows]) => (
-      h("p", `From ${status}: ${rows.map((row) => `${percent(row.probability)} end in ${row.ending_status}`).join(", ")}.`))),
+    data.endings.length > 0 && part("Where objects come to rest", "Of all objects so far. Open ones count by their chances.", bars(data.endings, {
+      name: (row) => `${row.is_stall ? "Stalls" : "Ends"} in ${row.ending_status}`,
+      value: "probability",
+      text: (row) => `${percent(row.probability)} · ${count(row.object_count)} so far`,
+      isMarked: (row) => row.is_stall,
+    })),
     !data.outcome_scores.length ? whyEmpty(data, "outcome") : [
       hint(`On later objects the pooled prediction of success lost ${scoreOf("pool")} nats each, the best single predictor ${scoreOf("single")}, and the base rate ${scoreOf("base_rate")}. Lower is better.`),
       h("div.columns",

@@ -22,13 +22,12 @@ limit 20;
 -- name: taus
 select tau, log_loss, worst_log_loss from rpt_outcome_taus where process = $process order by tau;
 
--- name: ending_chances
-select status, ending_status, probability
-from rpt_ending_chances
-semi join (select status from rpt_statuses where process = $process and is_initial) using (status)
-where process = $process
-order by status asc, probability desc
-limit 20;
+-- name: endings
+select ending_status, is_stall, object_count, probability
+from rpt_endings
+where process = $process and (object_count > 0 or probability >= 0.005)
+order by probability desc, ending_status asc
+limit 12;
 
 -- name: pipeline
 select status, sum(weight) as weight, sum(expected_value) as expected_value, sum(expected_value_low) as low, sum(expected_value_high) as high

@@ -1,4 +1,8 @@
 -- One row per distinct path.
+{% set is_standalone = var('standalone', false) %}
+{% set end_at = 'coalesce(objects.finished_at, objects.last_changed_at)' if is_standalone
+    else 'objects.last_changed_at' %}
+
 with codes as (
     select
         *,
@@ -11,13 +15,13 @@ variants as (
         codes.variant_key,
         min(objects.object_id) as example_object_id,
         count(*) as object_count,
-        bool_and({{ 'objects.is_finished' if var('standalone', false) else 'null' }})
+        bool_and({{ 'objects.is_finished' if is_standalone else 'null' }})
             as is_finished,
         {{ quantile(
             'case when objects.is_start_known then '
-            ~ seconds_between('objects.started_at', 'objects.last_changed_at') ~ ' end', 0.5
+            ~ seconds_between('objects.started_at', end_at) ~ ' end', 0.5
         ) }} as median_seconds
-    from {{ ref('int_objects' if var('standalone', false) else 'int_paths') }} as objects
+    from {{ ref('int_objects' if is_standalone else 'int_paths') }} as objects
     inner join codes on objects.path_key = codes.path_key
     group by codes.variant_key
 ),

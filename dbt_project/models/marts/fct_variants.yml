@@ -26,7 +26,9 @@ models:
         description: Objects that took exactly this path.
       - name: median_seconds
         data_type: double
-        description: Median time from entering the first status to entering the last.
+        description: >-
+          Median time from entering the first status to finishing or, on an open path, to entering
+          the last.
       - name: example_object_id
         data_type: varchar
         description: One object that took it.
@@ -35,7 +37,7 @@ models:
         description: Whether the path reaches an ending; otherwise its objects are still open.
 
 unit_tests:
-  - name: variants_rank_by_objects_whatever_their_gaps
+  - name: variants_rank_by_objects_whatever_their_gaps_and_stop_at_the_ending
     model: fct_variants
     given:
       - input: ref('stg_statuses')
@@ -47,10 +49,10 @@ unit_tests:
       - input: ref('int_objects')
         format: csv
         rows: |
-          object_id,path_key,started_at,last_changed_at,is_start_known
-          a,1,2024-01-01,2024-01-01,true
-          b,2,2024-01-01,2024-01-02,true
-          c,3,2024-01-01,2024-01-09,false
+          object_id,path_key,started_at,finished_at,last_changed_at,is_start_known
+          a,1,2024-01-01,,2024-01-01,true
+          b,2,2024-01-01,2024-01-02,2024-01-05,true
+          c,3,2024-01-01,,2024-01-09,false
       - input: ref('int_path_codes')
         format: csv
         rows: |

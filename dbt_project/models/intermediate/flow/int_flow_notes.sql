@@ -61,10 +61,16 @@ last_steps as (
             and edges.from_status = waits.from_status
             and edges.to_status = waits.to_status
     where
-        -- In New > Work > Done the last step is the work itself, unless it runs like a timer.
-        (statuses.working_count > 2 or waits.p90_seconds < 1.2 * waits.median_seconds)
-        and endings.is_terminal and statuses.start_share < 0.5 and statuses.waiting_share >= 0.1
-        and not statuses.is_resting_place and edges.share >= 0.95 and edges.share_low >= 0.9
+        endings.is_terminal and not statuses.is_terminal and statuses.start_share < 0.5
+        and edges.share_low >= 0.9 and statuses.waiting_share >= 0.1
+        -- Real work varies widely in length. A closing formality runs like a timer, or nearly so.
+        and (
+            waits.p90_seconds < 1.2 * waits.median_seconds
+            or (
+                statuses.is_bottleneck and statuses.working_count > 2
+                and waits.p90_seconds < 1.75 * waits.median_seconds
+            )
+        )
 )
 
 select
@@ -94,14 +100,6 @@ select
     || '% of all waiting time. If the work is done by then, add '
     || '--terminal "' || status || '".' as message
 from last_steps
-union all
-select
-    process,
-    'suggested_terminal' as topic,
-    'Many objects stay in ' || status || ' for good. If the work is done by then, add --terminal "'
-    || status || '".' as message
-from {{ ref('rpt_statuses') }}
-where is_resting_place and not is_terminal
 union all
 select
     processes.process,

@@ -19,7 +19,9 @@ stays as (
         fct.status_id,
         fct.entered_at,
         fct.left_at,
-        fct.is_start_known and (fct.next_id is not null or fct.left_at is null) as is_measured,
+        -- A default limit is met nine times in ten by construction, so it measures nothing.
+        limits.declared_limit is not null
+        and fct.is_start_known and (fct.next_id is not null or fct.left_at is null) as is_measured,
         limits.limit_seconds,
         limits.is_working_time,
         coalesce(fct.left_at, run.as_of) as until_at,

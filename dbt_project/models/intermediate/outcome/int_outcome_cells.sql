@@ -1,5 +1,11 @@
--- One row per cell: the object that it is named after, standing for all of them.
+-- One row per cell of open objects that are alike in their stay, actor and weight.
 {{ config(materialized='view') }}
 
-select * from {{ ref('int_outcome_objects') }}
-where object_id = cell_id
+select
+    process,
+    cell_id,
+    stay_cell_id,
+    actor,
+    min(weight) as weight
+from {{ ref('int_outcome_objects') }}
+group by process, cell_id, stay_cell_id, actor

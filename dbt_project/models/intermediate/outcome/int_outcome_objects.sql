@@ -3,12 +3,9 @@ select
     stays.process,
     stays.object_id,
     stays.status,
-    stays.previous_status,
-    stays.earlier_status,
-    stays.age_seconds,
     stays.weight,
     stays.actor,
-    stays.predictors,
+    stays.cell_id as stay_cell_id,
     succeeded.object_key is not null as has_succeeded,
     min(stays.object_id) over (
         partition by

@@ -18,6 +18,7 @@ due as (
     select distinct
         past.process,
         past.status,
+        statuses.status_id,
         past.due_at
     from past
     inner join {{ ref('int_status_counts') }} as statuses
@@ -46,9 +47,7 @@ actuals as (
         )
             as actual_count
     from due
-    inner join
-        {{ ref('fct_stays') }} as stays
-        on due.process = stays.process and due.status = stays.status
+    left join {{ ref('int_counted_stays') }} as stays on due.status_id = stays.status_id
     group by due.process, due.status, due.due_at
 )
 
@@ -87,11 +86,11 @@ select
     forecasts.object_count,
     forecasts.object_count_low,
     forecasts.object_count_high,
-    statuses.last_count as current_count,
+    statuses.current_count,
     null as actual_count,
     true as is_comparable
 from {{ ref('rpt_status_forecasts') }} as forecasts
-inner join {{ ref('int_status_counts') }} as statuses
+inner join {{ ref('rpt_statuses') }} as statuses
     on forecasts.process = statuses.process and forecasts.status = statuses.status
 inner join {{ ref('int_processes') }} as processes on forecasts.process = processes.process
 cross join {{ ref('stg_run') }} as run

@@ -3,7 +3,8 @@ with objects as (
     select
         process,
         count(*) as object_count,
-        count(case when not is_finished and deleted_at is null then 1 end) as open_count,
+        count(case when state in ('active', 'stuck') then 1 end) as open_count,
+        count(case when state = 'stuck' then 1 end) as stuck_count,
         {{ quantile('cycle_seconds', 0.5) }} as cycle_p50_seconds
     from {{ ref('rpt_objects') }}
     group by process
@@ -13,8 +14,7 @@ with objects as (
 chased as (
     select
         limits.process,
-        count(case when waiting.is_overdue then 1 end) as overdue_count,
-        count(case when waiting.is_stuck then 1 end) as stuck_count
+        count(case when waiting.is_overdue then 1 end) as overdue_count
     from {{ ref('rpt_limits') }} as limits
     left join {{ ref('rpt_open_objects') }} as waiting
         on limits.process = waiting.process and limits.status = waiting.status
@@ -32,7 +32,7 @@ select
     objects.object_count,
     objects.open_count,
     chased.overdue_count,
-    chased.stuck_count,
+    objects.stuck_count,
     noise.noise_share,
     objects.cycle_p50_seconds
 from objects

@@ -1,4 +1,4 @@
--- One row per real edge and measure that both periods have enough moves for.
+-- One row per real edge in use and measure that both periods have enough moves for.
 select
     drift.process,
     drift.from_status,
@@ -13,3 +13,4 @@ select
     drift.is_drift
 from {{ source('inferred', 'edge_drift') }} as drift
 inner join {{ ref('int_processes') }} as processes on drift.process = processes.process
+where drift.latest_count > 0

@@ -1,7 +1,8 @@
 models:
   - name: rpt_edge_drift
     description: >-
-      One row per real edge and measure, comparing the latest period with all before it.
+      One row per measure and real edge that was taken in the latest period, comparing that period
+      with all before it.
     config:
       meta:
         figures: {drifting: count_if(is_drift)}

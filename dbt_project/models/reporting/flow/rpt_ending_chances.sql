@@ -1,8 +1,9 @@
--- One row per status and ending that real edges lead to from it.
+-- One row per status, and ending or stall that its objects come to.
 select
     process,
     status,
     ending_status,
     probability,
-    expected_steps
+    expected_steps,
+    is_stall
 from {{ source('inferred', 'ending_chances') }}

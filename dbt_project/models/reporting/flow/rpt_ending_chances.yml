@@ -1,10 +1,13 @@
 models:
   - name: rpt_ending_chances
-    description: One row per status and ending that real edges lead to from it.
+    description: One row per status, and ending or stall that its objects come to.
     data_tests:
       - key:
           name: rpt_ending_chances_key
-          arguments: {columns: [process, status, ending_status]}
+          arguments: {columns: [process, status, ending_status, is_stall]}
+      - adds_up_to_one:
+          name: ending_chances_add_up
+          arguments: {share: probability, per: [process, status]}
     columns: &columns
       - name: process
         data_type: varchar
@@ -14,18 +17,24 @@ models:
         description: "{{ doc('status') }}"
       - name: ending_status
         data_type: varchar
-        description: The ending.
+        description: The ending or, for a stall, the working status.
       - name: probability
         data_type: double
-        description: That an object in the status, if it keeps moving, reaches this ending first.
+        description: >-
+          Of the objects that enter the status, the share that comes to rest here. Open ones count
+          by their chances.
       - name: expected_steps
         data_type: double
-        description: Its expected moves until any ending.
+        description: >-
+          Their mean moves from first entering the status until they rest, wherever that is.
+      - name: is_stall
+        data_type: boolean
+        description: They stop here for good without finishing.
 
 sources:
   - name: inferred
     schema: "{{ 'statusflow_' if target.type == 'spark' }}inferred"
     tables:
       - name: ending_chances
-        description: Absorption of the true flow.
+        description: Where each status's objects come to rest.
         columns: *columns

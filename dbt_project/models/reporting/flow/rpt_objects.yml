@@ -3,7 +3,10 @@ models:
     description: One row per object, as it stands at as_of.
     config:
       meta:
-        figures: {finished: count(finished_at), median_cycle_days: median(cycle_seconds) / 86400}
+        figures:
+          finished: count(finished_at)
+          stuck: count_if(state = 'stuck')
+          median_cycle_days: median(cycle_seconds) / 86400
     data_tests:
       - key:
           name: rpt_objects_key
@@ -13,6 +16,11 @@ models:
           name: finished_objects_have_a_time
           arguments:
             condition: is_finished = (finished_at is not null)
+      - holds:
+          name: every_open_object_has_a_chance_of_never_moving
+          arguments:
+            condition: >-
+              (state in ('active', 'stuck')) = coalesce(stuck_probability between 0 and 1, false)
     columns:
       - name: process
         data_type: varchar
@@ -22,7 +30,7 @@ models:
         description: "{{ doc('object_id') }}"
       - name: status
         data_type: varchar
-        description: Its latest status.
+        description: Its latest status. One stray row after an ending does not count.
       - name: actor
         data_type: varchar
         description: Its latest known owner.
@@ -40,7 +48,7 @@ models:
         description: False if its history begins in the middle of a stay.
       - name: last_changed_at
         data_type: timestamp
-        description: When it got its latest status.
+        description: When its status last changed.
       - name: last_activity_at
         data_type: timestamp
         description: Its latest event, whether or not that changed the status.
@@ -52,7 +60,7 @@ models:
         description: When it entered the first ending after its last work.
       - name: ending_status
         data_type: varchar
-        description: That ending.
+        description: That ending, as named in rpt_statuses.ending_status.
       - name: deleted_at
         data_type: timestamp
         description: When it left the source, if it has not come back. It is then no longer open.
@@ -65,3 +73,11 @@ models:
       - name: reopen_count
         data_type: bigint
         description: How often it went from an ending back to work.
+      - name: state
+        data_type: varchar
+        description: >-
+          `active`, `stuck` (more likely than not never to move again), `finished`, or `deleted`
+          before it finished.
+      - name: stuck_probability
+        data_type: double
+        description: That it never moves again; null unless it is active or stuck.

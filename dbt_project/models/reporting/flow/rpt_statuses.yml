@@ -33,8 +33,7 @@ models:
         description: Of objects that truly start here.
       - name: ending_share
         data_type: double
-        description: >-
-          Of stays that end here for good; null where under a tenth of stays rest here.
+        description: Of its stays, the share that is expected to last for good.
       - name: visit_count
         data_type: bigint
         description: Stays in the status.
@@ -53,10 +52,22 @@ models:
       - name: waiting_seconds
         data_type: double
         description: >-
-          All time spent here by unfinished objects, open stays included; 0 for an ending.
+          The time that unfinished objects have spent here. An open stay counts by its chance of
+          ever ending. 0 for an ending.
       - name: waiting_share
         data_type: double
         description: Of the process's waiting time.
       - name: is_bottleneck
         data_type: boolean
         description: It has the largest waiting share.
+      - name: stuck_count
+        data_type: bigint
+        description: Of the unfinished objects that are in it now, those that are stuck.
+      - name: is_late_ending
+        data_type: boolean
+        description: It is an ending, but only for objects that have already been through one.
+      - name: ending_status
+        data_type: varchar
+        description: >-
+          The name of the ending that it is; null for a working status. Endings that are stamped
+          together share one name.

@@ -10,7 +10,6 @@ sources:
           - {name: remaining_p10_seconds, data_type: double}
           - {name: remaining_p50_seconds, data_type: double}
           - {name: remaining_p90_seconds, data_type: double}
-          - {name: stuck_probability, data_type: double}
       - name: cell_next_statuses
         description: Each cell's likeliest next statuses, from the model that did better in the past.
         columns:
@@ -38,20 +37,12 @@ sources:
           - {name: object_count_low, data_type: double}
           - {name: object_count_high, data_type: double}
       - name: backlog_dates
-        description: How long each share of today's backlog will take.
+        description: How long each share of the backlog that will finish will take.
         columns:
           - {name: process, data_type: varchar}
           - {name: done_share, data_type: double}
-          - {name: open_count, data_type: bigint}
+          - {name: finishing_count, data_type: double}
           - {name: remaining_seconds, data_type: double}
-      - name: status_models
-        description: Each status's default limit, and what its forecast uses.
-        columns:
-          - {name: process, data_type: varchar}
-          - {name: status, data_type: varchar}
-          - {name: default_limit_seconds, data_type: double}
-          - {name: never_moves_share, data_type: double}
-          - {name: predictors_used, data_type: varchar}
       - name: forecast_notes
         description: What a reader of the forecasts should know.
         columns:

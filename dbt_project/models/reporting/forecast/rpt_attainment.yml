@@ -1,8 +1,8 @@
 models:
   - name: rpt_attainment
     description: >-
-      One row per status and period: how many stays kept to the limit. Each counts when it ends in
-      time or passes the limit.
+      One row per status with a declared limit, and period: how many stays kept to the limit. Each
+      counts when it ends in time or passes the limit.
     data_tests:
       - key:
           name: rpt_attainment_key

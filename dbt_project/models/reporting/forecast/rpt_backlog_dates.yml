@@ -1,6 +1,7 @@
 models:
   - name: rpt_backlog_dates
-    description: One row per process and share of today's backlog, with when it should be done.
+    description: >-
+      One row per process and share of the backlog that will finish, with when it should be done.
     data_tests:
       - key:
           name: rpt_backlog_dates_key
@@ -11,14 +12,19 @@ models:
         description: "{{ doc('process') }}"
       - name: done_share
         data_type: double
-        description: 0.5, 0.85 or 0.95.
+        description: 0.5, 0.85 or 0.95, of finishing_count.
       - name: open_count
         data_type: bigint
         description: The objects that are open today.
       - name: remaining_seconds
         data_type: double
-        description: >-
-          Until that share of them is expected to be finished; null if the history cannot tell.
+        description: Until that share is expected to be finished; null if the history cannot tell.
       - name: done_at
         data_type: timestamp
         description: as_of plus that time.
+      - name: finishing_count
+        data_type: double
+        description: The open objects that are not stuck, less those that are expected to stall.
+      - name: stuck_share
+        data_type: double
+        description: Of the open objects, those that are stuck.

@@ -22,9 +22,9 @@ models:
       - name: metric
         data_type: varchar
         description: >-
-          `next_status_log_loss`,
-          `move_brier`, `finish_brier` and `count_mae` (lower is better); `count_coverage` (aims at
-          0.9) and `remaining_coverage` (aims at 0.8).
+          `next_status_log_loss`, `move_brier`, `finish_brier` and `count_mae` (lower is better);
+          `count_coverage` of all counts and `finished_coverage` of the finishes without arrivals
+          (both aim at 0.9); `remaining_coverage` (aims at 0.8).
       - name: model
         data_type: varchar
         description: >-

@@ -9,7 +9,7 @@ select
     case
         when roles.is_terminal or paused.status is not null then null
         when chosen.status is not null then chosen.seconds
-        when not roles.is_resting_place then round(models.default_limit_seconds)
+        else round(models.default_limit_seconds)
     end as limit_seconds,
     chosen.words as declared_limit,
     coalesce(chosen.is_working_time, false) as is_working_time,
@@ -17,7 +17,7 @@ select
     models.never_moves_share,
     models.predictors_used
 from {{ source('inferred', 'status_roles') }} as roles
-left join {{ source('inferred', 'status_models') }} as models
+inner join {{ source('inferred', 'status_models') }} as models
     on roles.process = models.process and roles.status = models.status
 left join named as chosen
     on roles.process = chosen.process and roles.status = chosen.status and chosen.role = 'limits'

@@ -6,6 +6,13 @@ models:
           name: rpt_object_forecasts_key
           config: {tags: development}
           arguments: {columns: [process, object_id, horizon_days]}
+      - needs_a_move:
+          name: stuck_objects_are_not_forecast_to_move
+          arguments: {chance: move_probability}
+      - holds:
+          name: finishing_needs_a_move
+          arguments:
+            condition: finish_probability <= move_probability
     columns:
       - name: process
         data_type: varchar

@@ -12,9 +12,8 @@ with objects as (
         outlooks.remaining_p10_seconds,
         outlooks.remaining_p50_seconds,
         outlooks.remaining_p90_seconds,
-        -- Staying where objects ordinarily end is not being stuck.
-        case when roles.is_resting_place then 0 else outlooks.stuck_probability end
-            as stuck_probability,
+        chances.stuck_probability,
+        chances.is_stuck,
         limits.limit_seconds,
         limits.declared_limit,
         spells.overdue_since_at,
@@ -24,8 +23,7 @@ with objects as (
             else {{ in_words('coalesce(spells.spell_seconds, stays.age_seconds)') }}
         end as time_in_words
     from {{ ref('int_current_stays') }} as stays
-    inner join {{ source('inferred', 'status_roles') }} as roles
-        on stays.process = roles.process and stays.status = roles.status
+    inner join {{ ref('int_stuck_chances') }} as chances on stays.object_key = chances.object_key
     inner join
         {{ ref('rpt_limits') }} as limits
         on stays.process = limits.process and stays.status = limits.status
@@ -38,7 +36,6 @@ with objects as (
             and likeliest.next_rank = 1
     left join {{ ref('int_spells') }} as spells
         on stays.object_key = spells.object_key and spells.is_current
-    where not stays.is_finished
 )
 
 select
@@ -56,12 +53,12 @@ select
     {{ add_seconds('run.as_of', 'objects.remaining_p50_seconds') }} as finish_p50_at,
     {{ add_seconds('run.as_of', 'objects.remaining_p90_seconds') }} as finish_p90_at,
     objects.stuck_probability,
-    coalesce(objects.stuck_probability > 0.5, false) as is_stuck,
+    objects.is_stuck,
     objects.limit_seconds,
     objects.overdue_since_at is not null as is_overdue,
     objects.overdue_since_at,
     case
-        when objects.overdue_since_at is not null or objects.stuck_probability > 0.5
+        when objects.overdue_since_at is not null or objects.is_stuck
             then
                 case
                     when
@@ -76,9 +73,7 @@ select
                     '; 90% leave within ' || {{ in_words('objects.limit_seconds') }},
                     ''
                 )
-                || case
-                    when objects.stuck_probability > 0.5 then '; unlikely to move by itself' else ''
-                end
+                || case when objects.is_stuck then '; unlikely to move by itself' else '' end
     end as reason,
     latest.actor,
     latest.weight,
@@ -87,7 +82,20 @@ select
     replace(
         replace(run.url_template, '{id}', {{ url_part('objects.object_id') }}),
         '{process}', {{ url_part('objects.process') }}
-    ) as url
+    ) as url,
+    -- First what is likely to move again, the longest overdue first; then the latest to get stuck.
+    case
+        when objects.overdue_since_at is not null or objects.is_stuck
+            then row_number() over (
+                partition by objects.process
+                order by
+                    objects.overdue_since_at is null and not objects.is_stuck,
+                    objects.is_stuck,
+                    case when objects.is_stuck then objects.age_seconds end,
+                    objects.overdue_since_at,
+                    objects.object_id
+            )
+    end as chase_rank
 from objects
 inner join {{ ref('int_objects') }} as latest on objects.object_key = latest.object_key
 cross join {{ ref('stg_run') }} as run

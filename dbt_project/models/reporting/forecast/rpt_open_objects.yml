@@ -9,6 +9,12 @@ models:
       - key:
           name: rpt_open_objects_key
           arguments: {columns: [process, object_id]}
+      - counts_as_the_map_does:
+          name: open_objects_are_those_on_the_map
+          arguments: {count: open_count}
+      - counts_as_the_map_does:
+          name: stuck_objects_are_those_on_the_map
+          arguments: {count: stuck_count, rows: is_stuck}
       - holds:
           name: remaining_quantiles_are_in_order
           arguments:
@@ -59,7 +65,7 @@ models:
         description: as_of plus remaining_p90_seconds.
       - name: stuck_probability
         data_type: double
-        description: That it will not move by itself.
+        description: That it never moves again by itself.
       - name: is_stuck
         data_type: boolean
         description: That probability exceeds one half.
@@ -68,7 +74,7 @@ models:
         description: Its status's limit.
       - name: is_overdue
         data_type: boolean
-        description: It is past that limit.
+        description: It is past that limit, whether or not it is stuck.
       - name: overdue_since_at
         data_type: timestamp
         description: When it passed the limit.
@@ -90,3 +96,8 @@ models:
       - name: url
         data_type: varchar
         description: A link to it, from the `url` setting.
+      - name: chase_rank
+        data_type: bigint
+        description: >-
+          Its place on the chase list. First come those that are likely to move again, the longest
+          overdue first; then the stuck, the latest first.

@@ -4,13 +4,13 @@ with changes as (
         status_id,
         {{ local_date('entered_at') }} as day_date,
         1 as change
-    from {{ ref('int_keyed_stays') }}
+    from {{ ref('int_counted_stays') }}
     union all
     select
         status_id,
         {{ local_date('left_at') }} as day_date,
         -1 as change
-    from {{ ref('int_keyed_stays') }}
+    from {{ ref('int_counted_stays') }}
 ),
 
 daily as (

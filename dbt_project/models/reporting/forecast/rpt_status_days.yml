@@ -7,6 +7,8 @@ models:
       - key:
           name: rpt_status_days_key
           arguments: {columns: [process, status, day_date]}
+      - ends_on_todays_objects:
+          name: forecasts_start_from_the_objects_on_the_map
     columns:
       - name: process
         data_type: varchar

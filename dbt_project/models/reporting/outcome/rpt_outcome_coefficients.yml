@@ -12,7 +12,8 @@ models:
       - name: parameter
         data_type: varchar
         description: >-
-          `alpha`, a predictor's `theta`, or the thetas' mean `mu` or spread `tau`.
+          `alpha`, a predictor's `theta`, or the mean `mu` or spread `tau` of the thetas' departures
+          from taking the stay model as it is.
       - name: predictor
         data_type: varchar
         description: The predictor that a theta belongs to.

@@ -5,6 +5,9 @@ models:
       - key:
           name: rpt_outcome_predictions_key
           arguments: {columns: [process, object_id]}
+      - needs_a_move:
+          name: stuck_objects_are_not_expected_to_succeed
+          arguments: {chance: probability_high, unless: has_succeeded}
       - holds:
           name: chances_lie_in_their_intervals
           arguments:
@@ -18,7 +21,9 @@ models:
         description: "{{ doc('object_id') }}"
       - name: probability
         data_type: double
-        description: That it reaches a success status.
+        description: >-
+          That it reaches a success status. Unless it has already, this is at most its chance of
+          moving again.
       - name: probability_low
         data_type: double
         description: Lower bound of its 90% interval.

@@ -20,10 +20,10 @@ models:
         description: Those that were open.
       - name: overdue_count
         data_type: bigint
-        description: Those that were overdue; null if the forecast was not run.
+        description: Those that were overdue, stuck or not; null if the forecast was not run.
       - name: stuck_count
         data_type: bigint
-        description: Those that were stuck; null if the forecast was not run.
+        description: Those that were stuck.
       - name: rejected_share
         data_type: double
         description: The share of the source's rows that was rejected.
@@ -32,4 +32,5 @@ models:
         description: As in rpt_noise.
       - name: cycle_p50_seconds
         data_type: double
-        description: The median cycle time of the finished objects.
+        description: >-
+          The median cycle time of the finished objects alone; rpt_spans allows for open ones.

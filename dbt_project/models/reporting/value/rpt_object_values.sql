@@ -1,35 +1,20 @@
 -- One row per open object that has a weight and a chance of success.
-{% set growth = 1 + var('discount_rate', 0.1) %}
-
 with objects as (
     select
         chances.*,
         waiting.status,
         waiting.weight,
+        case when chances.has_succeeded then 1 else cells.discount_factor end as discount_factor,
         case
-            when
-                not chances.has_succeeded
-                then cast(date_trunc('month', {{ to_local('waiting.finish_p50_at') }}) as date)
-        end
-            as expected_month,
-        -- Three quantiles stand for the remaining time; a null one is the history's length.
-        case
-            when chances.has_succeeded then 1
-            else
-                {% for quantile, share in [('p10', 0.3), ('p50', 0.4), ('p90', 0.3)] %}
-                    {{ '+' if not loop.first }} {{ share }} * power(
-                        {{ growth }},
-                        -coalesce(
-                            waiting.remaining_{{ quantile }}_seconds, processes.history_seconds
-                        )
-                        / 31557600
-                    )
-                {% endfor %}
-        end as discount_factor
+            when not chances.has_succeeded
+                then {{ to_local(add_seconds('run.as_of', 'cells.success_seconds')) }}
+        end as expected_at
     from {{ ref('rpt_outcome_predictions') }} as chances
-    inner join {{ ref('rpt_open_objects') }} as waiting
+    inner join {{ ref('int_outcome_objects') }} as waiting
         on chances.process = waiting.process and chances.object_id = waiting.object_id
-    inner join {{ ref('int_processes') }} as processes on chances.process = processes.process
+    inner join {{ source('inferred', 'cell_outcomes') }} as cells
+        on waiting.process = cells.process and waiting.cell_id = cells.cell_id
+    cross join {{ ref('stg_run') }} as run
     where waiting.weight is not null
 )
 
@@ -45,6 +30,6 @@ select
     * least(weight * probability_low, weight * probability_high) as expected_value_low,
     discount_factor
     * greatest(weight * probability_low, weight * probability_high) as expected_value_high,
-    expected_month,
+    cast(date_trunc('month', expected_at) as date) as expected_month,
     has_succeeded
 from objects

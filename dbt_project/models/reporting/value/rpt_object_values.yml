@@ -23,7 +23,7 @@ models:
         description: As in rpt_outcome_predictions.
       - name: discount_factor
         data_type: double
-        description: For its remaining time, or for the history's length where that is unknown.
+        description: For the time until it succeeds, if it does.
       - name: expected_value
         data_type: double
         description: Weight times the chance of success, discounted to as_of.
@@ -35,7 +35,8 @@ models:
         description: Upper bound of its 90% interval.
       - name: expected_month
         data_type: date
-        description: The month of its median finishing date; null if that is unknown.
+        description: >-
+          The month of its median date of success, if it succeeds; null if the history cannot tell.
       - name: has_succeeded
         data_type: boolean
         description: It has succeeded already, and so is no longer pipeline.

@@ -1,5 +1,8 @@
 -- One row per unfinished object, and one per cell of finished ones. Objects that are alike share a
 -- cell, and Python forecasts cells: the more objects are open, the coarser the likeness.
+{% set most_in_detail = 20000 %}
+{% set common_paths = 100 %}
+
 with stays as (
     select
         latest.object_key,
@@ -11,6 +14,8 @@ with stays as (
         latest.entered_at,
         latest.is_start_known,
         {{ given_or_null('predictors', 'latest.predictors') }} as predictors,
+        objects.path_key,
+        codes.path_rank,
         objects.started_at,
         objects.is_finished,
         objects.weight,
@@ -23,12 +28,14 @@ with stays as (
             select count(*) from {{ ref('int_objects') }} as every_object
             where not every_object.is_finished
         )
-        <= 20000
+        <= {{ most_in_detail }}
             as is_detailed
     from {{ ref('int_keyed_stays') }} as latest
-    inner join {{ ref('int_objects') }} as objects on latest.object_key = objects.object_key
+    inner join {{ ref('int_objects') }} as objects
+        on latest.object_key = objects.object_key and latest.step = objects.step
+    inner join {{ ref('int_path_codes') }} as codes on objects.path_key = codes.path_key
     cross join {{ ref('stg_run') }} as run
-    where latest.left_at is null
+    where objects.deleted_at is null
 ),
 
 likened as (
@@ -40,21 +47,27 @@ likened as (
             when is_detailed then object_age_bin
             when not is_finished then floor(object_age_bin / 8)
         end as like_object_age,
-        case when is_detailed then earlier_id end as like_earlier_id,
-        case when is_detailed then step end as like_step,
+        case when is_detailed or path_rank <= {{ common_paths }} then path_rank end as like_path,
         case when not is_finished then predictors end as like_predictors
     from stays
 ),
 
 {% set likeness = [
     'status_id', 'previous_id', 'is_start_known', 'is_finished', 'like_age', 'like_object_age',
-    'like_earlier_id', 'like_step', 'like_predictors'
+    'like_path', 'like_predictors'
 ] %}
 
 cells as (
     select
         {{ likeness | join(', ') }},
-        min(object_id) as cell_id,
+        -- The object that stands for a cell is picked by its times, as if at random, not by its id.
+        min_by(
+            object_id,
+            (
+                {{ evenly_spread('cast(floor(age_seconds / 10) as bigint)') }},
+                entered_at, started_at, path_rank, object_id
+            )
+        ) as cell_id,
         count(*) as cell_count,
         round(sum(weight) / count(*), 6) as cell_weight
     from likened
@@ -65,6 +78,7 @@ select
     held.process,
     likened.object_key,
     likened.object_id,
+    likened.path_key,
     held.status,
     previous.status as previous_status,
     earlier.status as earlier_status,

@@ -1,0 +1,225 @@
+"""The sentences that open both the terminal's summary and the report, from the published tables."""
+
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from python_models.survival.bins import DAY
+from python_models.wording import counted, duration, listed, percent
+
+_ENDINGS_NAMED = 5
+_LEAST_NAMED_SHARE = 0.005
+_PREFERRED_HORIZON_DAYS = 7
+Row = dict[str, Any]
+
+
+def headlines(connection: DuckDBPyConnection, process: str) -> list[tuple[str, str]]:
+    """Each topic that this run has something to say about, with what it says."""
+    tables = _Tables(connection, process)
+    texts = {
+        "Cycle time": _cycle_time(tables),
+        "Open": _open_objects(tables),
+        "Overdue": _overdue(tables),
+        "Stuck": _stuck(tables),
+        "Bottleneck": _bottleneck(tables),
+        "Endings": _endings(tables),
+        "Forecast": _forecast(tables),
+        "Successes": _successes(tables),
+        "Value": _value(tables),
+        "Customers": _customers(tables),
+        "Hand-offs": _handoffs(tables),
+    }
+    return [(topic, text) for topic, text in texts.items() if text]
+
+
+class _Tables:
+    """One process's rows of the published tables."""
+
+    def __init__(self, connection: DuckDBPyConnection, process: str) -> None:
+        self._connection, self._process = connection, process
+        self.statuses = self.rows("from rpt_statuses where process = $process order by status")
+        self.open_count = sum(status["open_count"] for status in self.statuses)
+        self.stuck_count = sum(status["stuck_count"] for status in self.statuses)
+        self.has_ending = any(status["is_terminal"] for status in self.statuses)
+
+    def rows(self, query: str) -> list[Row]:
+        result = self._connection.execute(query, {"process": self._process})
+        names = [column[0] for column in result.description]
+        return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+    def totals(self, columns: str, table: str) -> tuple[Any, ...]:
+        query = f"select {columns} from {table} where process = ?"
+        return self._connection.execute(query, [self._process]).fetchall()[0]
+
+
+def _cycle_time(tables: _Tables) -> str:
+    spans = tables.rows("from rpt_spans where process = $process and span = 'cycle'")
+    if not spans or not spans[0]["reached_count"]:
+        return "Unknown, as no object has been seen from its start to an ending."
+    [cycle] = spans
+    if cycle["p50_seconds"] is None:
+        [median] = tables.totals(
+            "max(cycle_p50_seconds)", "rpt_run_history semi join rpt_runs using (as_of)"
+        )
+        return (
+            "Unknown, as under half of the objects finish in the time that the history covers. "
+            f"Half of those that have finished took up to {duration(median)}."
+        )
+    text = f"Half of all objects finish within {duration(cycle['p50_seconds'])}"
+    if cycle["p85_seconds"] is not None:
+        text += f", and 85% within {duration(cycle['p85_seconds'])}"
+    return text + (", allowing for those still open." if tables.open_count else ".")
+
+
+def _open_objects(tables: _Tables) -> str:
+    if not tables.open_count:
+        return "None."
+    active_count = tables.open_count - tables.stuck_count
+    return (
+        f"{counted(tables.open_count, 'object')}: {active_count:,} active and "
+        f"{tables.stuck_count:,} stuck."
+    )
+
+
+def _overdue(tables: _Tables) -> str | None:
+    limit_count, declared_count = tables.totals(
+        "count(limit_seconds), count(declared_limit) filter (limit_seconds is not null)",
+        "rpt_limits",
+    )
+    if not limit_count or tables.open_count == tables.stuck_count:
+        return None
+    overdue_count, by_declared = tables.totals(
+        "count(*) filter (is_overdue and not is_stuck), "
+        "count(declared_limit) filter (is_overdue and not is_stuck)",
+        "rpt_open_objects join rpt_limits using (process, status)",
+    )
+    text = f"{overdue_count:,} of the active ones."
+    usual = "longer in their status than 90% of moves take"
+    if not declared_count:
+        return f"{text} No limits are set, so overdue means {usual}."
+    if by_declared < overdue_count:
+        return f"{text} {overdue_count - by_declared:,} of those have no limit set, and have been {usual}."
+    return text
+
+
+def _stuck(tables: _Tables) -> str | None:
+    if not tables.stuck_count:
+        return None
+    fullest = max(tables.statuses, key=lambda status: status["stuck_count"])
+    text = f"{counted(tables.stuck_count, 'object')} will probably never move again"
+    if fullest["stuck_count"] == tables.stuck_count:
+        return f"{text}, in {fullest['status']}."
+    return f"{text}. {fullest['status']} holds the most, {fullest['stuck_count']:,}."
+
+
+def _bottleneck(tables: _Tables) -> str | None:
+    for status in tables.statuses:
+        if status["is_bottleneck"]:
+            text = (
+                f"{status['status']}, with {percent(status['waiting_share'])} of all waiting time"
+            )
+            return text + (". Stays that never end are left out." if tables.stuck_count else ".")
+    return None
+
+
+def _endings(tables: _Tables) -> str:
+    if not tables.has_ending:
+        return "None found. Name them with --terminal."
+    rests = tables.rows(
+        "from rpt_endings where process = $process order by probability desc, ending_status"
+    )
+    endings = [rest for rest in rests if not rest["is_stall"]]
+    named = [each for each in endings[:_ENDINGS_NAMED] if each["probability"] >= _LEAST_NAMED_SHARE]
+    parts = [
+        f"{percent(ending['probability'])} {'in' if index else 'end in'} "
+        + _ending_name(tables, ending["ending_status"])
+        for index, ending in enumerate(named)
+    ]
+    elsewhere = sum(ending["probability"] for ending in endings[len(named) :])
+    if elsewhere >= _LEAST_NAMED_SHARE:
+        parts.append(f"{percent(elsewhere)} in other endings")
+
+    stalls = [rest for rest in rests if rest["is_stall"]]
+    stalling = sum(stall["probability"] for stall in stalls)
+    sentences = [f"{listed(parts)}."] if parts else []
+    if stalling >= _LEAST_NAMED_SHARE:
+        where = f", most often in {stalls[0]['ending_status']}" if tables.stuck_count else ""
+        sentences.append(f"{percent(stalling)} stall for good{where}.")
+    if tables.open_count:
+        sentences.append("Open objects count by their chances.")
+    return " ".join(sentences)
+
+
+def _ending_name(tables: _Tables, ending: str) -> str:
+    others = [
+        status["status"]
+        for status in tables.statuses
+        if status["ending_status"] == ending != status["status"]
+    ]
+    return f"{ending} (together with {listed(others)})" if others else ending
+
+
+def _forecast(tables: _Tables) -> str | None:
+    totals = tables.rows(f"""
+        from rpt_total_forecasts
+        semi join rpt_status_forecasts using (process, horizon_days)
+        where process = $process
+        qualify dense_rank() over (
+            order by abs(horizon_days - {_PREFERRED_HORIZON_DAYS}), horizon_days
+        ) = 1
+    """)
+    if not totals or not tables.has_ending or not tables.open_count:
+        return None
+    by_measure = {(row["measure"], row["includes_arrivals"]): row for row in totals}
+    finished, arrived = by_measure["finished", False], by_measure["arrived", True]
+    days = finished["horizon_days"]
+    text = (
+        f"In the next {duration(days * DAY)}, about {arrived['object_count']:,.0f} should arrive, "
+        f"and about {finished['object_count']:,.0f} of today's objects should finish (90% range: "
+        f"{finished['object_count_low']:,.0f} to {finished['object_count_high']:,.0f}). "
+    )
+    record = [
+        row["value"]
+        for row in tables.rows(
+            "from rpt_backtests where process = $process and metric = 'finished_coverage'"
+        )
+        if row["horizon_days"] == days
+    ]
+    if not record:
+        return text + "The history is too short to test that range on."
+    return text + f"That range held on {sum(record):.0f} of {counted(len(record), 'past date')}."
+
+
+def _successes(tables: _Tables) -> str | None:
+    expected, count = tables.totals(
+        "sum(probability) filter (not has_succeeded), count(*) filter (not has_succeeded)",
+        "rpt_outcome_predictions",
+    )
+    if not count:
+        return None
+    text = (
+        f"About {expected:,.0f} of the {counted(tables.open_count, 'open object')} should succeed"
+    )
+    already = tables.open_count - count
+    return text + (f", beside {already:,} that did so earlier." if already else ".")
+
+
+def _value(tables: _Tables) -> str | None:
+    expected, weight = tables.totals("sum(expected_value), sum(weight)", "rpt_pipeline_values")
+    if expected is None:
+        return None
+    return f"Of the {weight:,.0f} that is still open, about {expected:,.0f} can be expected, in today's money."
+
+
+def _customers(tables: _Tables) -> str | None:
+    so_far, to_come = tables.totals("sum(current_value), sum(future_value)", "rpt_customer_values")
+    if so_far is None or to_come is None:
+        return None
+    return f"Worth {so_far:,.0f} so far, and about {to_come:,.0f} to come."
+
+
+def _handoffs(tables: _Tables) -> str | None:
+    count, returned = tables.totals("sum(out_count), sum(return_count)", "rpt_actors")
+    if count is None or returned is None:
+        return None
+    return f"{count:,}, of which {returned:,} went straight back."

@@ -1,0 +1,3 @@
+models:
+  - name: int_cycle_counts
+    description: Objects counted by their time from start to finish.
