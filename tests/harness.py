@@ -29,6 +29,8 @@ REAL_LOGS = {
     "helpdesk": {"id": "Case ID", "status": "Activity", "time": "Complete Timestamp"},
     "bpi2012_a": _CASES | {"order": "seq"},
     "sepsis": _CASES,
+}
+EVENT_LOGS = REAL_LOGS | {
     "bpi2013_incidents": {"id": "sr_number", "status": "sub_status", "time": "changed_at"},
     "bpi2013_closed_problems": _CASES,
     "bpi2020_prepaid": _CASES,
@@ -71,7 +73,7 @@ def run(folder, source, **flags):
 
 
 def run_real(folder, name, **flags):
-    return run(folder, PUBLIC_DATA / "logs" / f"{name}.csv.gz", **REAL_LOGS[name] | flags)
+    return run(folder, PUBLIC_DATA / "logs" / f"{name}.csv.gz", **EVENT_LOGS[name] | flags)
 
 
 def command(*arguments, cwd, **options):

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from python_models.fate.analysis import Fitted
 from python_models.handoffs.dyads import Chances
 from python_models.handoffs.p1 import Network
 from python_models.simulator import Edge, Workflow, random_workflow, simulate
@@ -16,6 +17,14 @@ STEADY = [
     Edge("Review", "Done", 0.8, median_hours=30),
     Edge("Review", "Work", 0.2, median_hours=30),
 ]
+CLAIMS = Workflow(
+    [
+        Edge("Submitted", "Checked", 0.7, median_hours=30),
+        Edge("Submitted", "Rejected", 0.3, median_hours=30),
+        Edge("Rejected", "Submitted", median_hours=20, sigma=1.2),
+        Edge("Checked", "Paid", median_hours=80),
+    ]
+)
 
 
 def drifting_log(seed):
@@ -111,3 +120,40 @@ def logit_sample(seed, rows):
     x = rng.normal(size=(rows, 5)) + rng.normal(size=(rows, 1))
     x, truth = (x - x.mean(axis=0)) / x.std(axis=0), np.append(-1, rng.normal(0.3, 0.3, 5))
     return x, rng.random(rows) < 1 / (1 + np.exp(-truth[0] - x @ truth[1:])), truth
+
+
+def given_up(log, status, share, seed=0):
+    """The log in which each stay in `status` has this chance of being its object's last."""
+    log = log.sort_values(["id", "logtime"]).drop(columns="from")
+    is_last = (log["to"] == status) & (np.random.default_rng(seed).random(len(log)) < share)
+    return log[is_last.groupby(log["id"]).cumsum() - is_last == 0]
+
+
+def stays_of(log):
+    """A simulated log as the table of stays that the models take, but for is_ending."""
+    stays = log.sort_values(["id", "logtime"], kind="stable").reset_index(drop=True)
+    stays = stays.rename(columns={"id": "object_id", "to": "status", "logtime": "entered_at"})
+    by_object = stays.groupby("object_id")
+    absent = {"weight": np.nan, "actor": None, "predictors": None, "is_start_known": True}
+    return stays.assign(
+        step=by_object.cumcount() + 1,
+        left_at=by_object["entered_at"].shift(-1),
+        started_at=by_object["entered_at"].transform("min"),
+        next_status=by_object["status"].shift(-1),
+        previous_status=by_object["status"].shift(),
+        earlier_status=by_object["status"].shift(2),
+        **{name: value for name, value in absent.items() if name not in stays},
+    )
+
+
+def fitted(log, endings):
+    """The model of a log as of its last row, with a cell for each object."""
+    stays = stays_of(log).assign(is_ending=lambda rows: rows["status"].isin(endings))
+    names = pd.Index(sorted(set(stays["status"])))
+    roles = pd.DataFrame({"status": names, "ending_status": names, "is_late_ending": False})
+    numbers = pd.Series(names.get_indexer(stays["status"]) + 1).astype(str)
+    cells = stays[stays["left_at"].isna()].rename(columns={"object_id": "cell_id"})
+    codes = numbers.groupby(stays["object_id"]).agg(" ".join)
+    cells = cells.assign(object_count=1, path_code=cells["cell_id"].map(codes))
+    roles["is_terminal"] = names.isin(endings)
+    return Fitted.of(stays, cells, roles, stays["entered_at"].max())

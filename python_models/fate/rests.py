@@ -37,15 +37,15 @@ def by_status(
         _object_rests(model, history, effort, rng), on="owner"
     )
     visits["steps"] = visits["chance"] * np.maximum(visits["rest_place"] - visits["place"], 0)
-    totals = visits.groupby("status")[["chance", "steps"]].sum()
+    totals = visits.groupby("status").agg(object_count=("chance", "sum"), steps=("steps", "sum"))
 
     table = visits.groupby(["status", "rest"], as_index=False)["chance"].sum()
     table = _named(model, table).groupby(["status", "ending_status", "is_stall"], as_index=False)
-    table = table["chance"].sum().join(totals, on="status", rsuffix="_in_all")
+    table = table["chance"].sum().join(totals, on="status")
     return table.assign(
         status=model.coding.names[table["status"]],
-        probability=table["chance"] / table["chance_in_all"],
-        expected_steps=table["steps"] / table["chance_in_all"],
+        probability=table["chance"] / table["object_count"],
+        expected_steps=table["steps"] / table["object_count"],
     ).query(f"probability > {_NEGLIGIBLE}")
 
 

@@ -19,6 +19,8 @@ from python_models.survival.bins import DAY
 # Shares that may stand in for 10%, and their complements for 90%, when intervals were too narrow.
 TAILS = (0.1, 0.07, 0.05, 0.03, 0.015)
 _DRIFTS = np.append(0, np.geomspace(0.02, 2, 40))
+# A widening fitted on a few past dates holds less often on a new one, so it aims above 90%.
+_WANTED_COVERAGE = 0.93
 _MOST_OBJECTS = 1000
 
 
@@ -155,7 +157,7 @@ def needed_drift(replays: list[Replay], horizons: Floats, now: float) -> Floats:
                 covered[index] += (is_covered(wider, actual) & telling).sum(axis=1)
     if not total.any():
         return np.zeros(len(horizons))
-    holds = covered >= 0.9 * total
+    holds = covered >= _WANTED_COVERAGE * total
     drift = np.where(holds.any(axis=0), _DRIFTS[holds.argmax(axis=0)], _DRIFTS[-1])
     return np.interp(horizons, horizons[total > 0], drift[total > 0])
 

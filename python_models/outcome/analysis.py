@@ -56,7 +56,7 @@ def outcome(
             age_seconds=model.now - fitted.waiting.entered[place],
         )
         predict, tables = _pooled(fitted, past, is_success, score_names, rng, effort)
-        chances = predict(today, chance)
+        chances = predict(today, chance, moving)
     else:
         tables = {"outcome_notes": note_table({"untested": _UNTESTED})}
         moves = model.exit_counts[fitted.waiting.status[place]].sum(axis=1)
@@ -75,7 +75,8 @@ def outcome(
 @dataclass(frozen=True)
 class _Past:
     """`period` is by stay of the history. `looks` are stays with their row, observed_at,
-    age_seconds, period, and the object's is_success."""
+    age_seconds, period, and the object's is_success so far. Its `outcome` is 1 for a success,
+    and otherwise today's chance of one, so that slow successes are not learned as failures."""
 
     period: Ints
     looks: pd.DataFrame
@@ -109,6 +110,7 @@ class _Past:
                 age_seconds=times - history.entered[rows],
                 period=period[rows],
                 is_success=succeeds[rows],
+                outcome=np.where(succeeds, 1, chances[history.owner])[rows],
             ),
         )
 
@@ -126,10 +128,11 @@ def _pooled(
     score_names: Sequence[str],
     rng: np.random.Generator,
     effort: float,
-) -> tuple[Callable[[pd.DataFrame, Floats], Floats], Tables]:
+) -> tuple[Callable[[pd.DataFrame, Floats, Floats], Floats], Tables]:
     """Test the pool, and return the better of it and the base rate, with the tables of the test.
 
-    The function takes rows and the stay model's chances of them, and gives (rows, 3) as `Pool.predict`.
+    The function takes rows with the stay model's chances of success and of moving, and gives
+    (rows, 3) as `Pool.predict` does.
     """
     history, coding = fitted.history, fitted.model.coding
     is_first = past.period == PREDICTORS
@@ -146,7 +149,7 @@ def _pooled(
     looks = past.looks[past.looks["period"] != PREDICTORS]
     stays, seen = history[looks["row"].to_numpy()], looks["observed_at"].to_numpy()
     then = prospects(blind, stays, is_success, rng, seen=seen, effort=effort)
-    x, y = scores(looks, then.chance), looks["is_success"].to_numpy(float)
+    x, y = scores(looks, then.chance), looks["outcome"].to_numpy()
     names = ["stay model", *predictors]
     tables = evaluation.tested(looks, x, then.moving, names, rng)
 
@@ -155,17 +158,16 @@ def _pooled(
     tables["outcome_coefficients"] = evaluation.coefficient_table(pool, draws, names)
     losses = tables["outcome_scores"].groupby("model")["log_loss"].min()
     if losses["pool"] < losses["base_rate"]:
-        return lambda rows, chance: pool.predict(scores(rows, chance), draws), tables
+        return lambda rows, chance, moving: pool.predict(scores(rows, chance), draws), tables
 
-    rate, count = evaluation.base_rate(y), looks["object_id"].nunique()
+    rate, count = min(y.sum() / then.moving.sum(), 1), looks["object_id"].nunique()
     tables["outcome_notes"] = note_table(
         {
-            "base_rate": "On past objects, no model told successes from the rest better than their "
-            f"overall rate did. So every open object gets that rate, {percent(rate)}, or less if it "
-            "may never move."
+            "base_rate": "On past objects, no model told successes from the rest better than the "
+            f"base rate did. So every open object gets that rate, {percent(rate)}, if it moves at all."
         }
     )
-    return lambda rows, chance: _with_interval(np.full(len(rows), rate), count), tables
+    return lambda rows, chance, moving: _with_interval(rate * moving, count), tables
 
 
 def _with_interval(chance: Floats, count: Floats | int) -> Floats:

@@ -20,8 +20,9 @@ def tested(
 
     `scores` (looks, predictors) has the main predictor first, and `moving` bounds each chance.
     """
-    is_test, outcomes = (looks["period"] == TEST).to_numpy(), looks["is_success"].to_numpy(float)
-    x, y, test_x, test_y = scores[~is_test], outcomes[~is_test], scores[is_test], outcomes[is_test]
+    is_test = (looks["period"] == TEST).to_numpy()
+    x, y = scores[~is_test], looks["outcome"].to_numpy()[~is_test]
+    test_x, test_y = scores[is_test], looks["is_success"].to_numpy(float)[is_test]
     pool = fit_pool(x, y, is_anchored=True)
     chances = np.minimum(pool.predict(test_x, pool.draw(DRAWS, rng)), moving[is_test, None])
     observations = observation_table(chances, test_y)

@@ -5,7 +5,7 @@ tau ~ HalfNormal(5). Given tau, mu integrates out and the rest is close to norma
 tau with a Laplace approximation at each point needs no sampler.
 
 A pool may be anchored on its first predictor. The priors are then centred on taking that one's log
-odds as they are (an offset), and the others only correct it.
+odds as they are (an offset), with a scale of 0.5 in place of 5: the others only correct it.
 """
 
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from scipy import special
 
 from python_models.arrays import Floats
 
-_SCALE = 5.0
+_SCALE, _ANCHORED_SCALE = 5.0, 0.5
 TAUS = np.geomspace(0.004, 15, 48)
 _CELLS_AT_ONCE = 4_000_000
 
@@ -34,12 +34,13 @@ class Draws:
 class Pool:
     """For each of TAUS: its `posterior`, and the mode and covariance of alpha and the thetas.
 
-    `anchor` is where their priors are centred.
+    `anchor` is where their priors are centred, and `scale` how wide those are.
     """
 
     centre: Floats
     spread: Floats
     anchor: Floats
+    scale: float
     posterior: Floats
     modes: Floats
     covariances: Floats
@@ -56,7 +57,7 @@ class Pool:
         at = rng.choice(len(TAUS), count, p=self.posterior)
         noise = rng.standard_normal((count, self.modes.shape[1], 1))
         weights = self.modes[at] + (np.linalg.cholesky(self.covariances)[at] @ noise)[..., 0]
-        precision = (weights.shape[1] - 1) / TAUS[at] ** 2 + 1 / _SCALE**2
+        precision = (weights.shape[1] - 1) / TAUS[at] ** 2 + 1 / self.scale**2
         total = (weights - self.anchor)[:, 1:].sum(axis=1)
         mu = rng.normal(total / TAUS[at] ** 2 / precision, precision**-0.5)
         return Draws(weights, mu, TAUS[at])
@@ -75,28 +76,34 @@ class Pool:
 
 
 def fit_pool(scores: ArrayLike, outcomes: ArrayLike, *, is_anchored: bool = False) -> Pool:
-    """`scores` (rows, predictors) are on any additive scale, such as log odds; they are standardised."""
+    """`scores` (rows, predictors) are on any additive scale, such as log odds; they are standardised.
+
+    An outcome that is still open may be given as its probability.
+    """
     x, y = np.asarray(scores, dtype=float), np.asarray(outcomes, dtype=float)
     if not len(y) or not np.isfinite(x).all():
         raise ValueError("Give at least one row, and a finite score in every cell.")
     spread = np.where(x.std(axis=0) > 1e-9, x.std(axis=0), np.inf)  # A constant tells nothing.
     design = np.column_stack([np.ones(len(y)), (x - x.mean(axis=0)) / spread])
     size = design.shape[1]
-    anchor = np.zeros(size)
+    anchor, scale = np.zeros(size), _SCALE
     if is_anchored:
+        scale = _ANCHORED_SCALE
         anchor[:2] = x[:, 0].mean(), x[:, 0].std()
     mode, modes, covariances, evidence = anchor, [], [], []
     for tau in TAUS:
         prior = np.zeros((size, size))
-        prior[0, 0], prior[1:, 1:] = _SCALE**2, _SCALE**2 + tau**2 * np.eye(size - 1)
+        prior[0, 0], prior[1:, 1:] = scale**2, scale**2 + tau**2 * np.eye(size - 1)
         mode, information, score = fit_logit(design, y, np.linalg.inv(prior), anchor, mode)
         modes.append(mode)
         covariances.append(np.linalg.inv(information))
         evidence.append(
             score - 0.5 * (np.linalg.slogdet(prior)[1] + np.linalg.slogdet(information)[1])
         )
-    posterior = special.softmax(np.array(evidence) - 0.5 * (TAUS / _SCALE) ** 2 + np.log(TAUS))
-    return Pool(x.mean(axis=0), spread, anchor, posterior, np.array(modes), np.array(covariances))
+    posterior = special.softmax(np.array(evidence) - 0.5 * (TAUS / scale) ** 2 + np.log(TAUS))
+    return Pool(
+        x.mean(axis=0), spread, anchor, scale, posterior, np.array(modes), np.array(covariances)
+    )
 
 
 def fit_logit(
@@ -105,9 +112,9 @@ def fit_logit(
     """The mode under a normal prior, the information there, and the log posterior."""
 
     def score(weights: Floats) -> float:
+        logits, departure = design @ weights, weights - centre
         return float(
-            -np.logaddexp(0, (1 - 2 * y) * (design @ weights)).sum()
-            - (weights - centre) @ precision @ (weights - centre) / 2
+            y @ logits - np.logaddexp(0, logits).sum() - departure @ precision @ departure / 2
         )
 
     weights, best = start, score(start)

@@ -18,7 +18,7 @@ from python_models.forecast.baselines import memoryless_move
 from python_models.outcome.pool import log_loss
 from tests.benchmarks.boosted_peer import BoostedPeer
 from tests.benchmarks.forecast_accuracy import STAYS, coded
-from tests.harness import PUBLIC_DATA, REAL_LOGS, run, run_real
+from tests.harness import EVENT_LOGS, PUBLIC_DATA, run, run_real
 
 CUT_SHARES = (0.5, 0.65, 0.8)
 # The horizon in days, and the success where the log has both outcomes and time to show them.
@@ -112,9 +112,9 @@ def other_id(object_id):
 
 
 def relabelled_verdicts(folder, name, flags):
-    columns = REAL_LOGS[name]
+    columns = EVENT_LOGS[name]
     path = PUBLIC_DATA / "logs" / f"{name}.csv.gz"
-    log = pd.read_csv(path, dtype=str, keep_default_na=False, usecols=list(columns.values()))
+    log = pd.read_csv(path, dtype=str, keep_default_na=False)
     log[columns["id"]] = log[columns["id"]].map(other_id)
     results = run(folder / "relabelled", log, **columns, **flags)
     return results.frame(VERDICTS).set_index("object_id")

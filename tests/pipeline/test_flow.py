@@ -1,5 +1,7 @@
 """The flow analysis, on one log in which each process is one scenario."""
 
+import re
+
 import pandas as pd
 import pytest
 
@@ -109,5 +111,18 @@ def test_objects_that_never_moved_are_open(results):
     assert statuses(results, "one status", "is_terminal") == set()
 
 
-def test_summary_names_starts_endings_and_bottleneck(results):
-    assert "Starts: New\nEnds: Done, Dropped\nBottleneck: Work" in summary(results.settings)
+def test_variant_times_stop_at_the_ending(results):
+    seconds = results.value(
+        "select median_seconds from fct_variants where path = 'Open > Solved > Closing > Archived'"
+    )
+    assert seconds == pytest.approx(10 * 3600, rel=0.15)
+
+
+def test_summary_leads_with_cycle_time_states_bottleneck_and_endings(results):
+    lines = summary(results.settings).split("Process steady\n")[1].splitlines()
+    topics = [line.partition(":")[0] for line in lines[:6]]
+    assert topics == ["Cycle time", "Open", "Overdue", "Stuck", "Bottleneck", "Endings"]
+    assert lines[4].startswith("Bottleneck: Work,")
+    assert re.match(
+        r"Endings: 7\d% end in Done and (19|20)% in Dropped. 4% stall for good", lines[5]
+    )

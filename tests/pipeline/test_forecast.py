@@ -167,4 +167,8 @@ def test_skipped_analysis_keeps_its_rows_only_while_nothing_changes(results):
         pd.testing.assert_frame_equal(after[name], before[name])
     changed = contents(run(folder, LOG[1:], **FLAGS, only="flow"))
     assert changed["rpt_open_objects"].empty
+    assert (
+        changed["rpt_objects"]["state"].eq("stuck").sum()
+        == before["rpt_open_objects"]["is_stuck"].sum()
+    )
     assert list(changed["rpt_open_objects"]) == list(before["rpt_open_objects"])

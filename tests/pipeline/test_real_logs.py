@@ -43,6 +43,26 @@ def test_endings_are_inferred(real, name, endings):
     } == endings
 
 
+@pytest.mark.parametrize(
+    ("name", "shares"),
+    [
+        ("bpi2012_a", {"A_DECLINED": 0.59, "A_CANCELLED": 0.23, "A_ACTIVATED": 0.18}),
+        ("sepsis", {"Release A": 0.64}),
+    ],
+)
+def test_endings_have_the_shares_that_objects_really_took(real, name, shares):
+    found = dict(
+        real[name].rows("select ending_status, probability from rpt_endings where not is_stall")
+    )
+    assert {status: found[status] for status in shares} == pytest.approx(shares, abs=0.01)
+
+
+def test_cycle_time_of_aea_jira_allows_for_its_open_half(real):
+    assert real["aea_jira"].value("select p50_seconds / 86400 from rpt_spans") == pytest.approx(
+        206, rel=0.01
+    )
+
+
 def test_servicenow_is_seen_to_be_finished_only_and_resolved_is_suggested(real):
     notes = dict(real["servicenow_incidents"].rows("select topic, message from rpt_notes"))
     assert "--as-of 2016" in notes["finished_only"]

@@ -58,7 +58,7 @@ def page(browser, results):
 def test_users_text_shows_as_text(page):
     nodes = page.locator("#flow .canvas .node text").all_text_contents()
     assert HOSTILE in nodes and ESCAPES in nodes
-    expect(page.locator("#summary")).to_contain_text(f"Work waits most in {HOSTILE}")
+    expect(page.locator("#summary")).to_contain_text(f"Bottleneck: {HOSTILE}")
 
 
 def test_summary_agrees_with_the_tables(page, results):

@@ -9,11 +9,13 @@ from lifelines import AalenJohansenFitter, KaplanMeierFitter
 
 from dagster_pipeline.limits import parse_limit
 from python_models.fate.clock import WEEK, WeeklyClock
-from python_models.forecast.analysis import forecast
+from python_models.forecast.arrivals import Arrivals
 from python_models.forecast.chain import propagate
 from python_models.forecast.ledger import Ledger, layout
-from python_models.survival.bins import SHARP_BOUNDS
+from python_models.simulator import Workflow, simulate
+from python_models.survival.bins import DAY, SHARP_BOUNDS
 from python_models.survival.life_table import wait_tables
+from tests.scenarios import STEADY, fitted
 
 
 def test_life_tables_agree_with_lifelines():
@@ -72,7 +74,8 @@ def test_ledger_equals_counting_one_move_at_a_time(seed, move_count):
     model = SimpleNamespace(
         exits=np.array([[1, 2], [2, 0], [0, 1]]),
         exit_counts=np.array([[5, 2], [3, 0], [1, 0]]),
-        is_terminal=np.array([False, False, True]),
+        is_ending=np.array([False, False, True]),
+        coding=SimpleNamespace(names=list("ABC"), shown=np.arange(3)),
     )
     edges = [(0, 1), (0, 2), (1, 2), (2, 0)]
     run, status, exit_ = rng.integers([2, 3, 2], size=(move_count, 3)).T
@@ -80,7 +83,7 @@ def test_ledger_equals_counting_one_move_at_a_time(seed, move_count):
     following = model.exits[status, exit_]
     ledger = Ledger(model, np.array([1, 2, 3]), runs=2, edge_times=np.array([1, 3]))
     ledger.move(run, time, status, following, exit_, amount)
-    present = SimpleNamespace(status=np.array([0, 2]), is_finished=np.array([False, True]))
+    present = SimpleNamespace(status=np.array([0, 2]))
     found = ledger.by_time(ledger.totals(present, np.array([4.0, 1.0]))[0][1])
 
     expected = np.tile([4.0, 0, 1, 4, 0, 0, 0, 0, 0, 0], (3, 1))
@@ -114,39 +117,9 @@ def test_unclear_limit_is_refused(text):
         parse_limit(text)
 
 
-@settings(derandomize=True, deadline=None, max_examples=12)
-@given(
-    st.integers(0, 999), st.integers(12, 120), st.sampled_from([1e-3, 60, 86_400]), st.booleans()
-)
-def test_any_history_gives_coherent_forecasts(seed, object_count, unit, has_ending):
-    rng = np.random.default_rng(seed)
-    rows = pd.DataFrame(
-        {"object_id": np.arange(object_count).repeat(rng.integers(1, 6, object_count))}
-    )
-    by_object = rows.groupby("object_id")
-    waits = pd.Series(unit * rng.integers(0, 30, len(rows))).groupby(rows["object_id"]).cumsum()
-    rows["entered_at"] = pd.Timestamp("2024-01-01") + pd.to_timedelta(waits, unit="s")
-    rows["status"] = rng.choice(list("ABCD"), len(rows))
-    rows = rows.assign(
-        step=by_object.cumcount() + 1,
-        left_at=by_object["entered_at"].shift(-1),
-        started_at=by_object["entered_at"].transform("min"),
-        next_status=by_object["status"].shift(-1),
-        previous_status=by_object["status"].shift(),
-        earlier_status=by_object["status"].shift(2),
-        is_start_known=rng.random(len(rows)) < 0.9,
-        is_finished=(rows["status"] == "D") & has_ending,
-        weight=rng.normal(size=len(rows)),
-        predictors=rng.choice(['{"size": "1"}', '{"size": null}'], len(rows)),
-    )
-    present = rows[rows["left_at"].isna()].assign(cell_id=rows["object_id"])
-    statuses = pd.DataFrame({"status": list("ABCD"), "is_terminal": [False] * 3 + [has_ending]})
-    tables = forecast(
-        rows, present, statuses, as_of=rows["entered_at"].max(), horizon_days=(1, 30), effort=0.05
-    )
-    chances = tables["cell_forecasts"]
-    assert chances.eval("0 <= finish_probability <= move_probability <= 1").all()
-    counts = tables["status_forecasts"]
-    assert counts.eval("0 <= object_count_low <= object_count <= object_count_high").all()
-    alone = counts.query("not includes_arrivals").groupby("horizon_days")["object_count"].sum()
-    assert alone.to_numpy() == pytest.approx(object_count, rel=0.05)
+@pytest.mark.parametrize(("silent_days", "has_stopped"), [(0, False), (1, False), (12, True)])
+def test_arrivals_that_stop_before_the_export_ends_are_taken_to_go_on(silent_days, has_stopped):
+    history = fitted(simulate(Workflow(STEADY), object_count=730, seed=0).log, {"Done"}).history
+    arrivals = Arrivals.of(history, history.started.max() + silent_days * DAY)
+    assert (arrivals.stopped < arrivals.now) == has_stopped
+    assert arrivals.rate * DAY == pytest.approx(2, rel=0.2)

@@ -4,11 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from python_models.outcome.observations import label_objects
+from python_models.outcome.analysis import outcome
+from python_models.outcome.observations import TOO_RECENT, periods
 from python_models.outcome.pool import fit_pool
+from python_models.simulator import Edge, Workflow, simulate
 from python_models.value.chain import chain_value, future_visits, poisson_chain
 from tests.benchmarks.outcome_accuracy import credit_pool
-from tests.scenarios import logit_sample
+from tests.scenarios import CLAIMS, fitted, given_up, logit_sample
 
 
 @pytest.mark.public_data
@@ -44,27 +46,45 @@ def test_awkward_data_gives_a_finite_answer(rows, kind, seed):
     assert ((low >= 0) & (low <= mean) & (mean <= high) & (high <= 1)).all()
 
 
-def test_quick_finishers_are_not_favoured():
-    """Failures take a day and successes a month, so the newest decided objects are all failures."""
-    started = pd.Series(pd.date_range("2024-01-01", periods=400, freq="12h"))
-    wins = np.arange(400) % 2 == 0
-    ends = pd.DataFrame(
-        {
-            "entered_at": started + pd.to_timedelta(np.where(wins, 30, 1), unit="D"),
-            "is_success": wins,
-            "is_finished": True,
-        }
-    )
-    stays = pd.concat([ends.assign(entered_at=started, is_success=False, is_finished=False), ends])
-    stays = stays.assign(started_at=started, object_id=stays.index)[
-        stays["entered_at"] <= started.max()
-    ].reset_index()
-    objects = label_objects(stays, started.max().timestamp())
-    assert objects.groupby("period")["is_success"].mean().to_numpy() == pytest.approx(0.5, abs=0.02)
-    spans = (
-        objects.groupby("period")["started"].agg(["min", "max"]).loc[["predictors", "pool", "test"]]
-    )
-    assert spans.stack().is_monotonic_increasing
+def test_objects_too_recent_to_be_decided_are_left_out():
+    """The last 60 of 400 are each as likely as not to succeed yet; a few old ones linger too."""
+    chances = np.where(np.arange(400) >= 340, 0.5, 0.005)
+    period = periods(chances)
+    assert (np.diff(period) >= 0).all()
+    assert 340 <= (period != TOO_RECENT).sum() <= 346
+    assert np.bincount(period)[:3] / 344 == pytest.approx([0.45, 0.3, 0.25], abs=0.01)
+
+
+def chances_of_success(log, ending, success):
+    model = fitted(log, ending)
+    cells = pd.DataFrame({"cell_id": model.waiting_ids, "actor": None, "weight": 1.0})
+    tables = outcome(model, cells.eval("stay_cell_id = cell_id"), {success})
+    return tables, tables["cell_outcomes"].set_index("cell_id")["probability"]
+
+
+def test_successes_are_expected_only_of_objects_that_will_move():
+    whole = given_up(simulate(CLAIMS, object_count=12_000, seed=0, days=1200).log, "Rejected", 0.35)
+    tables, chances = chances_of_success(whole[whole["logtime"] <= "2025-06-01"], {"Paid"}, "Paid")
+    succeeded = chances.index.isin(whole["id"][whole["to"] == "Paid"])
+    assert succeeded.mean() < 0.2
+    assert chances.sum() == pytest.approx(succeeded.sum(), rel=0.15)
+    assert "outcome_notes" not in tables
+
+
+def test_base_rate_is_published_when_the_pool_does_not_beat_it():
+    """Quick offers win at first, and slow ones later on, so what was learned misleads."""
+    edges = [
+        Edge("Lead", "Quick"),
+        Edge("Lead", "Slow"),
+        Edge("Quick", "Won"),
+        Edge("Slow", "Lost"),
+    ]
+    log = simulate(Workflow(edges), object_count=2000, seed=0).log
+    is_late = log.groupby("id")["logtime"].transform("min") > "2024-09-20"
+    log["to"] = log["to"].mask(is_late, log["to"].replace({"Won": "Lost", "Lost": "Won"}))
+    tables, chances = chances_of_success(log, {"Won", "Lost"}, "Won")
+    assert tables["outcome_notes"]["topic"].tolist() == ["base_rate"]
+    assert chances.nunique() == 1 and chances.mean() == pytest.approx(0.5, abs=0.05)
 
 
 def test_pfeifer_and_carraways_recency_chain():

@@ -12,57 +12,45 @@ unit_tests:
         rows: |
           object_key,path_key,object_id
           1,1,reopened
-          2,2,stray
-          3,3,back
+          2,2,back
       - input: ref('int_path_codes')
         format: csv
         rows: |
           path_key,step_count
           1,5
           2,3
-          3,3
-      - input: ref('int_path_steps')
+      - input: ref('int_path_endings')
         format: csv
         rows: |
-          path_key,step,status_id,next_id
-          1,1,1,2
-          1,2,2,1
-          1,3,1,2
-          1,4,2,3
-          1,5,3,
-          2,1,1,3
-          2,2,3,1
-          2,3,1,
-          3,1,1,2
-          3,2,2,1
-          3,3,1,
-      - input: ref('int_status_counts')
+          path_key,step,status_id,is_ending,is_reopening,is_last
+          1,1,1,false,false,false
+          1,2,2,true,false,false
+          1,3,1,false,true,false
+          1,4,2,true,false,false
+          1,5,3,true,false,true
+          2,1,1,false,false,false
+          2,2,2,true,false,false
+          2,3,1,false,true,true
+      - input: ref('stg_statuses')
         format: csv
         rows: |
-          status_id,process,status,is_declared_terminal
-          1,p,Work,false
-          2,p,Solved,true
-          3,p,Closed,false
+          status_id,process,status
+          1,p,Work
+          2,p,Solved
+          3,p,Closed
       - input: source('inferred', 'status_roles')
         format: csv
         rows: |
-          process,status,is_terminal
-          p,Work,false
-          p,Solved,true
-          p,Closed,true
-      - input: source('inferred', 'flow_edges')
-        format: csv
-        rows: |
-          process,from_status,to_status,is_real
-          p,Solved,Work,false
-          p,Closed,Work,false
+          process,status,ending_status,is_terminal,is_late_ending
+          p,Work,Work,false,false
+          p,Solved,Solved,true,false
+          p,Closed,Closed,true,false
       - input: ref('int_keyed_events')
         format: csv
         rows: |
           object_key,is_last
           1,true
           2,true
-          3,true
       - input: ref('int_keyed_stays')
         format: csv
         rows: |
@@ -70,12 +58,10 @@ unit_tests:
           1,2,2,2024-01-02
           1,4,2,2024-01-04
           1,5,3,2024-01-05
-          2,2,3,2024-01-02
-          3,2,2,2024-01-02
+          2,2,2,2024-01-02
     expect:
       format: csv
       rows: |
-        object_id,finished_at,ending_status,reopen_count
-        reopened,2024-01-04,Solved,1
-        stray,2024-01-02,Closed,0
-        back,,,1
+        object_id,status,finished_at,ending_status,reopen_count
+        reopened,Closed,2024-01-04,Solved,1
+        back,Work,,,1

@@ -1,0 +1,93 @@
+"""Which statuses are endings."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from python_models.flow.discovery import discover_flow
+from python_models.flow.lasting import Timing
+from python_models.flow.pairs import count_pairs
+from python_models.simulator import Edge, Workflow, simulate
+from python_models.survival.bins import wait_bin
+from tests.scenarios import CLAIMS, given_up, stays_of
+
+
+def flow_of(log, **declared):
+    stays = stays_of(log)
+    sample = Timing.of(stays, stays, stays["entered_at"].max()).sample
+    cells = sample.assign(wait_bin=wait_bin(sample["seconds"]))[
+        ["status", "next_status", "wait_bin"]
+    ]
+    waits = cells.value_counts(dropna=False).rename("stay_count").reset_index()
+    pairs = count_pairs(stays["object_id"], stays["status"])
+    return discover_flow(pairs, Timing(waits, sample), **declared)
+
+
+def endings_of(log, **declared):
+    flow = flow_of(log, **declared)
+    return set(flow.statuses[flow.is_terminal])
+
+
+def log_of(edges, days=365, object_count=1500):
+    return simulate(Workflow(edges), object_count=object_count, seed=0, days=days).log
+
+
+@pytest.mark.parametrize("share", [0, 0.3])
+def test_declared_rejection_makes_no_ending_of_the_work_that_it_goes_back_to(share):
+    log = given_up(simulate(CLAIMS, object_count=1500, seed=0).log, "Rejected", share)
+    assert endings_of(log) == {"Paid"}
+    assert endings_of(log, terminal=frozenset({"Rejected"})) == {"Paid", "Rejected"}
+
+
+def test_declared_ending_makes_no_ending_of_an_appeal_that_only_it_leads_to():
+    log = log_of(
+        [
+            Edge("Submitted", "Paid", 0.7),
+            Edge("Submitted", "Rejected", 0.3),
+            Edge("Rejected", "Appeal"),
+            Edge("Appeal", "Paid"),
+        ]
+    )
+    assert endings_of(log, terminal=frozenset({"Rejected"})) == {"Paid", "Rejected"}
+
+
+def test_status_that_few_come_back_from_is_an_ending_however_long_the_work_takes():
+    """An export of closed problems: years of work, and a few reopenings after days or months."""
+    rng, end, rows = np.random.default_rng(0), pd.Timestamp("2024-06-01"), []
+    for number in range(200):
+        closed = end - pd.Timedelta(days=rng.uniform(0, 150))
+        days_before = [rng.uniform(230, 600), 0]
+        if number < 12:
+            days_before[1:1] = [30 + 180 * rng.random() ** 3, 30]
+        statuses = ["Accepted", "Completed"] * (len(days_before) // 2)
+        rows += [
+            (number, status, closed - pd.Timedelta(days=days))
+            for status, days in zip(statuses, days_before, strict=True)
+        ]
+    assert endings_of(pd.DataFrame(rows, columns=["id", "to", "logtime"])) == {"Completed"}
+
+
+def test_status_that_most_pass_through_at_once_is_no_ending():
+    log = log_of([Edge("Open", "Stamp"), Edge("Stamp", "Done", median_hours=1e-6, sigma=0)])
+    assert endings_of(given_up(log, "Stamp", 0.2)) == {"Done"}
+
+
+def test_status_that_most_are_born_in_and_never_leave_is_no_ending():
+    log = log_of([Edge("Lead", "Offer"), Edge("Offer", "Lead", 0.1), Edge("Offer", "Won", 0.9)])
+    assert endings_of(given_up(log, "Lead", 0.7)) == {"Won"}
+
+
+def test_discharge_is_an_ending_though_a_third_return_over_the_year():
+    log = log_of(
+        [
+            Edge("Admitted", "Discharged"),
+            Edge("Discharged", "Returned", median_hours=1200, sigma=1.5),
+        ]
+    )
+    assert endings_of(given_up(log, "Discharged", 0.6)) == {"Discharged", "Returned"}
+
+
+@pytest.mark.parametrize("days", [60, 180, 365])
+def test_slow_work_is_no_ending_at_any_age_of_the_log(days):
+    edges = [Edge("New", "Slow"), Edge("Slow", "Done", median_hours=24 * 300, sigma=1.2)]
+    assert endings_of(log_of(edges, days)) == {"Done"}

@@ -1,0 +1,152 @@
+"""The model of what becomes of each object."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from python_models.fate import rests
+from python_models.forecast.analysis import forecast
+from python_models.outcome.analysis import outcome
+from python_models.simulator import Edge, Workflow, simulate
+from python_models.survival.bins import BIN_COUNT, DAY, count_by_bin
+from python_models.survival.cure import Pace, fit_cure
+from tests.scenarios import CLAIMS, fitted, given_up
+
+EVEN_PRIOR = np.full(4, 0.25)
+
+
+def never_share(waits, ages):
+    """What the cure model makes of stays with these waits, seen at these ages, in days."""
+    seconds = DAY * np.minimum(waits, ages)
+    [moved], [resting] = count_by_bin(np.zeros(len(waits), int), seconds, waits > ages, 1)
+    curve = EVEN_PRIOR @ fit_cure(moved, resting, Pace.of(moved, seconds[waits <= ages])).curves()
+    return curve[-1] / curve[0]
+
+
+@pytest.mark.parametrize("share", [0, 0.03, 0.2, 0.45, 0.9])
+def test_share_that_never_ends_is_recovered_whatever_its_size(share):
+    rng = np.random.default_rng(0)
+    waits = np.where(rng.random(4000) < share, np.inf, rng.lognormal(1, 1, 4000))
+    assert never_share(waits, rng.uniform(0, 700, 4000)) == pytest.approx(share, abs=0.02)
+
+
+def test_heavy_tail_in_a_short_log_is_not_taken_for_never():
+    rng = np.random.default_rng(0)
+    waits, ages = rng.lognormal(np.log(10), 1.5, 4000), rng.uniform(0, 90, 4000)
+    assert (waits > 90).mean() > 0.06  # Which Kaplan-Meier would call the share that never ends.
+    assert never_share(waits, ages) < 0.02
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(
+    *[st.dictionaries(st.integers(0, BIN_COUNT - 1), st.integers(1, 10**7), max_size=8)] * 2,
+    st.floats(0, 1e9),
+)
+def test_any_counts_give_a_falling_curve(moved, resting, life):
+    counts = [pd.Series(each).reindex(range(BIN_COUNT)).fillna(0) for each in (moved, resting)]
+    moved, resting = (each.to_numpy(float) for each in counts)
+    curve = EVEN_PRIOR @ fit_cure(moved, resting, Pace.of(moved, np.array([life]))).curves()
+    assert curve[0] > 0 and curve[-1] >= 0 and (np.diff(curve) <= 1e-9 * curve[0]).all()
+
+
+def stuck_chances(model):
+    return pd.Series(model.model.never_moves(model.waiting), model.waiting_ids.to_numpy())
+
+
+def test_claims_that_are_never_sent_again_are_found_with_calibrated_chances():
+    whole = given_up(simulate(CLAIMS, object_count=6000, seed=0, days=1200).log, "Rejected", 0.35)
+    known = whole[whole["logtime"] <= "2025-06-01"]
+    chances = stuck_chances(fitted(known, {"Paid"}))
+    never = ~chances.index.isin(whole["id"][whole["logtime"] > "2025-06-01"])
+    assert 2 * (never & (chances > 0.5)).sum() / (never.sum() + (chances > 0.5).sum()) > 0.97
+    assert chances.sum() == pytest.approx(never.sum(), rel=0.05)
+
+
+def test_objects_held_for_a_batch_are_not_stuck_while_the_history_is_short():
+    """A fifth of all objects wait for a release, none has got it, and objects live for months."""
+    edges = [
+        Edge("Open", "Review", median_hours=24 * 30),
+        Edge("Review", "Release", median_hours=24 * 30),
+        Edge("Release", "Done", median_hours=1),
+    ]
+    log = simulate(Workflow(edges), object_count=600, seed=0, days=200).log
+    model = fitted(given_up(log, "Release", 0.2), {"Done"})
+    assert (model.cells["status"] == "Release").sum() > 50
+    assert stuck_chances(model).max() < 0.5
+
+
+def test_chance_of_never_moving_depends_on_where_the_object_has_been():
+    """Every claim that was once rejected stays in Checked for good, and no other does."""
+    log = simulate(CLAIMS, object_count=3000, seed=0, days=700).log.sort_values(["id", "logtime"])
+    was_rejected = (log["to"] == "Rejected").groupby(log["id"]).cummax()
+    log = log[~(was_rejected & (log["to"] == "Paid"))]
+    model = fitted(log, {"Paid"})
+    checked = model.cells[model.cells["status"] == "Checked"].set_index("cell_id")
+    is_stuck = stuck_chances(model)[checked.index] > 0.5
+    assert is_stuck.tolist() == (checked["step"] > 2).tolist()
+
+
+def test_ending_chances_are_what_old_objects_did():
+    log = given_up(simulate(CLAIMS, object_count=4000, seed=0, days=700).log, "Rejected", 0.35)
+    model = fitted(log, {"Paid"})
+    table = rests.by_status(model.model, model.history, 1, np.random.default_rng(0))
+    chances = table.set_index(["status", "ending_status", "is_stall"])["probability"]
+    stalling = 0.3 * 0.35 / (1 - 0.3 * 0.65)
+    assert chances["Submitted", "Rejected", True] == pytest.approx(stalling, abs=0.015)
+    assert chances["Submitted", "Paid", False] == pytest.approx(1 - stalling, abs=0.015)
+    assert chances["Paid", "Paid", False] == 1
+
+
+def random_log(seed, object_count, unit):
+    rng = np.random.default_rng(seed)
+    ids = np.arange(object_count).repeat(rng.integers(1, 6, object_count))
+    waits = pd.Series(unit * rng.integers(0, 30, len(ids))).groupby(ids).cumsum()
+    return pd.DataFrame(
+        {
+            "id": ids.astype(str),
+            "to": rng.choice(list("ABCD"), len(ids)),
+            "logtime": pd.Timestamp("2024-01-01") + pd.to_timedelta(waits, unit="s"),
+            "is_start_known": rng.random(len(ids)) < 0.9,
+            "weight": rng.normal(size=len(ids)),
+            "predictors": rng.choice(['{"size": "1"}', '{"size": null}'], len(ids)),
+        }
+    )
+
+
+def every_chance(log, endings):
+    """By open object, and the forecast's tables."""
+    model = fitted(log, endings)
+    tables = forecast(model, horizon_days=(1, 30), effort=0.05)
+    cells = pd.DataFrame({"cell_id": model.waiting_ids, "actor": None, "weight": 1.0})
+    tables |= outcome(model, cells.eval("stay_cell_id = cell_id"), {"C"}, effort=0.05)
+    chances = tables["cell_forecasts"].query("horizon_days == 30").set_index("cell_id")
+    chances["success"] = tables["cell_outcomes"].set_index("cell_id")["probability_high"]
+    return chances.assign(moving=1 - stuck_chances(model)), tables
+
+
+@settings(derandomize=True, deadline=None, max_examples=12)
+@given(
+    st.integers(0, 999), st.integers(20, 120), st.sampled_from([1e-3, 60, 86_400]), st.booleans()
+)
+def test_any_history_gives_one_account(seed, object_count, unit, has_ending):
+    chances, tables = every_chance(
+        random_log(seed, object_count, unit), {"D"} if has_ending else ()
+    )
+    assert chances.eval("0 <= finish_probability <= move_probability <= moving + 1e-9").all()
+    assert chances.eval("0 <= success <= moving <= 1").all()
+    counts = tables["status_forecasts"]
+    assert counts.eval("0 <= object_count_low <= object_count <= object_count_high").all()
+    alone = counts.query("not includes_arrivals").groupby("horizon_days")["object_count"].sum()
+    assert alone.to_numpy() == pytest.approx(object_count, rel=0.05)
+
+
+@settings(derandomize=True, deadline=None, max_examples=4)
+@given(st.integers(0, 999))
+def test_relabelled_ids_change_no_chance(seed):
+    log = random_log(seed, 150, 86_400)
+    backwards = log.assign(id=(999 - log["id"].astype(int)).astype(str))
+    before, after = (every_chance(each, {"D"})[0] for each in (log, backwards))
+    after.index = (999 - after.index.astype(int)).astype(str)
+    pd.testing.assert_frame_equal(before, after, check_names=False)
