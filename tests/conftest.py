@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -7,6 +8,12 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from tests.harness import POSTGRES_PASSWORD, PUBLIC_DATA, free_port
+
+
+def pytest_configure():
+    """The workers already fill the cores, and each holds dbt's and Dagster's millions of objects."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(500_000, 20, 100)
 
 
 def pytest_collection_modifyitems(items):

@@ -214,7 +214,7 @@ def _log_likelihood(moved: Floats, resting: Floats, ordinary: Floats, held: Floa
     counts = np.append(moved[moved > 0], resting[resting > 0]).astype(np.float32)
     of_ordinary, of_held = chances(ordinary)[:, None, :], chances(held)[:, :, None]
     by_share = [
-        np.tensordot(counts, np.log((1 - share) * of_ordinary + share * of_held), axes=1)
+        np.einsum("b,bkc->kc", counts, np.log((1 - share) * of_ordinary + share * of_held))
         for share in _HELD_SHARES.tolist()
     ]
     return np.array(by_share, dtype=float)

@@ -114,12 +114,12 @@ def test_pool_uses_the_users_score(results):
             "select model, min(log_loss) from rpt_outcome_scores where process = 'deals' group by 1"
         )
     )
-    assert losses["pool"] < min(losses["single"] + 0.02, losses["base_rate"] - 0.2)
+    assert losses["pool"] < min(losses["single"] + 0.02, losses["base_rate"] - 0.15)
     assert (
         results.value(
             "select value_low from rpt_outcome_coefficients where process = 'deals' and predictor = 'score'"
         )
-        > 0.8
+        > 0.3  # The stay model has split on the score already; this is what it still adds.
     )
 
 

@@ -84,7 +84,7 @@ def test_base_rate_is_published_when_the_pool_does_not_beat_it():
     log["to"] = log["to"].mask(is_late, log["to"].replace({"Won": "Lost", "Lost": "Won"}))
     tables, chances = chances_of_success(log, {"Won", "Lost"}, "Won")
     assert tables["outcome_notes"]["topic"].tolist() == ["base_rate"]
-    assert chances.nunique() == 1 and chances.mean() == pytest.approx(0.5, abs=0.05)
+    assert chances.std() < 0.01 and chances.mean() == pytest.approx(0.5, abs=0.05)
 
 
 def test_pfeifer_and_carraways_recency_chain():

@@ -54,11 +54,10 @@ def test_nothing_unseen_is_impossible(sequences, other, order):
     assert model.distributions(count_ngrams([other], order)).sum(axis=1) == pytest.approx(1)
 
 
-def test_absorption_counts_steps_and_survives_a_closed_loop():
+def test_absorption_survives_a_closed_loop():
     moves = np.array([[0, 1, 0, 0, 0], [1, 0, 1, 0, 0], [0] * 5, [0, 0, 0, 0, 1], [0, 0, 0, 1, 0]])
-    chances, steps = absorption(moves * 1.0, np.arange(5) == 2)
+    chances = absorption(moves * 1.0, np.arange(5) == 2)
     assert chances[:, 2] == pytest.approx([1, 1, 1, 0, 0])
-    assert steps[:3] == pytest.approx([4, 3, 0]) and np.isnan(steps[3])
 
 
 @pytest.mark.parametrize(("rate", "grain", "cycle"), [(2, "day", "week"), (40, "hour", "day")])
