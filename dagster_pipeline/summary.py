@@ -17,7 +17,7 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 def summary(settings: Settings) -> str:
     with connect(settings.published_database, read_only=True) as connection:
-        lines = _rows(connection) + _notes(connection, None)
+        lines = _rows(connection)
         processes = largest_first(connection)
         for process in processes[:_PROCESSES_SHOWN]:
             lines += ["", f"Process {process}"] if len(processes) > 1 else [""]
@@ -26,6 +26,8 @@ def summary(settings: Settings) -> str:
         if len(processes) > _PROCESSES_SHOWN:
             more = counted(len(processes) - _PROCESSES_SHOWN, "more process", "more processes")
             lines += ["", f"The tables hold {more}."]
+        if notes := _notes(connection, None):
+            lines += ["", *notes]
     is_spark = settings.engine == "spark"
     tables = (
         f"schema {settings.warehouse_schema} of Spark's catalog"

@@ -24,6 +24,7 @@ def headlines(connection: DuckDBPyConnection, process: str) -> list[tuple[str, s
         "Bottleneck": _bottleneck(tables),
         "Endings": _endings(tables),
         "Forecast": _forecast(tables),
+        "Arrivals": _arrivals(tables),
         "Successes": _successes(tables),
         "Value": _value(tables),
         "Customers": _customers(tables),
@@ -62,8 +63,8 @@ def _cycle_time(tables: _Tables) -> str:
             "max(cycle_p50_seconds)", "rpt_run_history semi join rpt_runs using (as_of)"
         )
         return (
-            "Unknown, as under half of the objects finish in the time that the history covers. "
-            f"Half of those that have finished took up to {duration(median)}."
+            "Over half of all objects take longer than the history covers, or never finish. The "
+            f"{cycle['reached_count']:,} that have finished took {duration(median)} at the median."
         )
     text = f"Half of all objects finish within {duration(cycle['p50_seconds'])}"
     if cycle["p85_seconds"] is not None:
@@ -74,11 +75,13 @@ def _cycle_time(tables: _Tables) -> str:
 def _open_objects(tables: _Tables) -> str:
     if not tables.open_count:
         return "None."
-    active_count = tables.open_count - tables.stuck_count
-    return (
-        f"{counted(tables.open_count, 'object')}: {active_count:,} active and "
-        f"{tables.stuck_count:,} stuck."
+    objects, active_count = (
+        counted(tables.open_count, "object"),
+        tables.open_count - tables.stuck_count,
     )
+    if not tables.stuck_count:
+        return f"{objects}, none of them stuck."
+    return f"{objects}: {active_count:,} active and {tables.stuck_count:,} stuck."
 
 
 def _overdue(tables: _Tables) -> str | None:
@@ -142,9 +145,11 @@ def _endings(tables: _Tables) -> str:
     stalls = [rest for rest in rests if rest["is_stall"]]
     stalling = sum(stall["probability"] for stall in stalls)
     sentences = [f"{listed(parts)}."] if parts else []
-    if stalling >= _LEAST_NAMED_SHARE:
-        where = f", most often in {stalls[0]['ending_status']}" if tables.stuck_count else ""
-        sentences.append(f"{percent(stalling)} stall for good{where}.")
+    if stalling >= _LEAST_NAMED_SHARE and tables.stuck_count:
+        where = stalls[0]["ending_status"]
+        sentences.append(f"{percent(stalling)} stall for good, most often in {where}.")
+    elif stalling >= _LEAST_NAMED_SHARE:
+        sentences.append(f"{percent(stalling)} may yet stall for good.")
     if tables.open_count:
         sentences.append("Open objects count by their chances.")
     return " ".join(sentences)
@@ -160,23 +165,14 @@ def _ending_name(tables: _Tables, ending: str) -> str:
 
 
 def _forecast(tables: _Tables) -> str | None:
-    totals = tables.rows(f"""
-        from rpt_total_forecasts
-        semi join rpt_status_forecasts using (process, horizon_days)
-        where process = $process
-        qualify dense_rank() over (
-            order by abs(horizon_days - {_PREFERRED_HORIZON_DAYS}), horizon_days
-        ) = 1
-    """)
-    if not totals or not tables.has_ending or not tables.open_count:
+    finished = _total(tables, "finished", includes_arrivals=False)
+    if not finished or not tables.has_ending or tables.open_count == tables.stuck_count:
         return None
-    by_measure = {(row["measure"], row["includes_arrivals"]): row for row in totals}
-    finished, arrived = by_measure["finished", False], by_measure["arrived", True]
     days = finished["horizon_days"]
     text = (
-        f"In the next {duration(days * DAY)}, about {arrived['object_count']:,.0f} should arrive, "
-        f"and about {finished['object_count']:,.0f} of today's objects should finish (90% range: "
-        f"{finished['object_count_low']:,.0f} to {finished['object_count_high']:,.0f}). "
+        f"About {finished['object_count']:,.0f} of the open objects should finish in the next "
+        f"{duration(days * DAY)} (90% range: {finished['object_count_low']:,.0f} to "
+        f"{finished['object_count_high']:,.0f}). "
     )
     record = [
         row["value"]
@@ -188,6 +184,30 @@ def _forecast(tables: _Tables) -> str | None:
     if not record:
         return text + "The history is too short to test that range on."
     return text + f"That range held on {sum(record):.0f} of {counted(len(record), 'past date')}."
+
+
+def _arrivals(tables: _Tables) -> str | None:
+    arrived = _total(tables, "arrived", includes_arrivals=True)
+    have_stopped = tables.rows(
+        "from rpt_notes where process = $process and topic = 'arrivals_missing'"
+    )
+    if not arrived or have_stopped or arrived["object_count"] < 1:
+        return None
+    return (
+        f"About {arrived['object_count']:,.0f} more should arrive in the next "
+        f"{duration(arrived['horizon_days'] * DAY)}."
+    )
+
+
+def _total(tables: _Tables, measure: str, *, includes_arrivals: bool) -> Row | None:
+    """A total's forecast at the run's horizon that is nearest to a week."""
+    rows = tables.rows(f"""
+        from rpt_total_forecasts
+        semi join rpt_status_forecasts using (process, horizon_days)
+        where process = $process and measure = '{measure}' and includes_arrivals = {includes_arrivals}
+        order by abs(horizon_days - {_PREFERRED_HORIZON_DAYS}), horizon_days
+    """)
+    return rows[0] if rows else None
 
 
 def _successes(tables: _Tables) -> str | None:

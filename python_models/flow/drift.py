@@ -18,6 +18,7 @@ _CREDIBLE = 0.9
 # For each measure: how large real changes are, and the smallest worth telling. Shares are compared
 # as arcsine roots, where 0.1 is five points around one half, and waits as mean logs.
 _SCALES = {"share": (0.4, 0.1), "median_seconds": (0.7, np.log(1.2))}
+_FEWEST_POINTS = 0.03  # Near 0 and 1, a change of the arcsine root may be too small to show.
 _LOG_MIDDLE = np.log1p(MIDDLE)
 
 
@@ -59,6 +60,10 @@ def status_drift(pieces: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame
         change = draws[1] - draws[0]
         usual, smallest = _SCALES[measure]
         probability = _changed(change[0], np.maximum(change.var(axis=0), least_variance), usual)
+        if measure == "share":
+            is_visible = np.abs(values[1] - values[0]) >= _FEWEST_POINTS
+        else:
+            is_visible = np.abs(np.log1p(values[1]) - np.log1p(values[0])) > smallest
         table = pd.DataFrame(
             {
                 "to_status": exits,
@@ -68,7 +73,7 @@ def status_drift(pieces: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame
                 "before_count": counts[0],
                 "latest_count": counts[1],
                 "change_probability": probability,
-                "is_drift": (probability > _CREDIBLE) & (np.abs(change[0]) > smallest),
+                "is_drift": (probability > _CREDIBLE) & (np.abs(change[0]) > smallest) & is_visible,
             }
         )
         tables.append(table[is_shown])

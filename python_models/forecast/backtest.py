@@ -132,6 +132,11 @@ def happened(
     new = stays[(stays.started > since) & (stays.entered <= times[-1]) & stays.is_first]
     ledger.arrive(0 * new.status, new.entered, new.status, new.count)
     present = stays.held_at(since)
+    first = present + new
+    has_finished = np.isin(moved.owner, first.owner[model.is_ending[first.status]])
+    endings = moved[model.is_ending[moved.next_status] & ~has_finished]
+    finishes = endings[np.unique(endings.owner, return_index=True)[1]]
+    ledger.finish(0 * finishes.status, finishes.left, finishes.count)
     return ledger.by_time(ledger.totals(present, present.count)[0][0])
 
 

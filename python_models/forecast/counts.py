@@ -131,7 +131,10 @@ def _record(
             ledger.arrive(
                 batch.run[new], starts.entered[new], starts.status[new], amounts[unit][new]
             )
+    has_finished = model.is_ending[starts.status]
     for moves in walk(model, starts, uniforms, until=until, doubt=doubt):
+        finishes = model.is_ending[moves.next_status] & ~has_finished[moves.walker]
+        has_finished[moves.walker[finishes]] = True
         first_new = np.searchsorted(moves.walker, batch.first_new)
         for (is_new, unit), ledger in ledgers.items():
             own = slice(first_new, None) if is_new else slice(first_new)
@@ -144,6 +147,8 @@ def _record(
                 moves.exit[own],
                 amounts[unit][walker],
             )
+            walker, time = walker[finishes[own]], moves.time[own][finishes[own]]
+            ledger.finish(batch.run[walker], time, amounts[unit][walker])
 
 
 def _chance_variance(totals: Floats) -> Floats:

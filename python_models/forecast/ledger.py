@@ -61,13 +61,16 @@ class Ledger:
         self._gain(run, at, self._shown[following], amount)
         _add(self._changes, run, at, self._shown[status], -amount)
         own = np.flatnonzero(ended[following] & ~ended[status])
-        self._gain(run[own], at[own], self._finished, amount[own])
         _add(self._changes, run[own], at[own], self._backlog, -amount[own])
         own = np.flatnonzero(ended[status] & ~ended[following])
         self._gain(run[own], at[own], self._backlog, amount[own])
         edge, edge_at = self._edge[status, exit_], np.searchsorted(self._edge_times, self._times)
         own = np.flatnonzero((exit_ >= 0) & (edge >= 0))
         _add(self._moves, run[own], edge_at[at[own]], edge[own], amount[own])
+
+    def finish(self, run: Ints, time: Floats, amount: Floats) -> None:
+        """An open or new object's first ending. One that reopens and ends again counts once."""
+        self._gain(run, np.searchsorted(self._times, time), self._finished, amount)
 
     def arrive(self, run: Ints, time: Floats, status: Ints, amount: Floats) -> None:
         at = np.searchsorted(self._times, time)

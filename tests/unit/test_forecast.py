@@ -83,6 +83,7 @@ def test_ledger_equals_counting_one_move_at_a_time(seed, move_count):
     following = model.exits[status, exit_]
     ledger = Ledger(model, np.array([1, 2, 3]), runs=2, edge_times=np.array([1, 3]))
     ledger.move(run, time, status, following, exit_, amount)
+    ledger.finish(run[following == 2], time[following == 2], amount[following == 2])
     present = SimpleNamespace(status=np.array([0, 2]))
     found = ledger.by_time(ledger.totals(present, np.array([4.0, 1.0]))[0][1])
 

@@ -7,11 +7,13 @@ with coverage as (
         processes.as_of,
         processes.history_seconds,
         count(*) as object_count,
-        count(case when not objects.is_finished and objects.deleted_at is null then 1 end)
-            as open_count,
+        count(case when objects.state = 'active' then 1 end) as active_count,
         cast(sum(objects.step_count - 1) as bigint) as change_count,
         avg(objects.cycle_seconds) as mean_cycle_seconds,
         {{ quantile('objects.cycle_seconds', 0.9) }} as long_cycle_seconds,
+        -- How long before as_of half of the finishes had happened.
+        {{ quantile(seconds_between('objects.finished_at', 'processes.as_of'), 0.5) }}
+            as half_finished_seconds,
         -- How long before as_of all but a few of the objects had arrived.
         {{ quantile(seconds_between('objects.started_at', 'processes.as_of'), 0.01) }}
             as quiet_seconds,
@@ -25,15 +27,13 @@ with coverage as (
 doubts as (
     select
         *,
-        -- By Little's law a live log has arrival rate times cycle time objects open.
-        object_count * mean_cycle_seconds / nullif(history_seconds, 0) > greatest(5 * open_count, 5)
-            as is_finished_only,
+        -- By Little's law a live log has arrival rate times cycle time objects at work.
+        object_count * mean_cycle_seconds / nullif(history_seconds, 0)
+        > greatest(5 * active_count, 5) as is_finished_only,
         object_count >= 100
         and quiet_seconds between 0.08 * history_seconds and 0.95 * history_seconds
             as is_quiet,
-        {{ as_text(local_date(add_seconds(
-            'as_of', '-least(greatest(late_seconds, long_cycle_seconds), history_seconds * 0.8)'
-        ))) }} as earlier_date
+        least(greatest(late_seconds, long_cycle_seconds), history_seconds * 0.8) as earlier_seconds
     from coverage
 ),
 
@@ -77,10 +77,18 @@ select
     process,
     case when is_finished_only then 'finished_only' else 'arrivals_stop' end as topic,
     case
-        when is_finished_only then 'The export seems to hold finished objects only'
+        when is_finished_only
+            then 'Far fewer objects are active than usual, as in an export of finished objects'
         else 'Arrivals stop long before the last row'
-    end || ', so waits look shorter than they are. For a truer picture try --as-of '
-    || earlier_date || '.' as message
+    end || ', so waits may look shorter than they are.'
+    -- An export that was picked by finishing date holds too few endings before that date.
+    || case
+        when earlier_seconds <= half_finished_seconds
+            then
+                ' To see the process with work in progress, try --as-of '
+                || {{ as_text(local_date(add_seconds('as_of', '-earlier_seconds'))) }} || '.'
+        else ''
+    end as message
 from doubts
 where is_finished_only or is_quiet
 union all

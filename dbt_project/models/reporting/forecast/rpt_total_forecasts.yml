@@ -12,7 +12,8 @@ models:
       - name: measure
         data_type: varchar
         description: >-
-          `backlog` at the horizon, or `finished` or `arrived` by then.
+          `backlog` at the horizon, stuck objects included; `arrived` by then; or `finished` by
+          then, which counts each open or new object once, at its first ending.
       - name: horizon_days
         data_type: double
         description: "{{ doc('horizon_days') }}"
