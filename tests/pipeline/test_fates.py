@@ -103,6 +103,7 @@ def test_chase_list_starts_with_what_can_be_saved(results):
     )
     assert chased["chase_rank"].tolist() == list(range(1, len(chased) + 1))
     assert chased["is_stuck"].is_monotonic_increasing and chased["is_stuck"].nunique() == 2
+    assert (chased["stuck_probability"] > 0.25).is_monotonic_increasing
     assert chased.query("is_stuck")["age_seconds"].is_monotonic_increasing
 
 

@@ -1,4 +1,6 @@
 -- One row per unfinished object: what lies ahead of it, and whether to chase it.
+{% set doubtful = 0.25 %}
+
 with objects as (
     select
         stays.object_key,
@@ -83,7 +85,7 @@ select
         replace(run.url_template, '{id}', {{ url_part('objects.object_id') }}),
         '{process}', {{ url_part('objects.process') }}
     ) as url,
-    -- First what is likely to move again, the longest overdue first; then the latest to get stuck.
+    -- First what can still be saved, the longest overdue first; then the rest, the youngest first.
     case
         when objects.overdue_since_at is not null or objects.is_stuck
             then row_number() over (
@@ -91,7 +93,10 @@ select
                 order by
                     objects.overdue_since_at is null and not objects.is_stuck,
                     objects.is_stuck,
-                    case when objects.is_stuck then objects.age_seconds end,
+                    case
+                        when objects.stuck_probability > {{ doubtful }} then objects.age_seconds
+                        else 0
+                    end,
                     objects.overdue_since_at,
                     objects.object_id
             )

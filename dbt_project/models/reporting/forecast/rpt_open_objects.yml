@@ -99,5 +99,6 @@ models:
       - name: chase_rank
         data_type: bigint
         description: >-
-          Its place on the chase list. First come those that are likely to move again, the longest
-          overdue first; then the stuck, the latest first.
+          Its place on the chase list. First come those that are at least 75% likely to move again,
+          the longest overdue first; then the doubtful and last the stuck, each with the youngest
+          first.
