@@ -15,9 +15,9 @@ from python_models.survival.cure import NONE_HELD, SOME_SLOW, Pace, fit_cure
 _WORKING_PRIOR = np.array([0.35, 0.45, 0.18, 0.02])
 _ENDING_PRIOR = np.array([0.15, 0.05, 0.1, 0.7])
 # Work that is sent back, as a rejected claim is, is far more often given up than merely held.
-_SENT_BACK_FACTORS = np.array([1, 0.25, 4, 4])
+_SENT_BACK_PRIOR = np.array([0.28, 0.08, 0.58, 0.06])
 # The working prior is worth this many statuses, beside what the process's other statuses show.
-_WORKING_PRIOR_STRENGTH = 3
+_WORKING_PRIOR_STRENGTH = 1
 _POOLING_ROUNDS = 10
 _EARLY_SHARE = 0.25
 
@@ -45,7 +45,7 @@ class Tails:
         priors = np.tile(_ENDING_PRIOR, (len(curves), 1))
         priors[~is_ending] = _pooled_priors(curves[~is_ending, :, 0])
         is_sent_back = dead_ends(known.owner, known.status, len(is_ending)) & ~is_ending
-        priors[is_sent_back] *= _SENT_BACK_FACTORS
+        priors[is_sent_back] = _SENT_BACK_PRIOR
         return cls(now, pace, priors, np.array(list(map(_fine_hazard, curves, priors))))
 
     def refitted(self, stays: Stays) -> Floats:
