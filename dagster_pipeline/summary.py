@@ -41,7 +41,7 @@ def summary(settings: Settings) -> str:
 def _rows(connection: DuckDBPyConnection) -> list[str]:
     [run] = connection.sql("select * from rpt_runs").to_arrow_table().to_pylist()
     fates = [f"{run['used_count']:,} used", f"{run['rejected_count']:,} rejected"]
-    others = {"repeated": "repeats", "filtered": "filtered out", "later": "dated later"}
+    others = {"repeated": "repeated", "filtered": "filtered out", "later": "dated later"}
     fates += [
         f"{run[f'{key}_count']:,} {say}" for key, say in others.items() if run[f"{key}_count"]
     ]
@@ -78,12 +78,12 @@ def _edges(connection: DuckDBPyConnection, process: str) -> list[str]:
     if not edges:
         return ["No object has changed its status."]
     real = [edge[:-1] for edge in edges if edge[-1]]
-    title = f"Main edges ({len(real):,} real, {len(edges) - len(real):,} noise)"
+    title = f"Main edges ({len(real):,} real, {len(edges) - len(real):,} from errors)"
     width = max([len(title), *(len(edge[0]) + 2 for edge in real[:_EDGES_SHOWN])])
     [(allows_for_open,)] = connection.execute("select count(*) > 0 from rpt_waits").fetchall()
     wait = "median wait" if allows_for_open else "median of completed stays"
-    return ["", f"{title:<{width}}  {'moves':>9}  share  {wait}"] + [
-        f"  {name:<{width - 2}}  {count:>9,}  {percent(share):>5}  {duration(seconds)}"
+    return ["", f"{title:<{width}}  {'moves':>9}  of exits  {wait}"] + [
+        f"  {name:<{width - 2}}  {count:>9,}  {percent(share):>8}  {duration(seconds)}"
         for name, count, share, seconds in real[:_EDGES_SHOWN]
     ]
 

@@ -9,6 +9,7 @@ from python_models.wording import counted, duration, listed, percent
 
 _ENDINGS_NAMED = 5
 _LEAST_NAMED_SHARE = 0.005
+_LEAST_RESTING_SHARE = 0.25  # With fewer objects finished or stuck, ending shares would be a guess.
 _PREFERRED_HORIZON_DAYS = 7
 Row = dict[str, Any]
 
@@ -21,6 +22,7 @@ def headlines(connection: DuckDBPyConnection, process: str) -> list[tuple[str, s
         "Open": _open_objects(tables),
         "Overdue": _overdue(tables),
         "Stuck": _stuck(tables),
+        "Deleted": _deleted(tables),
         "Bottleneck": _bottleneck(tables),
         "Endings": _endings(tables),
         "Forecast": _forecast(tables),
@@ -66,10 +68,17 @@ def _cycle_time(tables: _Tables) -> str:
             "Over half of all objects take longer than the history covers, or never finish. The "
             f"{cycle['reached_count']:,} that have finished took {duration(median)} at the median."
         )
+    if cycle["p50_seconds"] == 0:
+        return "Unknown, as over half of the objects are already finished when first seen."
     text = f"Half of all objects finish within {duration(cycle['p50_seconds'])}"
     if cycle["p85_seconds"] is not None:
         text += f", and 85% within {duration(cycle['p85_seconds'])}"
-    return text + (", allowing for those still open." if tables.open_count else ".")
+    text += ", allowing for those still open." if tables.open_count else "."
+    if cycle["p85_seconds"] is None:
+        text += " Over 15% get stuck, or take longer than the history covers."
+    if tables.rows("from rpt_runs, rpt_noise where process = $process and shape = 'snapshots'"):
+        text += " Times are known only from one snapshot to the next."
+    return text
 
 
 def _open_objects(tables: _Tables) -> str:
@@ -80,7 +89,7 @@ def _open_objects(tables: _Tables) -> str:
         tables.open_count - tables.stuck_count,
     )
     if not tables.stuck_count:
-        return f"{objects}, none of them stuck."
+        return f"{objects}, and none is stuck."
     return f"{objects}: {active_count:,} active and {tables.stuck_count:,} stuck."
 
 
@@ -91,17 +100,22 @@ def _overdue(tables: _Tables) -> str | None:
     )
     if not limit_count or tables.open_count == tables.stuck_count:
         return None
-    overdue_count, by_declared = tables.totals(
+    overdue_count, by_declared, stuck_by_declared = tables.totals(
         "count(*) filter (is_overdue and not is_stuck), "
-        "count(declared_limit) filter (is_overdue and not is_stuck)",
+        "count(declared_limit) filter (is_overdue and not is_stuck), "
+        "count(declared_limit) filter (is_overdue and is_stuck)",
         "rpt_open_objects join rpt_limits using (process, status)",
     )
     text = f"{overdue_count:,} of the active ones."
-    usual = "longer in their status than 90% of moves take"
+    usual = "waiting longer than 9 in 10 do before they leave that status"
     if not declared_count:
         return f"{text} No limits are set, so overdue means {usual}."
     if by_declared < overdue_count:
-        return f"{text} {overdue_count - by_declared:,} of those have no limit set, and have been {usual}."
+        text += (
+            f" For {overdue_count - by_declared:,} of them no limit is set, so it means {usual}."
+        )
+    if stuck_by_declared:
+        text += f" Past a limit too: {stuck_by_declared:,} of the stuck ones."
     return text
 
 
@@ -115,13 +129,22 @@ def _stuck(tables: _Tables) -> str | None:
     return f"{text}. {fullest['status']} holds the most, {fullest['stuck_count']:,}."
 
 
+def _deleted(tables: _Tables) -> str | None:
+    [count] = tables.totals("count(*) filter (state = 'deleted')", "rpt_objects")
+    if not count:
+        return None
+    return f"{counted(count, 'object')} left the source unfinished. The shares here leave them out."
+
+
 def _bottleneck(tables: _Tables) -> str | None:
     for status in tables.statuses:
         if status["is_bottleneck"]:
             text = (
                 f"{status['status']}, with {percent(status['waiting_share'])} of all waiting time"
             )
-            return text + (". Stays that never end are left out." if tables.stuck_count else ".")
+            return text + (
+                ", not counting objects that never move again." if tables.stuck_count else "."
+            )
     return None
 
 
@@ -132,6 +155,12 @@ def _endings(tables: _Tables) -> str:
         "from rpt_endings where process = $process order by probability desc, ending_status"
     )
     endings = [rest for rest in rests if not rest["is_stall"]]
+    finished_count = sum(ending["object_count"] for ending in endings)
+    resting_share = (finished_count + tables.stuck_count) / max(
+        finished_count + tables.open_count, 1
+    )
+    if resting_share < _LEAST_RESTING_SHARE:
+        return f"Too early to say, as only {counted(finished_count, 'object has', 'objects have')} finished."
     named = [each for each in endings[:_ENDINGS_NAMED] if each["probability"] >= _LEAST_NAMED_SHARE]
     parts = [
         f"{percent(ending['probability'])} {'in' if index else 'end in'} "
@@ -147,11 +176,11 @@ def _endings(tables: _Tables) -> str:
     sentences = [f"{listed(parts)}."] if parts else []
     if stalling >= _LEAST_NAMED_SHARE and tables.stuck_count:
         where = stalls[0]["ending_status"]
-        sentences.append(f"{percent(stalling)} stall for good, most often in {where}.")
+        sentences.append(f"{percent(stalling)} get stuck for good, most often in {where}.")
     elif stalling >= _LEAST_NAMED_SHARE:
-        sentences.append(f"{percent(stalling)} may yet stall for good.")
+        sentences.append(f"{percent(stalling)} may get stuck for good.")
     if tables.open_count:
-        sentences.append("Open objects count by their chances.")
+        sentences.append("This includes a forecast for the open ones.")
     return " ".join(sentences)
 
 
@@ -183,7 +212,10 @@ def _forecast(tables: _Tables) -> str | None:
     ]
     if not record:
         return text + "The history is too short to test that range on."
-    return text + f"That range held on {sum(record):.0f} of {counted(len(record), 'past date')}."
+    return (
+        text
+        + f"Such a range was right on {sum(record):.0f} of the {counted(len(record), 'past date')} that it was tried on."
+    )
 
 
 def _arrivals(tables: _Tables) -> str | None:
@@ -221,14 +253,14 @@ def _successes(tables: _Tables) -> str | None:
         f"About {expected:,.0f} of the {counted(tables.open_count, 'open object')} should succeed"
     )
     already = tables.open_count - count
-    return text + (f", beside {already:,} that did so earlier." if already else ".")
+    return text + (f", not counting the {already:,} that already did." if already else ".")
 
 
 def _value(tables: _Tables) -> str | None:
     expected, weight = tables.totals("sum(expected_value), sum(weight)", "rpt_pipeline_values")
     if expected is None:
         return None
-    return f"Of the {weight:,.0f} that is still open, about {expected:,.0f} can be expected, in today's money."
+    return f"Of the {weight:,.0f} that is still open, about {expected:,.0f} can be expected, discounted to today."
 
 
 def _customers(tables: _Tables) -> str | None:

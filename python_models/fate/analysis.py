@@ -11,10 +11,13 @@ from python_models.fate.fit import fit_stays
 from python_models.fate.hazards import FINE_BOUNDS, fine_bin
 from python_models.fate.model import StayModel
 from python_models.fate.stays import Stays, unix_seconds
+from python_models.notes import note_table
 from python_models.survival.life_table import wait_tables
 
 LIMIT_SHARE = 0.9
 _FEWEST_MOVES_FOR_A_LIMIT = 5
+# Silent objects with chances between these are worth a note, if they are this many and this share.
+_DOUBTFUL, _FEWEST_DOUBTFUL, _LEAST_DOUBTFUL_SHARE = (0.1, 0.85), 10, 0.05
 
 
 @dataclass(frozen=True)
@@ -64,9 +67,11 @@ def fate_tables(
     tables = {
         "cell_fates": pd.DataFrame(stuck),
         "status_models": status_models(model),
-        "ending_chances": rests.by_status(model, fitted.history, effort, rng),
-        "open_endings": rests.of_open_objects(model, fitted.waiting, effort, rng),
+        "flow_notes": note_table(_notes(model, fitted.waiting)),
     }
+    if model.is_ending.any():
+        tables["ending_chances"] = rests.by_status(model, fitted.history, effort, rng)
+        tables["open_endings"] = rests.of_open_objects(model, fitted.waiting, effort, rng)
     if len(cycles):
         _, quantiles = wait_tables(cycles)
         tables["cycle_times"] = quantiles[quantiles["to_status"].isna()]
@@ -94,6 +99,20 @@ def default_limit(model: StayModel, status: int) -> float:
     wanted = LIMIT_SHARE * left[fine_bin(np.array(model.history_seconds)) + 1]
     upper = max(int(np.searchsorted(left, wanted)), 1)
     return float(np.interp(wanted, left[upper - 1 : upper + 1], FINE_BOUNDS[upper - 1 : upper + 1]))
+
+
+def _notes(model: StayModel, waiting: Stays) -> dict[str, str]:
+    chance = model.never_moves(waiting)
+    age = model.age(waiting.status, waiting.entered, model.now)
+    has_outlasted_all = model.moves_after[waiting.status, fine_bin(age)] == 0
+    count = waiting.count @ (has_outlasted_all & (_DOUBTFUL[0] < chance) & (chance < _DOUBTFUL[1]))
+    if count < max(_FEWEST_DOUBTFUL, _LEAST_DOUBTFUL_SHARE * waiting.count.sum()):
+        return {}
+    return {
+        "short_history": f"{count:,.0f} open objects have waited longer than any that left their "
+        "status. The history is too short to tell whether they will ever move, so the figures for "
+        "stuck objects, endings and successes may be far off."
+    }
 
 
 def _predictors_used(model: StayModel, status: int) -> str | None:

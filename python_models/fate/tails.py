@@ -8,16 +8,16 @@ from python_models.arrays import Flags, Floats, row_shares
 from python_models.fate.hazards import FINE_BOUNDS
 from python_models.fate.stays import Stays
 from python_models.flow.endings import dead_ends
-from python_models.survival.bins import BOUNDS, count_by_bin
+from python_models.survival.bins import BOUNDS, DAY, count_by_bin
 from python_models.survival.cure import NONE_HELD, SOME_SLOW, Pace, fit_cure
 
 # Priors over the cure model's EXPLANATIONS.
-_WORKING_PRIOR = np.array([0.35, 0.45, 0.18, 0.02])
+_WORKING_PRIOR = np.array([0.35, 0.47, 0.16, 0.02])
 _ENDING_PRIOR = np.array([0.15, 0.05, 0.1, 0.7])
 # Work that is sent back, as a rejected claim is, is far more often given up than merely held.
 _SENT_BACK_PRIOR = np.array([0.28, 0.08, 0.58, 0.06])
 # The working prior is worth this many statuses, beside what the process's other statuses show.
-_WORKING_PRIOR_STRENGTH = 1
+_WORKING_PRIOR_STRENGTH = 2
 _POOLING_ROUNDS = 10
 _EARLY_SHARE = 0.25
 
@@ -37,7 +37,10 @@ class Tails:
         """`known` are whole objects, and `timed` those of their stays whose length can be told."""
         seconds = np.minimum(timed.left, now) - timed.entered
         moved, resting = count_by_bin(timed.status, seconds, timed.next_status < 0, len(is_ending))
-        pace = Pace.of(moved[~is_ending].sum(axis=0), _early_lives(known, is_ending))
+        if not moved.any():  # Such a log may just not record moves, so its silences show nothing.
+            resting[:] = 0
+        lives, longest = _early_lives(known, is_ending), seconds.max(initial=DAY)
+        pace = Pace.of(moved[~is_ending].sum(axis=0), lives, default_wait=longest)
         curves = np.array(
             [fit_cure(*counts, pace).curves() for counts in zip(moved, resting, strict=True)]
         )

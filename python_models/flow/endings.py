@@ -44,23 +44,38 @@ def main_resting_place(moves: Floats, resting: Floats, is_terminal: Flags) -> Fl
     It is an ending however long those few take. `resting` counts the objects in each status.
     """
     is_main = (row_shares(resting) > 0.5) & (ratio(resting, resting + moves.sum(axis=1)) > _MOSTLY)
-    chances = absorption(moves, is_terminal | is_main)
-    ends_elsewhere = row_shares(moves) @ chances[:, is_terminal & ~is_main].sum(axis=1)
-    return is_main & (ends_elsewhere < 0.5)
+    return is_main & (_ends_elsewhere(moves, is_terminal | is_main) < 0.5)
+
+
+def waiting_places(moves: Floats, resting: Floats, is_terminal: Flags) -> Flags:
+    """Would-be endings from which many go back to work, and then mostly end somewhere else.
+
+    So it is with Waiting for customer, or a backlog. Those who stay there have not finished.
+    """
+    resuming = ratio(moves @ ~is_terminal, resting + moves.sum(axis=1))
+    return is_terminal & (resuming > 1 - _MOSTLY) & (_ends_elsewhere(moves, is_terminal) > 0.5)
+
+
+def _ends_elsewhere(moves: Floats, is_terminal: Flags) -> Floats:
+    """The chance that an object that leaves each ending reaches another before it is back."""
+    chances = row_shares(moves) @ absorption(moves, is_terminal)
+    return chances.sum(axis=1) - np.diag(chances)
 
 
 def closing_steps(moves: Floats, starts: Floats, is_declared: Flags, is_terminal: Flags) -> Flags:
     """Statuses that only carry finished objects from a declared ending on to a later one.
 
     Such a status is the usual way on from an ending, is entered from nowhere else, and leads to an
-    ending that work does not usually lead to. `starts` counts the objects that begin in each status.
+    ending that work does not usually lead to. `starts` counts the objects that begin in each status:
+    what follows a status that most begin in is the work itself.
     """
     onward = row_shares(moves)
     into = ratio(moves.T, (moves.sum(axis=0) + starts)[:, None])
+    follows_work = moves.sum(axis=0) > starts
     is_closing = reachable(moves > 0, is_declared) & ~is_declared & ~is_terminal
     while True:
         is_done = is_closing | is_declared | is_terminal
-        is_left_for_good = is_done & (onward @ is_done >= _MOSTLY)
+        is_left_for_good = is_done & follows_work & (onward @ is_done >= _MOSTLY)
         is_later_ending = is_terminal & (into @ is_done >= 0.5)
         follows = into @ is_left_for_good >= _NEARLY_ALL
         closes = onward @ (is_closing | is_later_ending) >= _MOSTLY

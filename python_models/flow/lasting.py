@@ -98,6 +98,7 @@ class Lasting:
         )
         is_terminal |= endings.main_resting_place(self.moves, held, is_terminal)
         is_terminal &= ~self._birthplaces()
+        is_terminal &= ~endings.waiting_places(self.moves, held, is_terminal)
         return is_terminal if is_terminal.any() else (self.moved.sum(axis=1) == 0) & (held > 0)
 
     def late_endings(self, is_real: Flags, is_terminal: Flags) -> Flags:

@@ -22,8 +22,8 @@ _FEWEST_OBSERVATIONS = 10
 _CHANCES = ["probability", "probability_low", "probability_high"]
 _NONE_SUCCEEDED = "Too little to predict outcomes: no object has yet moved on to a success."
 _UNTESTED = (
-    "Too little of the history is decided, both ways, to test the chances of success on. "
-    "They follow from the stays' own rates alone."
+    "Too little of the history holds both successes and failures to test the chances of success "
+    "on, so take them as rough."
 )
 Tables = dict[str, pd.DataFrame]
 
@@ -101,18 +101,17 @@ class _Past:
 
         is_undecided = (period != TOO_RECENT) & ~has_succeeded & ~model.is_ending[history.status]
         rows, times = observe(history, is_undecided, model.now, rng)
-        looks = fitted.stays.iloc[rows].reset_index(drop=True)
-        return cls(
-            period,
-            looks.assign(
-                row=rows,
-                observed_at=times,
-                age_seconds=times - history.entered[rows],
-                period=period[rows],
-                is_success=succeeds[rows],
-                outcome=np.where(succeeds, 1, chances[history.owner])[rows],
-            ),
+        looks = fitted.stays.iloc[rows].assign(
+            row=rows,
+            observed_at=times,
+            age_seconds=times - history.entered[rows],
+            period=period[rows],
+            is_success=succeeds[rows],
+            outcome=np.where(succeeds, 1, chances[history.owner])[rows],
         )
+        # An object that will probably still succeed can test nothing.
+        is_pending = (looks["period"] == TEST) & ~looks["is_success"] & (looks["outcome"] > 0.5)
+        return cls(period, looks[~is_pending].reset_index(drop=True))
 
     @property
     def is_enough(self) -> bool:
@@ -163,8 +162,8 @@ def _pooled(
     rate, count = min(y.sum() / then.moving.sum(), 1), looks["object_id"].nunique()
     tables["outcome_notes"] = note_table(
         {
-            "base_rate": "On past objects, no model told successes from the rest better than the "
-            f"base rate did. So every open object gets that rate, {percent(rate)}, if it moves at all."
+            "base_rate": "On past objects, no model told successes from the rest better than their "
+            f"overall rate (the base rate) did. So every open object gets that rate, {percent(rate)}, if it moves at all."
         }
     )
     return lambda rows, chance, moving: _with_interval(rate * moving, count), tables

@@ -36,12 +36,13 @@ _LOGISTIC_PER_NORMAL = 1.7  # Gives a logistic curve about the width of a standa
 
 # The shares of the tail's stays that are held apart: none, then evenly spaced in log odds.
 _HELD_SHARES = np.append(0, special.expit(np.arange(-5, 8.1, 0.5)))
-# The medians of slow stays, as logarithms of multiples of `Pace.slow_seconds`.
-_SLOW_OFFSETS = np.linspace(-1.6, 2, 10)
+# The medians of slow stays reach this far, in logarithms, below a life and above a clean-up's time.
+_SLOW_COUNT, _SLOW_BELOW, _SLOW_ABOVE = 12, 1.2, 2.0
 _SLOW_DOUBT, _SLOW_SPREAD = 0.65, 0.25
-_SLOW_PRIOR = special.softmax(-0.5 * (_SLOW_OFFSETS / _SLOW_DOUBT) ** 2)
+# A few forgotten stays wait for a clean-up. As large a share as this is held by the process itself.
+_LARGE_SHARE = 0.3
 # The kinds of held stay: slow ones, the same with half of them held for good, and all for good.
-_NEVER_BY_KIND = np.repeat([0, 0.5, 1], [len(_SLOW_OFFSETS), len(_SLOW_OFFSETS), 1])
+_NEVER_BY_KIND = np.repeat([0, 0.5, 1], [_SLOW_COUNT, _SLOW_COUNT, 1])
 _HALF_SLOW_PRIOR = 0.25  # Where some never end, the chance that as many others are only slow.
 
 _LONG_LIFE_SHARE = 0.9  # "An object's life" is this quantile of the objects' lives.
@@ -59,19 +60,24 @@ class Pace:
     life_seconds: float
 
     @classmethod
-    def of(cls, moved: Floats, lives: Floats) -> "Pace":
+    def of(cls, moved: Floats, lives: Floats, *, default_wait: float = DAY) -> "Pace":
         """`moved` counts completed stays by bin, and `lives` are the seconds for which objects kept
-        moving. Until something has moved, a wait is taken to be a day."""
+        moving. Until something has moved, a wait is taken to be `default_wait` seconds."""
         total, lives = moved[1:].sum(), lives[lives >= 1]
-        log_wait = float(moved[1:] @ _LOG_MIDDLE[1:] / total) if total else float(np.log(DAY))
+        log_wait = float(moved[1:] @ _LOG_MIDDLE[1:] / total if total else np.log(default_wait))
         life = float(np.quantile(lives, _LONG_LIFE_SHARE)) if len(lives) else 0
         return cls(log_wait, max(life, float(np.exp(log_wait))))
 
     @property
-    def slow_seconds(self) -> float:
-        """How long stays are held, if not for good. Releases and clean-ups also follow the
-        calendar, so in a quick process this is the geometric mean of a life and a year."""
+    def clean_up_seconds(self) -> float:
+        """How long forgotten stays wait for a clean-up. That also follows the calendar, so in a
+        quick process this is the geometric mean of a life and a year."""
         return max(self.life_seconds, float(np.sqrt(self.life_seconds * _YEAR)))
+
+    @property
+    def slow_log_medians(self) -> Floats:
+        least, most = np.log([self.life_seconds, self.clean_up_seconds])
+        return np.linspace(least - _SLOW_BELOW, most + _SLOW_ABOVE, _SLOW_COUNT)
 
 
 @dataclass(frozen=True)
@@ -118,7 +124,7 @@ def fit_cure(moved: Floats, resting: Floats, pace: Pace) -> Cure:
     body = _body_survival(moved, resting, start)
     ordinary, curve_prior = _ordinary_curves(moved, start, body[-1] / body[1], pace)
     held = _held_curves(start, pace)
-    explanation, held_prior = _explanations(_HELD_SHARES * body[-1])
+    explanation, held_prior = _explanations(_HELD_SHARES * body[-1], pace)
     log_posterior = _log_likelihood(moved[start:], resting[start:], ordinary, held)
     log_posterior += np.log(held_prior)[:, :, None] + curve_prior[:, None]
     return Cure(body, ordinary, held, np.exp(log_posterior - log_posterior.max()), explanation)
@@ -174,7 +180,7 @@ def _ordinary_curves(
 
 def _held_curves(start: int, pace: Pace) -> Floats:
     """Survival of the stays that are held apart, from the tail's start on, as (kinds, bounds)."""
-    median = np.log(pace.slow_seconds) + _SLOW_OFFSETS
+    median = pace.slow_log_medians
     slow = _from_start(special.log_ndtr((median[:, None] - _LOG_BOUNDS[start:]) / _SLOW_SPREAD))
     never = _NEVER_BY_KIND[:, None]
     return never + (1 - never) * np.vstack([slow, slow, slow[:1]])
@@ -184,7 +190,7 @@ def _from_start(log_survival: Floats) -> Floats:
     return np.exp(log_survival - log_survival[:, :1])
 
 
-def _explanations(held: Floats) -> tuple[Ints, Floats]:
+def _explanations(held: Floats, pace: Pace) -> tuple[Ints, Floats]:
     """Which of EXPLANATIONS each share and kind is, and its prior given that one.
 
     `held` are the _HELD_SHARES as shares of all the status's stays.
@@ -192,9 +198,12 @@ def _explanations(held: Floats) -> tuple[Ints, Floats]:
     never = np.outer(held, _NEVER_BY_KIND)
     explanation = np.select([never > 0.5, never > 0], [MOST_NEVER, SOME_NEVER], SOME_SLOW)
     explanation[0] = NONE_HELD
+    usual = np.interp(held, [0, _LARGE_SHARE], np.log([pace.clean_up_seconds, pace.life_seconds]))
+    departure = (pace.slow_log_medians - usual[:, None]) / _SLOW_DOUBT
+    by_median = special.softmax(-0.5 * departure**2, axis=1)
     # If nearly all stays were slow, that would just be the ordinary wait.
-    slow = np.outer((1 - held**2) ** 2, _SLOW_PRIOR)
-    half_slow = np.outer(1 - held, _SLOW_PRIOR) * _HALF_SLOW_PRIOR
+    slow = by_median * ((1 - held**2) ** 2)[:, None]
+    half_slow = by_median * (1 - held)[:, None] * _HALF_SLOW_PRIOR
     for_good = np.full(len(held), 1 - _HALF_SLOW_PRIOR)
     # About half of the shares belong to each explanation.
     prior = np.column_stack([slow, half_slow, for_good]) / (len(held) / 2)

@@ -46,6 +46,23 @@ def trips():
     )
 
 
+def purged():
+    """A third of the drafts are never sent, and are deleted ten days later."""
+    log = given_up(log_of(Edge("Draft", "Sent")).assign(**{"from": None}), "Draft", 1 / 3)
+    unsent = log[~log["id"].duplicated(keep=False)]
+    deletes = unsent.assign(logtime=unsent["logtime"] + pd.Timedelta(days=10), gone=True)
+    return pd.concat([log, deletes])
+
+
+def endless():
+    """Machines that go on and off every few days."""
+    days = np.random.default_rng(0).uniform(1, 5, (20, 200)).cumsum(axis=1)
+    times = pd.Timestamp("2024-01-01") + pd.to_timedelta(days.ravel(), unit="D")
+    return pd.DataFrame(
+        {"id": np.arange(20).repeat(200), "to": ["On", "Off"] * 2000, "logtime": times}
+    )
+
+
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     logs = {
@@ -54,10 +71,14 @@ def results(tmp_path_factory):
         "loans": loans(),
         "trips": trips(),
         "long": log_of(Edge("Open", "Work"), Edge("Work", "Done", median_hours=24 * 150)),
+        "purged": purged(),
+        "endless": endless(),
     }
     flags = {"process": "process", "success": ("Delivered", "Paid in full"), "as_of": "2024-12-31"}
     logs["claims"] = logs["claims"].replace({"Paid": "Paid in full"})
-    return run(tmp_path_factory.mktemp("fates"), as_processes(logs), only="value", **flags)
+    return run(
+        tmp_path_factory.mktemp("fates"), as_processes(logs), deleted="gone", only="value", **flags
+    )
 
 
 def sentences(results, process):
@@ -84,7 +105,9 @@ def test_claims_that_rest_for_good_are_stuck_and_no_bottleneck(results):
         results.rows("select status, waiting_share from rpt_statuses where process = 'claims'")
     )
     assert max(shares, key=shares.get) == "Checked" and shares["Rejected"] < 0.15
-    assert "13% stall for good, most often in Rejected." in sentences(results, "claims")["Endings"]
+    assert (
+        "13% get stuck for good, most often in Rejected." in sentences(results, "claims")["Endings"]
+    )
 
 
 def test_backlog_dates_are_for_the_claims_that_will_finish(results):
@@ -162,7 +185,21 @@ def test_stray_row_leaves_its_object_in_its_ending_in_every_table(results):
     assert results.rows(
         "select process, status, object_count from rpt_status_days "
         "where day_date = '2024-12-31' and object_count > 0 order by all"
-    ) == results.rows("select process, status, count(*) from rpt_objects group by all order by all")
+    ) == results.rows(
+        "select process, status, count(*) from rpt_objects where deleted_at is null group by all order by all"
+    )
+
+
+def test_deleted_objects_are_a_state_of_their_own_and_are_mentioned(results):
+    count = results.value("select count(*) from rpt_objects where state = 'deleted'")
+    assert count == results.value("select count(deleted_at) from rpt_objects") > 400
+    assert sentences(results, "purged")["Deleted"].startswith(f"{count} objects left the source")
+
+
+def test_process_with_no_ending_has_no_ending_shares(results):
+    assert sentences(results, "endless")["Endings"].startswith("None found")
+    for table in ("rpt_endings", "rpt_ending_chances"):
+        assert results.rows(f"from {table} where process = 'endless'") == []
 
 
 def test_trust_figure_is_the_record_of_the_forecast_beside_it(results):
@@ -171,7 +208,9 @@ def test_trust_figure_is_the_record_of_the_forecast_beside_it(results):
         where process = 'orders' and metric = 'finished_coverage' and horizon_days = 7
     """)
     assert tried == 4 and held >= 3
-    assert sentences(results, "orders")["Forecast"].endswith(f"held on {held} of 4 past dates.")
+    assert (
+        sentences(results, "orders")["Forecast"].count(f"right on {held} of the 4 past dates") == 1
+    )
 
 
 def test_invariants_fail_when_tables_disagree(results):

@@ -124,5 +124,6 @@ def test_summary_leads_with_cycle_time_states_bottleneck_and_endings(results):
     assert topics == ["Cycle time", "Open", "Overdue", "Stuck", "Bottleneck", "Endings"]
     assert lines[4].startswith("Bottleneck: Work,")
     assert re.match(
-        r"Endings: 7[6-8]% end in Done and (18|19|20)% in Dropped. [34]% stall for good", lines[5]
+        r"Endings: 7[6-8]% end in Done and (18|19|20)% in Dropped. [34]% get stuck for good",
+        lines[5],
     )

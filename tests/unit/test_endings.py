@@ -91,3 +91,29 @@ def test_discharge_is_an_ending_though_a_third_return_over_the_year():
 def test_slow_work_is_no_ending_at_any_age_of_the_log(days):
     edges = [Edge("New", "Slow"), Edge("Slow", "Done", median_hours=24 * 300, sigma=1.2)]
     assert endings_of(log_of(edges, days)) == {"Done"}
+
+
+def test_declared_first_status_makes_no_ending_of_the_work_that_follows():
+    log = log_of(
+        [Edge("Draft", "Submitted"), Edge("Submitted", "Approved"), Edge("Approved", "Paid")]
+    )
+    declared = frozenset({"Draft"})
+    assert endings_of(given_up(log, "Draft", 0.15), terminal=declared) == {"Draft", "Paid"}
+
+
+def test_status_that_many_resume_work_from_is_no_ending_though_most_stay():
+    log = log_of(
+        [
+            Edge("New", "Work"),
+            Edge("Work", "Done", 0.7),
+            Edge("Work", "Waiting", 0.3),
+            Edge("Waiting", "Work"),
+        ]
+    )
+    assert endings_of(given_up(log, "Waiting", 0.7)) == {"Done"}
+
+
+def test_ending_stays_one_though_a_quarter_are_reopened_and_come_back():
+    edges = [Edge("New", "Work"), Edge("Work", "Closed"), Edge("Closed", "Work", 0.95)]
+    log = given_up(log_of([*edges, Edge("Closed", "Gone", 0.05)]), "Closed", 0.75)
+    assert endings_of(log[log["to"] != "Gone"]) == {"Closed"}

@@ -71,10 +71,24 @@ def test_objects_held_for_a_batch_are_not_stuck_while_the_history_is_short():
         Edge("Review", "Release", median_hours=24 * 30),
         Edge("Release", "Done", median_hours=1),
     ]
-    log = simulate(Workflow(edges), object_count=600, seed=0, days=200).log
+    log = simulate(Workflow(edges), object_count=900, seed=0, days=130).log
     model = fitted(given_up(log, "Release", 0.2), {"Done"})
     assert (model.cells["status"] == "Release").sum() > 50
     assert stuck_chances(model).max() < 0.5
+
+
+def test_leads_that_most_never_touch_are_stuck_within_months():
+    edges = [Edge("New", "Contacted", median_hours=60), Edge("Contacted", "Won", median_hours=200)]
+    log = simulate(Workflow(edges), object_count=1000, seed=0, days=150).log
+    model = fitted(given_up(log, "New", 0.7), {"Won"})
+    old = model.cells.query("status == 'New' and entered_at < '2024-05-01'")
+    assert len(old) > 500 and stuck_chances(model)[old["cell_id"]].min() > 0.9
+
+
+def test_nothing_is_stuck_while_nothing_at_all_has_moved():
+    times = pd.date_range("2024-01-01", periods=40, freq="9D")
+    log = pd.DataFrame({"id": range(40), "to": ["Open", "Done"] * 20, "logtime": times})
+    assert stuck_chances(fitted(log, ())).max() < 0.5
 
 
 def test_chance_of_never_moving_depends_on_where_the_object_has_been():

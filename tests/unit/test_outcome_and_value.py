@@ -71,6 +71,13 @@ def test_successes_are_expected_only_of_objects_that_will_move():
     assert "outcome_notes" not in tables
 
 
+def test_objects_that_are_about_to_succeed_do_not_count_as_failures_in_the_test():
+    log = given_up(simulate(CLAIMS, object_count=1500, seed=0).log, "Rejected", 0.45)
+    tables, _ = chances_of_success(log, {"Paid", "Rejected"}, "Paid")
+    assert tables["outcome_losses"].query("status == 'Checked'")["is_success"].all()
+    assert "outcome_notes" not in tables
+
+
 def test_base_rate_is_published_when_the_pool_does_not_beat_it():
     """Quick offers win at first, and slow ones later on, so what was learned misleads."""
     edges = [

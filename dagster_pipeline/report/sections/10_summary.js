@@ -1,7 +1,7 @@
 section("summary", "Summary", (data) => {
   const [[objects], [cycle]] = [data.objects, data.cycle];
   const main = data.variants.find((variant) => variant.is_finished) ?? data.variants[0];
-  const topics = ["finished_only", "arrivals_stop", "arrivals_missing", "too_little_data", "suggested_terminal", "base_rate", "untested"];
+  const topics = ["finished_only", "arrivals_stop", "arrivals_missing", "too_little_data", "suggested_terminal", "base_rate", "untested", "short_history"];
   const warnings = data.notes.filter((note) => topics.includes(note.topic));
   return [
     data.run.is_stale && h("p.banner", { id: "stale" }, bold("The source is stale. "),
@@ -15,7 +15,7 @@ section("summary", "Summary", (data) => {
     ]),
     h("div.sentences",
       data.headlines.map(({ topic, text }) => h("p", bold(`${topic}: `), text)),
-      h("p", bold("Commonest path: "), `${pathName(main.path)}, taken by ${percent(main.object_count / objects.object_count)} of objects.`)),
+      h("p", bold(main.is_finished ? "Commonest path to an ending: " : "Commonest path: "), `${pathName(main.path)}, taken by ${percent(main.object_count / objects.object_count)} of objects.`)),
     [...data.warnings, ...warnings].map((note) => h("p.banner", note.message)),
   ];
 });

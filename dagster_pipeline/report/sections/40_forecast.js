@@ -8,7 +8,7 @@ function backlogSentences(rows) {
   const [{ open_count, finishing_count, stuck_share }] = rows;
   const dates = rows.filter((row) => row.done_at).map((row) => `${percent(row.done_share)} by ${day(row.done_at)}`);
   return [
-    `About ${count(finishing_count)} of the ${counted(open_count, "open object")} should finish`,
+    `About ${count(finishing_count)} of the ${counted(open_count * (1 - stuck_share), "active object")} should finish`,
     dates.length ? `: ${dates.join(", ")}. ` : ". ",
     finishing_count >= 1 && dates.length < rows.length && "The history is too short to date the rest of them. ",
     stuck_share > 0 && `${percent(stuck_share)} of the open objects are stuck, and are left out.`,

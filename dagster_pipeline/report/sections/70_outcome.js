@@ -9,8 +9,8 @@ section("outcome", "How it will end", (data) => {
   const scoreOf = (model) => data.outcome_scores.find((row) => row.model === model)?.log_loss.toFixed(3);
   const share = { domain: [0, 1], tickFormat: "%", ticks: 5, grid: true, labelArrow: false };
   return [
-    data.endings.length > 0 && part("Where objects come to rest", "Of all objects so far. Open ones count by their chances.", bars(data.endings, {
-      name: (row) => `${row.is_stall ? "Stalls" : "Ends"} in ${row.ending_status}`,
+    data.endings.length > 0 && part("Where objects come to rest", "Of all objects so far. This includes a forecast for the open ones.", bars(data.endings, {
+      name: (row) => `${row.is_stall ? "Stuck" : "Ends"} in ${row.ending_status}`,
       value: "probability",
       text: (row) => `${percent(row.probability)} · ${count(row.object_count)} so far`,
       isMarked: (row) => row.is_stall,

@@ -12,7 +12,7 @@ select
     topic,
     message
 from {{ ref('int_flow_notes') }}
-{% for analysis in ['forecast', 'outcome', 'value', 'handoffs'] %}
+{% for analysis in ['flow', 'forecast', 'outcome', 'value', 'handoffs'] %}
     union all
     select
         process,

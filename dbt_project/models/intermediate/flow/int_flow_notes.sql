@@ -7,6 +7,7 @@ with coverage as (
         processes.as_of,
         processes.history_seconds,
         count(*) as object_count,
+        count(objects.finished_at) as finished_count,
         count(case when objects.state = 'active' then 1 end) as active_count,
         cast(sum(objects.step_count - 1) as bigint) as change_count,
         avg(objects.cycle_seconds) as mean_cycle_seconds,
@@ -28,7 +29,7 @@ doubts as (
     select
         *,
         -- By Little's law a live log has arrival rate times cycle time objects at work.
-        object_count * mean_cycle_seconds / nullif(history_seconds, 0)
+        finished_count * mean_cycle_seconds / nullif(history_seconds, 0)
         > greatest(5 * active_count, 5) as is_finished_only,
         object_count >= 100
         and quiet_seconds between 0.08 * history_seconds and 0.95 * history_seconds
@@ -62,12 +63,14 @@ last_steps as (
             and edges.to_status = waits.to_status
     where
         endings.is_terminal and not statuses.is_terminal and statuses.start_share < 0.5
-        and edges.share_low >= 0.9 and statuses.waiting_share >= 0.1
+        and statuses.waiting_share >= 0.1 and statuses.ending_share < 0.1
+        -- Between snapshots, every wait looks like a timer.
+        and not {{ is_shape('snapshots') }} and not {{ is_shape('current') }}
         -- Real work varies widely in length. A closing formality runs like a timer, or nearly so.
         and (
-            waits.p90_seconds < 1.2 * waits.median_seconds
+            (waits.p90_seconds < 1.2 * waits.median_seconds and edges.share_low >= 0.8)
             or (
-                statuses.is_bottleneck and statuses.working_count > 2
+                statuses.is_bottleneck and statuses.working_count > 2 and edges.share_low >= 0.9
                 and waits.p90_seconds < 1.75 * waits.median_seconds
             )
         )
@@ -103,7 +106,7 @@ union all
 select
     process,
     'suggested_terminal' as topic,
-    status || ' almost always just leads to ' || to_status || ', yet holds '
+    status || ' mostly just leads to ' || to_status || ', yet holds '
     || {{ as_text('waiting_percent') }}
     || '% of all waiting time. If the work is done by then, add '
     || '--terminal "' || status || '".' as message

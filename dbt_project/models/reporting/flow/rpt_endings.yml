@@ -2,7 +2,7 @@ models:
   - name: rpt_endings
     description: >-
       One row per ending, and per status that objects stall in: how the objects so far end. Those
-      that were deleted before they finished are left out.
+      that were deleted before they finished are left out, and so is a process with no ending.
     config:
       meta:
         bars: probability

@@ -17,7 +17,12 @@ with objects as (
         chances.stuck_probability,
         chances.is_stuck,
         limits.limit_seconds,
-        limits.declared_limit,
+        coalesce(limits.declared_limit, {{ in_words('limits.limit_seconds') }}) as limit_in_words,
+        case
+            when limits.declared_limit is not null then '; the limit is '
+            when limits.never_moves_share < 0.05 then '; 90% leave within '
+            else '; of those that leave, 90% do so within '
+        end as limit_kind,
         spells.overdue_since_at,
         case
             when limits.is_working_time
@@ -60,23 +65,13 @@ select
     objects.overdue_since_at is not null as is_overdue,
     objects.overdue_since_at,
     case
-        when objects.overdue_since_at is not null or objects.is_stuck
+        when objects.overdue_since_at is not null
             then
-                case
-                    when
-                        objects.time_in_words
-                        = coalesce(objects.declared_limit, {{ in_words('objects.limit_seconds') }})
-                        then 'just over ' else
-                        ''
-                end
+                case when objects.time_in_words = objects.limit_in_words then 'just over ' else '' end
                 || objects.time_in_words || ' in ' || objects.status
-                || coalesce(
-                    '; the limit is ' || objects.declared_limit,
-                    '; 90% leave within ' || {{ in_words('objects.limit_seconds') }},
-                    ''
-                )
-                || case when objects.is_stuck then '; unlikely to move by itself' else '' end
-    end as reason,
+                || objects.limit_kind || objects.limit_in_words
+        when objects.is_stuck then objects.time_in_words || ' in ' || objects.status
+    end || case when objects.is_stuck then '; unlikely to move by itself' else '' end as reason,
     latest.actor,
     latest.weight,
     latest.attributes,
