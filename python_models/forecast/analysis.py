@@ -35,7 +35,9 @@ def forecast(
         return {"forecast_notes": note_table({"too_short": f"Too little to forecast: {reason}."})}
 
     rng = np.random.default_rng(0)
-    arrivals = Arrivals.of(history, now, scale=present.count.sum() / (history.owner.max() + 1))
+    sampled_count = len(history.held_at(now))  # Like `present`, this leaves out deleted objects.
+    scale = present.count.sum() / sampled_count if sampled_count else 1
+    arrivals = Arrivals.of(history, now, scale=scale)
     cutoffs = backtest.cutoffs(
         now, model.history_seconds, horizons, _CUTOFFS if effort > 0.2 else 2
     )

@@ -196,6 +196,14 @@ def test_deleted_objects_are_a_state_of_their_own_and_are_mentioned(results):
     assert sentences(results, "purged")["Deleted"].startswith(f"{count} objects left the source")
 
 
+def test_objects_that_were_deleted_still_count_as_arrivals(results):
+    expected = results.value("""
+        select object_count from rpt_total_forecasts
+        where process = 'purged' and measure = 'arrived' and horizon_days = 30 and includes_arrivals
+    """)
+    assert expected == pytest.approx(1500 * 30 / 365, rel=0.15)
+
+
 def test_process_with_no_ending_has_no_ending_shares(results):
     assert sentences(results, "endless")["Endings"].startswith("None found")
     for table in ("rpt_endings", "rpt_ending_chances"):
