@@ -128,7 +128,7 @@ def test_every_row_is_accounted_for(results):
         "select read_count, used_count, repeated_count, rejected_count, later_count, gap_count, "
         "as_of from rpt_runs"
     ) == [(41, 32, 4, 4, 1, 1, datetime(2024, 4, 1))]
-    assert "41 rows read: 32 used, 4 rejected, 4 repeats, 1 dated later" in summary(
+    assert "41 rows read: 32 used, 4 rejected, 4 repeated, 1 dated later" in summary(
         results.settings
     )
 

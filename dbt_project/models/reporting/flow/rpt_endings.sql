@@ -28,8 +28,9 @@ select
     sum(expected_count) / sum(sum(expected_count)) over (partition by process) as probability
 from parts
 -- Without an ending, every object would stall in the end.
-where process in (
-    select roles.process from {{ source('inferred', 'status_roles') }} as roles
-    where roles.is_terminal
-)
+where
+    process in (
+        select roles.process from {{ source('inferred', 'status_roles') }} as roles
+        where roles.is_terminal
+    )
 group by process, ending_status, is_stall

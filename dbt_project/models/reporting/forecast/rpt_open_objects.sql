@@ -67,7 +67,9 @@ select
     case
         when objects.overdue_since_at is not null
             then
-                case when objects.time_in_words = objects.limit_in_words then 'just over ' else '' end
+                case
+                    when objects.time_in_words = objects.limit_in_words then 'just over ' else ''
+                end
                 || objects.time_in_words || ' in ' || objects.status
                 || objects.limit_kind || objects.limit_in_words
         when objects.is_stuck then objects.time_in_words || ' in ' || objects.status
