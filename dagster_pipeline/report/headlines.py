@@ -8,6 +8,7 @@ from python_models.survival.bins import DAY
 from python_models.wording import counted, duration, listed, percent
 
 _ENDINGS_NAMED = 5
+_TIED_STATUSES_NAMED = 3
 _LEAST_NAMED_SHARE = 0.005
 _LEAST_RESTING_SHARE = 0.25  # With fewer objects finished or stuck, ending shares would be a guess.
 _PREFERRED_HORIZON_DAYS = 7
@@ -122,11 +123,16 @@ def _overdue(tables: _Tables) -> str | None:
 def _stuck(tables: _Tables) -> str | None:
     if not tables.stuck_count:
         return None
-    fullest = max(tables.statuses, key=lambda status: status["stuck_count"])
+    most = max(status["stuck_count"] for status in tables.statuses)
+    fullest = [status["status"] for status in tables.statuses if status["stuck_count"] == most]
     text = f"{counted(tables.stuck_count, 'object')} will probably never move again"
-    if fullest["stuck_count"] == tables.stuck_count:
-        return f"{text}, in {fullest['status']}."
-    return f"{text}. {fullest['status']} holds the most, {fullest['stuck_count']:,}."
+    if len(fullest) > _TIED_STATUSES_NAMED:
+        return f"{text}. No status holds more than {most:,}."
+    if most * len(fullest) == tables.stuck_count:
+        return f"{text}, in {listed(fullest)}."
+    if len(fullest) > 1:
+        return f"{text}. {listed(fullest)} hold the most, {most:,} each."
+    return f"{text}. {fullest[0]} holds the most, {most:,}."
 
 
 def _deleted(tables: _Tables) -> str | None:

@@ -1,5 +1,8 @@
 """One account of each object, on one log in which each process is one scenario."""
 
+from pathlib import Path
+from shutil import copy
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -108,6 +111,28 @@ def test_claims_that_rest_for_good_are_stuck_and_no_bottleneck(results):
     assert (
         "13% get stuck for good, most often in Rejected." in sentences(results, "claims")["Endings"]
     )
+
+
+@pytest.mark.parametrize(
+    ("stuck_counts", "ending"),
+    [
+        ({"Paid": 4}, ", in Paid."),
+        ({"Paid": 4, "Packed": 4}, ", in Packed and Paid."),
+        ({"Paid": 4, "Packed": 1}, ". Paid holds the most, 4."),
+        ({"Paid": 4, "Packed": 4, "Placed": 1}, ". Packed and Paid hold the most, 4 each."),
+        ({"Paid": 2, "Packed": 2, "Placed": 2, "Shipped": 2}, ". No status holds more than 2."),
+    ],
+)
+def test_statuses_that_tie_for_the_most_stuck_objects_are_all_named(
+    results, tmp_path, stuck_counts, ending
+):
+    with connect(Path(copy(results.settings.published_database, tmp_path))) as connection:
+        connection.execute("update rpt_statuses set stuck_count = 0")
+        for status, count in stuck_counts.items():
+            connection.execute(
+                "update rpt_statuses set stuck_count = ? where status = ?", [count, status]
+            )
+        assert dict(headlines(connection, "orders"))["Stuck"].endswith(f"move again{ending}")
 
 
 def test_backlog_dates_are_for_the_claims_that_will_finish(results):
