@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
+from dbt_common.behavior_flags import BehaviorFlagRendered
 
 from tests.harness import POSTGRES_PASSWORD, PUBLIC_DATA, free_port
 
@@ -14,6 +15,15 @@ def pytest_configure():
     """The workers already fill the cores, and each holds dbt's and Dagster's millions of objects."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(500_000, 20, 100)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_dbt_start():
+    """dbt inspects the whole call stack to name each of its flags' modules, at every invocation.
+    Under pytest's deep stacks that takes seconds, and the name appears only in a warning."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(BehaviorFlagRendered, "_default_source", staticmethod(lambda: "dbt"))
+        yield
 
 
 def pytest_collection_modifyitems(items):

@@ -46,10 +46,13 @@ FLAGS = {
 }
 # A quick start matters more than speed on so few rows.
 SMALL = {"spark.sql.shuffle.partitions": "1", "spark.sql.codegen.wholeStage": "false"}
+# Java's optimising compiler would take two fifths of its CPU time, and never pay that back.
+QUICK_JAVA = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=256m"
 
 
-def test_every_public_table_equals_duckdbs(tmp_path):
+def test_every_public_table_equals_duckdbs(tmp_path, monkeypatch):
     """STATUSFLOW_TEST_SPARK_MASTER='local-cluster[2,1,1024]' runs it on separate executors."""
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", QUICK_JAVA)
     simulation = demo(object_count=400)
     log = pd.concat(
         [
