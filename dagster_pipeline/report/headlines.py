@@ -42,8 +42,10 @@ class _Tables:
     def __init__(self, connection: DuckDBPyConnection, process: str) -> None:
         self._connection, self._process = connection, process
         self.statuses = self.rows("from rpt_statuses where process = $process order by status")
+        [(self.shape,)] = connection.execute("select shape from rpt_runs").fetchall()
         self.open_count = sum(status["open_count"] for status in self.statuses)
         self.stuck_count = sum(status["stuck_count"] for status in self.statuses)
+        self.active_count = self.open_count - self.stuck_count
         self.has_ending = any(status["is_terminal"] for status in self.statuses)
 
     def rows(self, query: str) -> list[Row]:
@@ -77,7 +79,7 @@ def _cycle_time(tables: _Tables) -> str:
     text += ", allowing for those still open." if tables.open_count else "."
     if cycle["p85_seconds"] is None:
         text += " Over 15% get stuck, or take longer than the history covers."
-    if tables.rows("from rpt_runs, rpt_noise where process = $process and shape = 'snapshots'"):
+    if tables.shape == "snapshots":
         text += " Times are known only from one snapshot to the next."
     return text
 
@@ -85,13 +87,10 @@ def _cycle_time(tables: _Tables) -> str:
 def _open_objects(tables: _Tables) -> str:
     if not tables.open_count:
         return "None."
-    objects, active_count = (
-        counted(tables.open_count, "object"),
-        tables.open_count - tables.stuck_count,
-    )
+    objects = counted(tables.open_count, "object")
     if not tables.stuck_count:
         return f"{objects}, and none is stuck."
-    return f"{objects}: {active_count:,} active and {tables.stuck_count:,} stuck."
+    return f"{objects}: {tables.active_count:,} active and {tables.stuck_count:,} stuck."
 
 
 def _overdue(tables: _Tables) -> str | None:
@@ -99,7 +98,7 @@ def _overdue(tables: _Tables) -> str | None:
         "count(limit_seconds), count(declared_limit) filter (limit_seconds is not null)",
         "rpt_limits",
     )
-    if not limit_count or tables.open_count == tables.stuck_count:
+    if not limit_count or not tables.active_count:
         return None
     overdue_count, by_declared, stuck_by_declared = tables.totals(
         "count(*) filter (is_overdue and not is_stuck), "
@@ -201,7 +200,7 @@ def _ending_name(tables: _Tables, ending: str) -> str:
 
 def _forecast(tables: _Tables) -> str | None:
     finished = _total(tables, "finished", includes_arrivals=False)
-    if not finished or not tables.has_ending or tables.open_count == tables.stuck_count:
+    if not finished or not tables.has_ending or not tables.active_count:
         return None
     days = finished["horizon_days"]
     text = (
@@ -218,10 +217,8 @@ def _forecast(tables: _Tables) -> str | None:
     ]
     if not record:
         return text + "The history is too short to test that range on."
-    return (
-        text
-        + f"Such a range was right on {sum(record):.0f} of the {counted(len(record), 'past date')} that it was tried on."
-    )
+    dates = counted(len(record), "past date")
+    return f"{text}Such a range was right on {sum(record):.0f} of the {dates} that it was tried on."
 
 
 def _arrivals(tables: _Tables) -> str | None:

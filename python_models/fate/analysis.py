@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from python_models.arrays import Floats
 from python_models.fate import rests
 from python_models.fate.coding import Coding, in_neutral_order
 from python_models.fate.fit import fit_stays
@@ -16,8 +17,10 @@ from python_models.survival.life_table import wait_tables
 
 LIMIT_SHARE = 0.9
 _FEWEST_MOVES_FOR_A_LIMIT = 5
-# Silent objects with chances between these are worth a note, if they are this many and this share.
-_DOUBTFUL, _FEWEST_DOUBTFUL, _LEAST_DOUBTFUL_SHARE = (0.1, 0.85), 10, 0.05
+# An object that has outlasted every move is in doubt while its stuck probability is between these.
+_DOUBTFUL_ABOVE, _DOUBTFUL_BELOW = 0.1, 0.85
+# Such objects are worth a note if they are this many, and this share of the open ones.
+_FEWEST_DOUBTFUL, _LEAST_DOUBTFUL_SHARE = 10, 0.05
 
 
 @dataclass(frozen=True)
@@ -62,16 +65,18 @@ def fate_tables(
 
     `effort` below 1 simulates less, for runs that have many processes.
     """
-    model, rng = fitted.model, np.random.default_rng(0)
-    stuck = {"cell_id": fitted.waiting_ids, "stuck_probability": model.never_moves(fitted.waiting)}
+    model, waiting, rng = fitted.model, fitted.waiting, np.random.default_rng(0)
+    stuck_chance = model.never_moves(waiting)
     tables = {
-        "cell_fates": pd.DataFrame(stuck),
+        "cell_fates": pd.DataFrame(
+            {"cell_id": fitted.waiting_ids, "stuck_probability": stuck_chance}
+        ),
         "status_models": status_models(model),
-        "flow_notes": note_table(_notes(model, fitted.waiting)),
+        "flow_notes": note_table(_notes(model, waiting, stuck_chance)),
     }
     if model.is_ending.any():
         tables["ending_chances"] = rests.by_status(model, fitted.history, effort, rng)
-        tables["open_endings"] = rests.of_open_objects(model, fitted.waiting, effort, rng)
+        tables["open_endings"] = rests.of_open_objects(model, waiting, effort, rng)
     if len(cycles):
         _, quantiles = wait_tables(cycles)
         tables["cycle_times"] = quantiles[quantiles["to_status"].isna()]
@@ -101,11 +106,11 @@ def default_limit(model: StayModel, status: int) -> float:
     return float(np.interp(wanted, left[upper - 1 : upper + 1], FINE_BOUNDS[upper - 1 : upper + 1]))
 
 
-def _notes(model: StayModel, waiting: Stays) -> dict[str, str]:
-    chance = model.never_moves(waiting)
+def _notes(model: StayModel, waiting: Stays, stuck_chance: Floats) -> dict[str, str]:
     age = model.age(waiting.status, waiting.entered, model.now)
     has_outlasted_all = model.moves_after[waiting.status, fine_bin(age)] == 0
-    count = waiting.count @ (has_outlasted_all & (_DOUBTFUL[0] < chance) & (chance < _DOUBTFUL[1]))
+    is_doubtful = (stuck_chance > _DOUBTFUL_ABOVE) & (stuck_chance < _DOUBTFUL_BELOW)
+    count = waiting.count[has_outlasted_all & is_doubtful].sum()
     if count < max(_FEWEST_DOUBTFUL, _LEAST_DOUBTFUL_SHARE * waiting.count.sum()):
         return {}
     return {

@@ -163,7 +163,8 @@ def _pooled(
     tables["outcome_notes"] = note_table(
         {
             "base_rate": "On past objects, no model told successes from the rest better than their "
-            f"overall rate (the base rate) did. So every open object gets that rate, {percent(rate)}, if it moves at all."
+            f"overall rate (the base rate) did. So every open object gets that rate, "
+            f"{percent(rate)}, if it moves at all."
         }
     )
     return lambda rows, chance, moving: _with_interval(rate * moving, count), tables

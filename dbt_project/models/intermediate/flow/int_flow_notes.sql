@@ -36,44 +36,6 @@ doubts as (
             as is_quiet,
         least(greatest(late_seconds, long_cycle_seconds), history_seconds * 0.8) as earlier_seconds
     from coverage
-),
-
-statuses as (
-    select
-        *,
-        count(case when not is_terminal then 1 end) over (partition by process) as working_count
-    from {{ ref('rpt_statuses') }}
-),
-
-last_steps as (
-    select
-        statuses.process,
-        statuses.status,
-        edges.to_status,
-        cast(round(100 * statuses.waiting_share) as bigint) as waiting_percent
-    from statuses
-    inner join {{ ref('rpt_flow_edges') }} as edges
-        on statuses.process = edges.process and statuses.status = edges.from_status
-    inner join {{ ref('rpt_statuses') }} as endings
-        on edges.process = endings.process and edges.to_status = endings.status
-    inner join {{ ref('fct_edges') }} as waits
-        on
-            edges.process = waits.process
-            and edges.from_status = waits.from_status
-            and edges.to_status = waits.to_status
-    where
-        endings.is_terminal and not statuses.is_terminal and statuses.start_share < 0.5
-        and statuses.waiting_share >= 0.1 and statuses.ending_share < 0.1
-        -- Between snapshots, every wait looks like a timer.
-        and not {{ is_shape('snapshots') }} and not {{ is_shape('current') }}
-        -- Real work varies widely in length. A closing formality runs like a timer, or nearly so.
-        and (
-            (waits.p90_seconds < 1.2 * waits.median_seconds and edges.share_low >= 0.8)
-            or (
-                statuses.is_bottleneck and statuses.working_count > 2 and edges.share_low >= 0.9
-                and waits.p90_seconds < 1.75 * waits.median_seconds
-            )
-        )
 )
 
 select
@@ -110,7 +72,7 @@ select
     || {{ as_text('waiting_percent') }}
     || '% of all waiting time. If the work is done by then, add '
     || '--terminal "' || status || '".' as message
-from last_steps
+from {{ ref('int_suggested_endings') }}
 union all
 select
     processes.process,

@@ -1,5 +1,8 @@
 -- One row per unfinished object: what lies ahead of it, and whether to chase it.
+{# Above this stuck probability, an object is chased after those that can still be saved. #}
 {% set doubtful = 0.25 %}
+{# Below this share of stays that never end, a default limit is worded as if all of them did. #}
+{% set negligible_share = 0.05 %}
 
 with objects as (
     select
@@ -20,7 +23,7 @@ with objects as (
         coalesce(limits.declared_limit, {{ in_words('limits.limit_seconds') }}) as limit_in_words,
         case
             when limits.declared_limit is not null then '; the limit is '
-            when limits.never_moves_share < 0.05 then '; 90% leave within '
+            when limits.never_moves_share < {{ negligible_share }} then '; 90% leave within '
             else '; of those that leave, 90% do so within '
         end as limit_kind,
         spells.overdue_since_at,
