@@ -9,8 +9,8 @@ import duckdb
 from pyarrow import csv
 
 from dagster_pipeline.errors import InputError, RunError
+from dagster_pipeline.locations import POSTGRES_SCHEMES
 from dagster_pipeline.publish import PublicTable, descriptions
-from dagster_pipeline.setting_types import POSTGRES_SCHEMES
 from dagster_pipeline.settings import Settings
 from dagster_pipeline.sources.databases import postgres
 from dagster_pipeline.sql import connect, identifier, literal, transaction

@@ -2,20 +2,18 @@
 
 import codecs
 import difflib
-import re
+from collections.abc import Sequence
 from datetime import date, datetime
 from pathlib import Path
 from typing import Annotated
-from urllib.parse import unquote
 from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from dagster_pipeline.limits import parse_limit
+from dagster_pipeline.locations import CLUSTER_SCHEMES, has_password, location, plain_path
 
-CLUSTER_SCHEMES = ("hdfs://", "s3a://", "gs://", "abfss://")  # Read by Spark alone.
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-POSTGRES_SCHEMES = ("postgresql://", "postgres://")
 
 
 def nearest(name: str, known: list[str]) -> str:
@@ -59,12 +57,19 @@ def listed(value: object) -> object:
     return [value] if isinstance(value, str | Path) else value
 
 
+def _check_equations(texts: Sequence[object], form: str) -> None:
+    for text in texts:
+        if not isinstance(text, str):
+            raise ValueError("write it as {name: value, other: value}, without a list around it.")
+        if "=" not in text:
+            raise ValueError(f"write each one as {form}.")
+
+
 def _paired(value: object) -> object:
     """A mapping from the NAME=VALUE texts of a repeated flag."""
     if not isinstance(value, tuple | list):
         return value
-    if wrong := [text for text in value if "=" not in text]:
-        raise ValueError(f"write {wrong[0]!r} as NAME=VALUE.")
+    _check_equations(value, "NAME=VALUE")
     return dict(text.rsplit("=", 1) for text in value)
 
 
@@ -78,21 +83,21 @@ def _weekday(name: str) -> str:
     return name[:3].lower()
 
 
-def _url_template(text: str) -> str:
-    if not text.lower().startswith(("https://", "http://")) or "{id}" not in text:
-        raise ValueError(f"write {text!r} like https://tracker.example/browse/{{id}}.")
+def _without_password(text: str) -> str:
+    if has_password(text):
+        raise ValueError("leave the password or token out: the address is shown and stored.")
     return text
 
 
-def location(value: object, folder: Path = Path()) -> str:
-    """An absolute path or pattern, or a PostgreSQL address. No message here repeats the value."""
-    text = str(value)
-    if not re.match(r"\w[\w+]+://", text):
-        return str((folder / Path(text).expanduser()).absolute())
-    if not text.startswith((*POSTGRES_SCHEMES, *CLUSTER_SCHEMES)):
-        raise ValueError("only files and postgresql:// addresses can be used.")
-    if re.search(r"://[^/@]*:.*@|password=", unquote(text), re.IGNORECASE):
-        raise ValueError("leave the password out of the address, and set PGPASSWORD instead.")
+def _warehouse(text: str) -> str:
+    if text.startswith(CLUSTER_SCHEMES):
+        raise ValueError("give a DuckDB file or a postgresql:// address.")
+    return text
+
+
+def _url_template(text: str) -> str:
+    if not text.lower().startswith(("https://", "http://")) or "{id}" not in text:
+        raise ValueError("write it like https://tracker.example/browse/{id}.")
     return text
 
 
@@ -100,11 +105,10 @@ def _grouped(value: object) -> object:
     """Lists by name, from the NAME=VALUE texts of a repeated flag."""
     if not isinstance(value, tuple | list):
         return value
+    _check_equations(value, "COLUMN=VALUE")
     groups: dict[str, list[str]] = {}
     for text in value:
-        name, sign, wanted = text.partition("=")
-        if not sign:
-            raise ValueError(f"write {text!r} as COLUMN=VALUE.")
+        name, _, wanted = text.partition("=")
         groups.setdefault(name, []).append(wanted)
     return groups
 
@@ -118,7 +122,7 @@ def _cron(text: str) -> str:
 
 
 Cron = Annotated[str, AfterValidator(_cron)]
-AbsolutePath = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+AbsolutePath = Annotated[Path, BeforeValidator(lambda value: plain_path(value))]
 Location = Annotated[str, BeforeValidator(lambda value: location(value))]
 Locations = Annotated[tuple[Location, ...], BeforeValidator(listed)]
 Texts = Annotated[tuple[str, ...], BeforeValidator(listed)]
@@ -131,4 +135,6 @@ Dates = Annotated[tuple[date, ...], BeforeValidator(listed)]
 Horizons = Annotated[tuple[Annotated[float, Field(gt=0, le=3650)], ...], BeforeValidator(listed)]
 Limits = Annotated[dict[str, Annotated[str, AfterValidator(_limit)]], BeforeValidator(_paired)]
 Weekdays = Annotated[tuple[Annotated[str, AfterValidator(_weekday)], ...], BeforeValidator(listed)]
-UrlTemplate = Annotated[str, AfterValidator(_url_template)]
+Address = Annotated[str, AfterValidator(_without_password)]
+UrlTemplate = Annotated[Address, AfterValidator(_url_template)]
+Warehouse = Annotated[Location, AfterValidator(_warehouse)]

@@ -11,7 +11,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from dagster_pipeline import setting_types as kind
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.setting_types import POSTGRES_SCHEMES, WEEKDAYS, location, nearest
+from dagster_pipeline.locations import POSTGRES_SCHEMES, location, plain_path
+from dagster_pipeline.setting_types import WEEKDAYS, nearest
 
 SETTINGS_FILE = Path("statusflow.yml")
 # Each analysis, with all that it builds on.
@@ -24,6 +25,7 @@ ANALYSES = {
     "handoffs": ("flow",),
 }
 Analysis = Literal["flow", "forecast", "sequence", "outcome", "value", "handoffs"]
+_LARGEST_FILE = 1_000_000
 _LOCATION_SETTINGS = ("source", "out", "schema", "lookup", "parquet", "warehouse")
 
 
@@ -66,8 +68,9 @@ class Settings(BaseModel):
     rename: kind.Pairs = {}
     ignore: kind.Texts = ()
     allow_shrink: bool = False
+    same_source: bool = False
     engine: Literal["duckdb", "spark"] = "duckdb"
-    spark_master: str = "local[*]"
+    spark_master: kind.Address = "local[*]"
     spark_options: kind.Pairs = {}
     memory_gb: float | None = Field(None, ge=0.5, le=1e5)
 
@@ -108,7 +111,7 @@ class Settings(BaseModel):
     watch: bool = False
     watch_seconds: int = Field(30, ge=1)
     parquet: kind.AbsolutePath | None = None
-    warehouse: kind.Location | None = None
+    warehouse: kind.Warehouse | None = None
     warehouse_schema: str = Field("statusflow", min_length=1)
 
     @property
@@ -211,15 +214,29 @@ def load_settings(file: Path | None = None, flags: Mapping[str, Any] | None = No
     try:
         return Settings.model_validate(values)
     except ValidationError as error:
-        raise InputError("\n".join(_explain(fault) for fault in error.errors())) from None
+        faults = [_explain(fault) for fault in error.errors()]
+    # Raised out here, so that no log finds pydantic's error behind it, which quotes the values.
+    raise InputError("\n".join(faults))
+
+
+def check_settings_path(file: str | Path) -> None:
+    try:
+        plain_path(file)
+    except ValueError as error:
+        raise InputError(f"--config: {error}") from None
 
 
 def _read(file: Path) -> dict[str, Any]:
+    check_settings_path(file)
     try:
+        if file.stat().st_size > _LARGEST_FILE:
+            raise InputError(f"The settings file {file} is over 1 MB. Is it the source instead?")
         # BaseLoader keeps every value as text, so a status `No` or a column `007` survives.
         values = yaml.load(file.read_bytes(), Loader=yaml.BaseLoader) or {}
     except OSError as error:
         raise InputError(f"Cannot read the settings file {file}: {error.strerror}.") from None
+    except RecursionError:
+        raise InputError(f"The settings file {file} is nested too deeply.") from None
     except yaml.YAMLError as error:
         # YAML's own message quotes the line, which could hold a password.
         mark = getattr(error, "problem_mark", None)

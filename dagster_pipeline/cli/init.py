@@ -14,10 +14,11 @@ from dagster_pipeline.errors import InputError
 @click.option("--force", is_flag=True, help="Overwrite the settings file.")
 def init(config: str | None, force: bool, **flags: Any) -> None:
     """Look at a source and write a settings file for it."""
-    from dagster_pipeline.settings import SETTINGS_FILE, load_settings
+    from dagster_pipeline.settings import SETTINGS_FILE, check_settings_path, load_settings
     from dagster_pipeline.sources.proposal import propose
 
     file = Path(config or SETTINGS_FILE)
+    check_settings_path(file)
     if file.exists() and not force:
         raise InputError(f"{file} exists. Add --force to overwrite it, or choose a --config.")
     text = propose(load_settings(flags=flags), file.absolute().parent)

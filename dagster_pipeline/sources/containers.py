@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.setting_types import POSTGRES_SCHEMES
+from dagster_pipeline.locations import POSTGRES_SCHEMES
 from dagster_pipeline.settings import Settings
 from dagster_pipeline.sources import databases
 from dagster_pipeline.sources.delimited import open_delimited

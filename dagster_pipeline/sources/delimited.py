@@ -5,7 +5,7 @@ ending and encoding while still refusing an unclosed quote, which would swallow 
 """
 
 import csv
-import gzip
+import io
 import zlib
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -17,24 +17,19 @@ from pathlib import Path
 from typing import TextIO
 
 from dagster_pipeline.errors import InputError
+from dagster_pipeline.sources.bounds import LONGEST_ROW, MOST_COLUMNS, Lines, open_bytes
 from dagster_pipeline.sources.table import Table
 from dagster_pipeline.sources.text_rows import HEAD_ROWS, header_fit, header_names, text_table
 
 SEPARATORS = ",;\t|"
-_LONGEST_CELL = 16_000_000
 
 
 def open_delimited(path: Path, wanted: Collection[str], encoding: str) -> Table:
-    csv.field_size_limit(_LONGEST_CELL)
-    heads = {}
-    for separator in SEPARATORS:
-        with open_text(path, encoding) as text:
-            lines = islice(text, 10 * HEAD_ROWS)
-            rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-            head = list(islice(rows, HEAD_ROWS))
-        if not any(cell.strip() for row in head for cell in row):
-            raise InputError(f"{path} is empty.")
-        heads[separator] = head
+    csv.field_size_limit(LONGEST_ROW)
+    lines = _first_lines(path, encoding)
+    heads = {separator: _head(lines, separator) for separator in SEPARATORS}
+    if not all(any(cell.strip() for row in head for cell in row) for head in heads.values()):
+        raise InputError(f"{path} is empty.")
     separator = max(heads, key=lambda option: _fit(heads[option], wanted))
     header_index, _ = header_fit(heads[separator], wanted)
     columns = header_names(heads[separator][header_index])
@@ -46,6 +41,25 @@ def open_delimited(path: Path, wanted: Collection[str], encoding: str) -> Table:
     return replace(table, is_semicolon_separated=separator == ";")
 
 
+def _first_lines(path: Path, encoding: str) -> list[str]:
+    """Enough lines to find the header and the separator in."""
+    found: list[str] = []
+    with open_text(path, encoding) as text:
+        lines, length = Lines(text, path), 0
+        for line in islice(lines, 10 * HEAD_ROWS):
+            lines.start_row()
+            length += len(line)
+            if length > LONGEST_ROW:
+                break
+            found.append(line)
+    return found
+
+
+def _head(lines: list[str], separator: str) -> list[list[str]]:
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    return [row[: MOST_COLUMNS + 1] for row in islice(rows, HEAD_ROWS)]
+
+
 def _fit(head: list[list[str]], wanted: Collection[str]) -> tuple[int, int, int]:
     """How well a separator does: wanted names found, rows of one width, and that width."""
     widths = Counter(len(row) for row in head if len(row) > 1)
@@ -55,14 +69,18 @@ def _fit(head: list[list[str]], wanted: Collection[str]) -> tuple[int, int, int]
 
 def _rows(path: Path, encoding: str, separator: str, *, skip: int) -> Iterator[list[str]]:
     with open_text(path, encoding) as text:
+        lines = Lines(text, path)
+        remaining = iter(lines)
         # Title rows are free text, so only what follows the header is held to the quoting rules.
-        above = csv.reader(text, delimiter=separator, skipinitialspace=True)
+        above = csv.reader(remaining, delimiter=separator, skipinitialspace=True)
         list(islice(above, skip))
-        rows = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
+        lines.start_row()
+        rows = csv.reader(remaining, delimiter=separator, skipinitialspace=True, strict=True)
         lines_read = 0
         try:
             for row in rows:
                 lines_read = rows.line_num
+                lines.start_row()
                 yield row
         except csv.Error as error:
             raise InputError(
@@ -73,10 +91,9 @@ def _rows(path: Path, encoding: str, separator: str, *, skip: int) -> Iterator[l
 
 @contextmanager
 def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
     marked = "utf-8-sig" if encoding == "utf-8" else encoding
     try:
-        with opener(path, "rt", encoding=marked, newline="") as text:
+        with open_bytes(path) as file, io.TextIOWrapper(file, marked, newline="") as text:
             yield text
     except UnicodeError:
         raise _not_text(path, encoding) from None

@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings import Settings
+from dagster_pipeline.sources.bounds import LARGEST_WEIGHT
 from dagster_pipeline.sources.columns import Columns, column_key
 from dagster_pipeline.sources.numbers import number_at_once, read_numbers
 from dagster_pipeline.sources.table import Table
@@ -81,6 +82,7 @@ def load_events(
         )
         _fill(connection, "weight", "weight_text", "read_numbers")
         notes += _unreadable_weights(connection)
+    check_weights(lambda query: connection.execute(query).fetchall(), "raw.events")
     connection.execute("drop table if exists read_times; drop table if exists read_numbers")
     return filtered_count, list(dict.fromkeys(notes))
 
@@ -114,6 +116,17 @@ def check_status_count(query: Callable[[str], list[tuple[Any, ...]]], rows: str)
         raise InputError(
             f"--process has {process_count:,} values, and at most {MOST_PROCESSES:,} are analysed. "
             "To group objects within a process, use --attribute."
+        )
+
+
+def check_weights(query: Callable[[str], list[tuple[Any, ...]]], rows: str) -> None:
+    for source, row_number, weight in query(f"""
+        select source, row_number, weight from {rows}
+        where abs(weight) > {LARGEST_WEIGHT} order by row_id limit 1
+    """):
+        raise InputError(
+            f"{source}, row {row_number}: the weight {weight:g} is beyond the limit of "
+            f"{LARGEST_WEIGHT:g}. Is --weight an id? If the value stands for none, name it with --empty."
         )
 
 

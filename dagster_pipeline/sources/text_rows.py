@@ -2,17 +2,18 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import islice
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from dagster_pipeline.sources.bounds import check_width
 from dagster_pipeline.sources.columns import column_key
 from dagster_pipeline.sources.table import Batch, Table
 
 HEAD_ROWS = 100
 _NO_ROWS = pa.schema({"row_number": pa.int64(), "cells": pa.list_(pa.string())}).empty_table()
 _CELLS_PER_BATCH = 500_000
+_CHARACTERS_PER_BATCH = 20_000_000
 
 
 def header_fit(rows: Sequence[list[str]], wanted: Collection[str]) -> tuple[int, int]:
@@ -39,6 +40,7 @@ def text_table(
     first_number: int = 1,
 ) -> Table:
     """A table whose cells are all text."""
+    check_width(name, len(columns))
 
     def scan(connection: DuckDBPyConnection) -> Iterator[str]:
         return scan_rows(connection, rows(), first_number=first_number, width=len(columns))
@@ -62,8 +64,8 @@ def scan_rows(
 ) -> Iterator[str]:
     """Queries over the rows in bounded batches. Rows with nothing in them are passed over."""
     cells = ", ".join(f"cells[{index + 1}] as c{index}" for index in range(width))
-    remaining, lots = iter(rows), Batch(connection, _NO_ROWS)
-    while batch := list(islice(remaining, max(1, _CELLS_PER_BATCH // width))):
+    lots = Batch(connection, _NO_ROWS)
+    for batch in _batches(rows, width):
         numbers = pa.arange(first_number, first_number + len(batch))
         first_number += len(batch)
         lots.rows = pa.table([numbers, batch], schema=_NO_ROWS.schema)
@@ -76,6 +78,22 @@ def scan_rows(
             where case when trim(cells[1]) > ' ' then true else {_has_text("cells")} end
         """
     lots.rows = _NO_ROWS
+
+
+def _batches(
+    rows: Iterable[Sequence[str | None]], width: int
+) -> Iterator[list[Sequence[str | None]]]:
+    batch: list[Sequence[str | None]] = []
+    cell_count = length = 0
+    for row in rows:
+        batch.append(row)
+        cell_count += len(row) or width
+        length += len("".join(filter(None, row)))
+        if cell_count >= _CELLS_PER_BATCH or length >= _CHARACTERS_PER_BATCH:
+            yield batch
+            batch, cell_count, length = [], 0, 0
+    if batch:
+        yield batch
 
 
 def _has_text(cells: str) -> str:

@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Iterator
 from pathlib import Path
+from zipfile import BadZipFile
 
 from python_calamine import CalamineError, CalamineWorkbook
 
 from dagster_pipeline.errors import InputError
+from dagster_pipeline.sources.bounds import check_workbook
 from dagster_pipeline.sources.table import Table
 from dagster_pipeline.sources.text_rows import HEAD_ROWS, header_fit, header_names, text_table
 
@@ -13,6 +15,7 @@ from dagster_pipeline.sources.text_rows import HEAD_ROWS, header_fit, header_nam
 def open_workbook(path: Path, wanted: Collection[str], sheet: str | None) -> Table:
     """The named sheet, or else the one whose header fits best."""
     try:
+        check_workbook(path)
         with CalamineWorkbook.from_path(path) as workbook:
             if sheet is not None and sheet not in workbook.sheet_names:
                 raise InputError(
@@ -22,7 +25,7 @@ def open_workbook(path: Path, wanted: Collection[str], sheet: str | None) -> Tab
                 name: workbook.get_sheet_by_name(name, load_merged_cells=False)
                 for name in ([sheet] if sheet else workbook.sheet_names)
             }
-    except (CalamineError, OSError) as error:
+    except (CalamineError, OSError, BadZipFile) as error:
         raise InputError(f"Cannot read {path} as a workbook: {error}") from None
     heads = {
         name: [

@@ -1,6 +1,5 @@
 """XES event logs, streamed a trace at a time."""
 
-import gzip
 import zlib
 from collections.abc import Iterator
 from itertools import islice
@@ -8,6 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from dagster_pipeline.errors import InputError
+from dagster_pipeline.sources.bounds import open_bytes
 from dagster_pipeline.sources.table import Table
 from dagster_pipeline.sources.text_rows import text_table
 
@@ -27,9 +27,8 @@ def open_xes(path: Path) -> Table:
 
 
 def _events(path: Path) -> Iterator[dict[str, str]]:
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
-        with opener(path, "rb") as file:
+        with open_bytes(path) as file:
             traces = (
                 element for _, element in ElementTree.iterparse(file) if _tag(element) == "trace"
             )

@@ -36,8 +36,7 @@ def check_spark(settings: Settings) -> None:
         )
     if not _MASTER.fullmatch(settings.spark_master):
         raise InputError(
-            f"--spark-master {settings.spark_master!r} is none of local[*], spark://HOST:PORT, "
-            "yarn and k8s://URL."
+            "--spark-master is none of local[*], spark://HOST:PORT, yarn and k8s://URL."
         )
     if settings.spark_master.startswith("local"):
         _check_local_files(settings)

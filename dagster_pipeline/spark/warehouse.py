@@ -12,7 +12,7 @@ from dagster_pipeline import history
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.publish import PublicTable
 from dagster_pipeline.settings import Settings
-from dagster_pipeline.sources.events import check_status_count
+from dagster_pipeline.sources.events import check_status_count, check_weights
 from dagster_pipeline.sources.inputs import inputs_for
 from dagster_pipeline.sources.load import profile, small_tables
 from dagster_pipeline.spark.events import event_rows, open_frame
@@ -83,6 +83,7 @@ class SparkWarehouse(Warehouse):
         if not found.row_count:
             raise InputError(f"{settings.source_name} has no rows to read.")
         check_status_count(self.query, events)
+        check_weights(self.query, events)
         filtered_count = frame.count() - found.row_count
         tables = small_tables(self.connection, inputs, found, filtered_count, [], run_id, clock)
         tables |= {

@@ -108,7 +108,7 @@ def test_every_public_table_equals_duckdbs(tmp_path, monkeypatch):
     [
         ("log.csv", {}, "is not Parquet"),
         ("*.parquet", {}, "does not exist"),
-        ("log.csv", {"spark_master": "cluster"}, "--spark-master 'cluster' is none of"),
+        ("log.csv", {"spark_master": "cluster"}, "--spark-master is none of"),
     ],
 )
 def test_wrong_input_is_refused_before_spark_starts(tmp_path, name, flags, message):
