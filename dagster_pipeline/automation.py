@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 
 import dagster as dg
 
@@ -9,7 +10,15 @@ from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings import Settings
 from dagster_pipeline.sources.containers import source_files
 
-SCHEDULED = "dagster/schedule_name"
+FROM_COMMAND_LINE = "statusflow/command_line"
+_UNATTENDED = ("dagster/schedule_name", "dagster/sensor_name")
+
+
+def is_as_of_the_clock(settings: Settings, tags: Mapping[str, str]) -> bool:
+    """Runs that replace each other's results must count ages alike, whatever started them."""
+    if any(tag in tags for tag in _UNATTENDED):
+        return True
+    return bool(settings.schedule or settings.watch) and FROM_COMMAND_LINE not in tags
 
 
 def schedules(settings: Settings, job: str) -> list[dg.ScheduleDefinition]:
@@ -42,7 +51,7 @@ def sensors(settings: Settings, job: str) -> list[dg.SensorDefinition]:
                 for file in source_files(settings)
             ]
         except (InputError, OSError) as error:
-            return dg.SkipReason(str(error))
+            raise dg.Failure(f"The source cannot be watched: {error}") from None
         now = hashlib.sha256(repr(stamps).encode()).hexdigest()
         seen, run_on = json.loads(context.cursor or "[null, null]")
         context.update_cursor(json.dumps([now, now if now == seen else run_on]))

@@ -5,8 +5,8 @@ import json
 import os
 import re
 import tempfile
-from collections.abc import Collection, Mapping
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -21,7 +21,7 @@ from dbt.contracts.graph.manifest import Manifest
 from dbt.parser.manifest import extended_mashumaro_encoder, extended_mashumuro_decoder
 
 from dagster_pipeline.errors import RunError
-from dagster_pipeline.publish import Column, PublicTable
+from dagster_pipeline.tables import Column, PublicTable
 
 PROJECT_FOLDER = Path(__file__).resolve().parent.parent / "dbt_project"
 _UNUSED_MACROS = re.compile(
@@ -41,6 +41,24 @@ class ParsedProject:
         return [
             PublicTable(node["name"], group_of(node), node["description"], _columns(node))
             for node in sorted(nodes, key=lambda node: node["name"])
+        ]
+
+    def final_models(self) -> list[str]:
+        """Those that are published or stored."""
+        stored = ["int_run_figures", "int_forecast_record"]
+        if "snapshot.statusflow.recorded_statuses" in self.manifest["nodes"]:
+            stored.append("recorded_statuses")
+        return [*(table.name for table in self.public_tables()), *stored]
+
+    def blocking_checks(self, models: Collection[str]) -> list[str]:
+        """The names of these models' tests whose failure fails a run."""
+        return [
+            node["name"]
+            for node in self.manifest["nodes"].values()
+            if node["resource_type"] == "test"
+            and (node["attached_node"] or "").rpartition(".")[2] in models
+            and node["config"]["severity"].lower() == "error"
+            and "development" not in node["tags"]
         ]
 
     def inferred_types(self) -> dict[str, dict[str, str]]:
@@ -74,7 +92,7 @@ def parsed_project(engine: str = "duckdb") -> ParsedProject:
     packed_file, json_file = stem.with_suffix(".msgpack"), stem.with_suffix(".json")
     with suppress(OSError):
         return ParsedProject(packed_file.read_bytes(), json.loads(json_file.read_bytes()))
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, without_dbt_variables():
         outcome = dbtRunner().invoke(
             ["parse", *_options(Path(folder), {}, engine, is_verbose=False)]
         )
@@ -103,30 +121,44 @@ def run_dbt(
     folder: Path,
     is_verbose: bool,
     engine: str = "duckdb",
+    schema_suffix: str = "",
 ) -> list[RunResult]:
     """One dbt command for the nodes with these ids. Failed nodes are results, not exceptions."""
     manifest = Manifest.from_msgpack(
         parsed_project(engine).packed, decoder=extended_mashumuro_decoder
     )
+    if schema_suffix:
+        for relation in (*manifest.nodes.values(), *manifest.sources.values()):
+            relation.schema += schema_suffix
     # One tag is quicker than many names, each of which dbt would compare with every node.
     for node in nodes:
         (manifest.nodes.get(node) or manifest.unit_tests[node]).tags.append("chosen")
     selection = ["--indirect-selection=empty", "--select=tag:chosen"]
-    outcome = dbtRunner(manifest).invoke(
-        [command, *selection, *_options(folder, variables, engine, is_verbose=is_verbose)]
-    )
+    with without_dbt_variables():
+        outcome = dbtRunner(manifest).invoke(
+            [command, *selection, *_options(folder, variables, engine, is_verbose=is_verbose)]
+        )
     DuckDBConnectionManager.close_all_connections()  # It would hold the file after the run.
-    if isinstance(outcome.exception, KeyboardInterrupt):
-        raise outcome.exception
+    if outcome.exception and not isinstance(outcome.exception, Exception):
+        raise outcome.exception  # The run was told to stop.
     if not isinstance(outcome.result, RunExecutionResult):
         raise RunError(f"dbt failed: {outcome.exception}")
     return list(outcome.result.results)
 
 
+@contextmanager
+def without_dbt_variables() -> Iterator[None]:
+    """dbt takes any of its flags from DBT_* variables, which are meant for the user's own project."""
+    hidden = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("DBT_")}
+    try:
+        yield
+    finally:
+        os.environ.update(hidden)
+
+
 def _options(
     folder: Path, variables: Mapping[str, Any], engine: str, *, is_verbose: bool
 ) -> list[str]:
-    # Spelled out, so that DBT_* variables meant for the user's own project do not apply.
     return [
         f"--project-dir={PROJECT_FOLDER}",
         f"--profiles-dir={PROJECT_FOLDER}",

@@ -1,6 +1,7 @@
 """The asset graph: source -> dbt -> Python -> dbt -> published copy and report."""
 
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from pathlib import Path
 
 import dagster as dg
@@ -10,7 +11,7 @@ from dagster_pipeline.assets import flow, forecast, handoffs, outcome, published
 from dagster_pipeline.assets.dbt import dbt_models
 from dagster_pipeline.assets.run import RESOURCE, Run
 from dagster_pipeline.assets.source import SOURCE, most_rows_are_usable, raw_tables
-from dagster_pipeline.dbt_runner import parsed_project
+from dagster_pipeline.dbt_runner import parsed_project, without_dbt_variables
 from dagster_pipeline.settings import Settings, load_settings
 from dagster_pipeline.warehouse import open_warehouse
 
@@ -41,14 +42,21 @@ def build_definitions(
             and own.job_name == JOB
             and not (own.asset_selection or own.parent_run_id)
         )
-        with open_warehouse(chosen, is_fresh=is_whole) as warehouse:
-            yield Run(chosen, warehouse, announce, is_verbose)
+        with ExitStack() as opened:
+            yield Run(
+                chosen,
+                lambda: opened.enter_context(open_warehouse(chosen, is_fresh=is_whole)),
+                announce,
+                is_verbose,
+            )
 
+    with without_dbt_variables():
+        models = dbt_models(project)
     assets = [
         raw_tables(project),
-        dbt_models(project),
+        models,
         *(inference.assets(project) for inference in INFERENCES),
-        *published.assets(project, chosen),
+        published.published_results(project, chosen),
     ]
     groups = {"source", "history", "published", *chosen.analyses}
     keys = [spec.key for asset in assets for spec in asset.specs if spec.group_name in groups]

@@ -1,7 +1,9 @@
 """Running the asset graph from the command line or a program."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
+from dagster_pipeline.errors import explained
 from dagster_pipeline.settings import Settings
 from dagster_pipeline.sources.events import check_first_rows
 from dagster_pipeline.sources.inputs import open_inputs
@@ -16,23 +18,47 @@ def execute(
     is_verbose: bool = False,
 ) -> None:
     """Run everything and publish. Raises InputError or RunError, leaving earlier results alone."""
+    try:
+        _check_source(settings)
+        make_work_folder(settings)
+        announce("Starting")
+        _run_job(settings, announce, is_verbose)
+    except Exception as error:
+        if fault := explained(error, settings.out):
+            raise fault from None
+        raise
+    with suppress(OSError):  # The results are published, so the run has not failed.
+        remember(settings)
+
+
+def _check_source(settings: Settings) -> None:
     if settings.engine == "spark":
         check_spark(settings)
     else:
         inputs = open_inputs(settings)
         check_first_rows(*inputs.tables[0], inputs.settings)
-    make_work_folder(settings)
-    announce("Starting")
+
+
+def _run_job(settings: Settings, announce: Callable[[str], None], is_verbose: bool) -> None:
     # These take seconds to import, which wrong input should not have to wait for.
     import dagster as dg
 
+    from dagster_pipeline.abandoned_runs import end_abandoned_runs
+    from dagster_pipeline.assets.run import Refusal
+    from dagster_pipeline.automation import FROM_COMMAND_LINE
     from dagster_pipeline.definitions import JOB, build_definitions
 
     definitions = build_definitions(settings, announce=announce, is_verbose=is_verbose)
     level = "DEBUG" if is_verbose else "CRITICAL"
     with dg.DagsterInstance.from_config(str(dagster_home(settings))) as instance:
-        definitions.resolve_job_def(JOB).execute_in_process(
-            run_config={"loggers": {"console": {"config": {"log_level": level}}}},
-            instance=instance,
-        )
-    remember(settings)
+        end_abandoned_runs(instance, settings.work_folder)
+        try:
+            definitions.resolve_job_def(JOB).execute_in_process(
+                run_config={"loggers": {"console": {"config": {"log_level": level}}}},
+                instance=instance,
+                tags={FROM_COMMAND_LINE: "true"},
+            )
+        except Refusal as refusal:
+            raise refusal.fault from None
+        except dg.DagsterExecutionInterruptedError:
+            raise KeyboardInterrupt from None

@@ -14,7 +14,7 @@ CLUSTER_SCHEMES = ("hdfs://", "s3a://", "gs://", "abfss://")  # Read by Spark al
 # Spark's own rule for what to hide in its logs, with ODBC's word for a password.
 SECRET_NAME = re.compile(r"secret|password|token|access[.]?key|pwd", re.IGNORECASE)
 _SECRET_PAIR = re.compile(rf"(?:{SECRET_NAME.pattern})\s*=", re.IGNORECASE)
-_PASSWORD_IN_URL = re.compile(r"://[^/@]*:(?!\d+/).*@", re.DOTALL)
+_PASSWORD_IN_URL = re.compile(r"://[^/@]*:.*@", re.DOTALL)
 # `jdbc:...`, `ann:secret@host` and `host=... user=...`. One letter and a colon is a Windows drive.
 _CONNECTION_STRING = re.compile(r"[^/\\:]{2,}:|\s*\w+( \w+)?\s*=")
 _NO_PASSWORD = "leave the password out of the address, and set PGPASSWORD instead."

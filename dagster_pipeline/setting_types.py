@@ -2,6 +2,7 @@
 
 import codecs
 import difflib
+import re
 from collections.abc import Sequence
 from datetime import date, datetime
 from pathlib import Path
@@ -84,7 +85,8 @@ def _weekday(name: str) -> str:
 
 
 def _without_password(text: str) -> str:
-    if has_password(text):
+    without_port = re.sub(r"^(https?://[^/@:]+):\d+/", r"\1/", text)
+    if has_password(without_port):
         raise ValueError("leave the password or token out: the address is shown and stored.")
     return text
 

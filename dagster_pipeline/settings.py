@@ -15,6 +15,7 @@ from dagster_pipeline.locations import POSTGRES_SCHEMES, location, plain_path
 from dagster_pipeline.setting_types import WEEKDAYS, nearest
 
 SETTINGS_FILE = Path("statusflow.yml")
+WORK_FOLDER = ".statusflow"
 # Each analysis, with all that it builds on.
 ANALYSES = {
     "flow": (),
@@ -124,8 +125,12 @@ class Settings(BaseModel):
         return {each for name in self.only or ANALYSES for each in (name, *ANALYSES[name])}
 
     @property
+    def skipped_analyses(self) -> list[str]:
+        return [name for name in ANALYSES if name not in self.analyses]
+
+    @property
     def work_folder(self) -> Path:
-        return self.out / ".statusflow"
+        return self.out / WORK_FOLDER
 
     @property
     def published_database(self) -> Path:

@@ -1,7 +1,5 @@
-"""Opening, changing and replacing DuckDB files, and putting text into statements."""
+"""Opening and changing DuckDB files, and putting text into statements."""
 
-import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -31,6 +29,12 @@ def narrowed(text: str) -> str:
     return f"translate({text}, '{''.join(chr(ord(each) + 0xFEE0) for each in plain)}', '{plain}')"
 
 
+def spelling_key(text: str) -> str:
+    """SQL for what the spellings of one status or process share, like dbt's macro status_key."""
+    spaced = rf"regexp_replace(lower(nfc_normalize({narrowed(text)})), '[\s\p{{Z}}]+', ' ', 'g')"
+    return rf"regexp_replace({spaced}, '^(-?\d+)\.0$|\.$', '\1')"
+
+
 def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
@@ -47,52 +51,28 @@ def transaction(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
     connection.commit()
 
 
-@contextmanager
-def replacing(connection: duckdb.DuckDBPyConnection, target: Path, draft: Path) -> Iterator[None]:
-    """Change a copy of the target, as `draft`, and rename it over the target.
-
-    So no reader blocks the change or sees half of it.
-    """
-    remove_database(draft)
-    if target.exists():
-        copy_database(target, draft)
+def attach(connection: duckdb.DuckDBPyConnection, path: Path, name: str) -> None:
+    """Open a file for writing. One that exists keeps its format, whichever that is."""
     # DuckDB 1.x, which BI tools embed, cannot open the newer default format.
-    connection.execute(f"attach {literal(draft)} as draft (storage_version 'v1.0.0')")
-    try:
-        yield
-        connection.execute("checkpoint draft")
-    finally:
-        with suppress(duckdb.Error):  # After a full disk, this would only hide the cause.
-            connection.execute("detach draft")
-    with draft.open("rb+") as file:
-        os.fsync(file.fileno())
-    _log_of(target).unlink(missing_ok=True)
-    draft.replace(target)
+    options = "" if path.exists() else ", storage_version 'v1.0.0'"
+    connection.execute(f"attach {literal(path)} as {name} (type duckdb{options})")
 
 
-@contextmanager
-def attached_copy(connection: duckdb.DuckDBPyConnection, path: Path, copy: Path) -> Iterator[None]:
-    """Read a database as `previous`, by way of a copy, since whoever has it open may hold its lock."""
-    remove_database(copy)
-    copy_database(path, copy)
-    connection.execute(f"attach {literal(copy)} as previous")
-    try:
-        yield
-    finally:
-        connection.execute("detach previous")
-        remove_database(copy)
-
-
-def copy_database(path: Path, copy: Path) -> None:
-    shutil.copyfile(path, copy)
-    with suppress(FileNotFoundError):
-        shutil.copyfile(_log_of(path), _log_of(copy))
+def commented_columns(
+    connection: duckdb.DuckDBPyConnection, database: str, schema: str = "main"
+) -> list[tuple[str, str | None, str | None]]:
+    """The table or view, name and comment of each column. DuckDB's names have no letter case."""
+    return connection.execute(
+        "select lower(table_name), column_name, comment from duckdb_columns() "
+        "where database_name = ? and lower(schema_name) = lower(?)",
+        [database, schema],
+    ).fetchall()
 
 
 def remove_database(path: Path) -> None:
     path.unlink(missing_ok=True)
-    _log_of(path).unlink(missing_ok=True)
+    log_of(path).unlink(missing_ok=True)
 
 
-def _log_of(path: Path) -> Path:
+def log_of(path: Path) -> Path:
     return path.with_name(f"{path.name}.wal")

@@ -4,23 +4,26 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
-import filelock
 import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from dagster_pipeline import history
 from dagster_pipeline.dbt_runner import parsed_project
-from dagster_pipeline.errors import RunError
+from dagster_pipeline.pending import Pending
 from dagster_pipeline.previews import table_metadata
-from dagster_pipeline.publish import PublicTable, publish
-from dagster_pipeline.settings import ANALYSES, Settings
+from dagster_pipeline.publishing import database
+from dagster_pipeline.publishing.destinations import check_destinations
+from dagster_pipeline.settings import Settings
 from dagster_pipeline.sources.inputs import open_inputs
 from dagster_pipeline.sources.load import load_raw
 from dagster_pipeline.sql import connect, remove_database
-from dagster_pipeline.workspace import make_work_folder
+from dagster_pipeline.storage import history
+from dagster_pipeline.storage.files import Drafts
+from dagster_pipeline.tables import PublicTable
+from dagster_pipeline.workspace import make_work_folder, running
 
 
 class Warehouse:
@@ -33,6 +36,8 @@ class Warehouse:
         self, connection: DuckDBPyConnection, types: Mapping[str, Mapping[str, str]]
     ) -> None:
         self.connection, self.types = connection, types
+        self.pending = Pending(connection)
+        self.schema_suffix = ""
 
     def name(self, *key: str) -> str:
         return ".".join(key)
@@ -72,11 +77,18 @@ class Warehouse:
     def metadata(self, node: Mapping[str, Any]) -> dict[str, Any]:
         return table_metadata(self.connection, node)
 
-    def store_history(self, settings: Settings) -> dict[str, int]:
-        return history.store(self.connection, settings)
+    def check_destinations(self, settings: Settings, tables: Sequence[PublicTable]) -> None:
+        check_destinations(settings, tables)
 
-    def publish(self, tables: Sequence[PublicTable], settings: Settings) -> None:
-        publish(self.connection, tables, settings)
+    def draft_history(self, settings: Settings, drafts: Drafts) -> None:
+        history.store(self.connection, settings, drafts)
+
+    def draft_tables(
+        self, tables: Sequence[PublicTable], settings: Settings, drafts: Drafts
+    ) -> Path:
+        """Returns the draft, from which the report and the further copies are made."""
+        path, skipped = settings.published_database, settings.skipped_analyses
+        return database.write(self.connection, path, tables, skipped, drafts)
 
     def _limit_memory(self, gigabytes: float | None, row_count: int) -> None:
         """Beyond this DuckDB spills to the work folder. Python needs most of a gigabyte beside it."""
@@ -93,18 +105,13 @@ def open_warehouse(settings: Settings, *, is_fresh: bool) -> Iterator[Warehouse]
     dbt runs in this process and shares the open database, which spares it a checkpoint per model.
     """
     make_work_folder(settings)
-    lock = filelock.FileLock(settings.work_folder / "run.lock")
-    try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        raise RunError(f"Another run is writing to {settings.out}. Try again after it.") from None
-    try:
+    with running(settings):
         path = settings.work_folder / "work.duckdb"
         if is_fresh:
             remove_database(path)
         os.environ["STATUSFLOW_WORK_DATABASE"] = str(path)
         with connect(path) as connection:
-            # Work files are disposable, and `replacing` flushes the others itself.
+            # Work files are disposable, and `Drafts` flushes the others itself.
             connection.execute("set fsync_mode = 'none'; create schema if not exists inferred")
             warehouse = Warehouse(connection, parsed_project(settings.engine).inferred_types())
             if settings.engine == "spark":
@@ -114,8 +121,6 @@ def open_warehouse(settings: Settings, *, is_fresh: bool) -> Iterator[Warehouse]
             if is_fresh:
                 _stand_in_for_skipped(warehouse, settings)
             yield warehouse
-    finally:
-        lock.release()
 
 
 def _stand_in_for_skipped(warehouse: Warehouse, settings: Settings) -> None:
@@ -124,5 +129,5 @@ def _stand_in_for_skipped(warehouse: Warehouse, settings: Settings) -> None:
         if name.endswith("_notes"):
             warehouse.write(name, pd.DataFrame())
     for table in parsed_project(settings.engine).public_tables():
-        if table.analysis in ANALYSES.keys() - settings.analyses:
+        if table.analysis in settings.skipped_analyses:
             warehouse.stand_in(table)

@@ -21,6 +21,7 @@ models:
       stg_current: &recording
         +enabled: "{{ (var('standalone', false) and target.type != 'spark') | as_bool }}"
       stg_live_rows: *recording
+      stg_recorded_changes: *recording
       stg_holidays: &standalone
         +enabled: "{{ var('standalone', false) | as_bool }}"
       stg_system_actors: *standalone

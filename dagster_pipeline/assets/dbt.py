@@ -7,7 +7,7 @@ import dagster as dg
 from dagster_dbt import DagsterDbtTranslator, dbt_assets
 from dagster_dbt.asset_utils import DAGSTER_DBT_UNIQUE_ID_METADATA_KEY
 
-from dagster_pipeline.assets.run import RESOURCE, Run
+from dagster_pipeline.assets.run import RESOURCE, step
 from dagster_pipeline.dbt_runner import ParsedProject, group_of, run_dbt
 from dagster_pipeline.errors import RunError
 
@@ -27,47 +27,53 @@ def dbt_models(project: ParsedProject) -> dg.AssetsDefinition:
         required_resource_keys={RESOURCE},
     )
     def statusflow_dbt(context: dg.AssetExecutionContext) -> Iterator[Any]:
-        run = Run.of(context)
-        definition = context.assets_def
-        models = {
-            definition.specs_by_key[key].metadata[DAGSTER_DBT_UNIQUE_ID_METADATA_KEY]: key
-            for key in context.selected_asset_keys
-        }
-        checks = {
-            spec.metadata[DAGSTER_DBT_UNIQUE_ID_METADATA_KEY]: spec
-            for spec in definition.check_specs
-            if spec.key in context.selected_asset_check_keys
-        }
-        is_first = dg.AssetKey("stg_source_rows") in models.values()
-        run.announce("Counting stays and transitions" if is_first else "Building tables")
-        results = run_dbt(
-            "build",
-            [*models, *checks],
-            variables=run.settings.dbt_vars() | run.warehouse.dbt_vars(),
-            engine=run.settings.engine,
-            folder=run.settings.work_folder,
-            is_verbose=run.is_verbose,
-        )
-        faults = []
-        for result in results:
-            node, status = result.node, str(result.status)
-            if status == "success":
-                metadata = run.warehouse.metadata(project.manifest["nodes"][node.unique_id])
-                seconds = {"seconds": round(result.execution_time, 2)}
-                yield dg.MaterializeResult(models[node.unique_id], metadata=metadata | seconds)
-            elif status in ("pass", "warn", "fail"):
-                yield dg.AssetCheckResult(
-                    passed=status == "pass",
-                    asset_key=checks[node.unique_id].asset_key,
-                    check_name=node.name,
-                    severity=dg.AssetCheckSeverity.WARN
-                    if status == "warn"
-                    else dg.AssetCheckSeverity.ERROR,
-                    metadata={"failing_rows": result.failures or 0},
-                )
-            if status in ("error", "fail"):
-                faults.append(f"{node.name}: {result.message}")
-        if faults:
-            raise RunError("\n".join(faults))
+        with step(context) as run:
+            definition = context.assets_def
+            models = {
+                definition.specs_by_key[key].metadata[DAGSTER_DBT_UNIQUE_ID_METADATA_KEY]: key
+                for key in context.selected_asset_keys
+            }
+            checks = {
+                spec.metadata[DAGSTER_DBT_UNIQUE_ID_METADATA_KEY]: spec
+                for spec in definition.check_specs
+                if spec.key in context.selected_asset_check_keys
+            }
+            is_first = dg.AssetKey("stg_source_rows") in models.values()
+            run.announce("Counting stays and transitions" if is_first else "Building tables")
+            names = [key.path[-1] for key in models.values()]
+            run.warehouse.pending.add([*names, *project.blocking_checks(names)])
+            results = run_dbt(
+                "build",
+                [*models, *checks],
+                variables=run.settings.dbt_vars() | run.warehouse.dbt_vars(),
+                engine=run.settings.engine,
+                schema_suffix=run.warehouse.schema_suffix,
+                folder=run.settings.work_folder,
+                is_verbose=run.is_verbose,
+            )
+            run.warehouse.pending.remove(
+                result.node.name for result in results if str(result.status) in ("success", "pass")
+            )
+            faults = []
+            for result in results:
+                node, status = result.node, str(result.status)
+                if status == "success":
+                    metadata = run.warehouse.metadata(project.manifest["nodes"][node.unique_id])
+                    seconds = {"seconds": round(result.execution_time, 2)}
+                    yield dg.MaterializeResult(models[node.unique_id], metadata=metadata | seconds)
+                elif status in ("pass", "warn", "fail"):
+                    yield dg.AssetCheckResult(
+                        passed=status == "pass",
+                        asset_key=checks[node.unique_id].asset_key,
+                        check_name=node.name,
+                        severity=dg.AssetCheckSeverity.WARN
+                        if status == "warn"
+                        else dg.AssetCheckSeverity.ERROR,
+                        metadata={"failing_rows": result.failures or 0},
+                    )
+                if status in ("error", "fail"):
+                    faults.append(f"{node.name}: {result.message}")
+            if faults:
+                raise RunError("\n".join(faults))
 
     return statusflow_dbt

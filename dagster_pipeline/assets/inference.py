@@ -9,7 +9,7 @@ from typing import Any
 import dagster as dg
 import pandas as pd
 
-from dagster_pipeline.assets.run import RESOURCE, Run
+from dagster_pipeline.assets.run import RESOURCE, Run, step
 from dagster_pipeline.dbt_runner import ParsedProject
 from dagster_pipeline.workspace import keep_models, kept_models
 
@@ -97,18 +97,18 @@ class Inference:
             required_resource_keys={RESOURCE},
         )
         def infer(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult]:
-            run = Run.of(context)
-            run.announce(self.stage)
-            results = self.compute(run.settings, *(_read(run, key) for key in reads))
-            for key in context.selected_asset_keys:
-                schema, name = key.path
-                if schema == _FITTED:
-                    keep_models(run.settings, name, results[name])
-                    yield dg.MaterializeResult(key, metadata={"processes": len(results[name])})
-                else:
-                    table = results.get(name, pd.DataFrame())
-                    run.warehouse.write(name, table)
-                    yield dg.MaterializeResult(key, metadata={"dagster/row_count": len(table)})
+            with step(context) as run:
+                run.announce(self.stage)
+                results = self.compute(run.settings, *(_read(run, key) for key in reads))
+                for key in context.selected_asset_keys:
+                    schema, name = key.path
+                    if schema == _FITTED:
+                        keep_models(run.settings, name, results[name])
+                        yield dg.MaterializeResult(key, metadata={"processes": len(results[name])})
+                    else:
+                        table = results.get(name, pd.DataFrame())
+                        run.warehouse.write(name, table)
+                        yield dg.MaterializeResult(key, metadata={"dagster/row_count": len(table)})
 
         return infer
 

@@ -1,71 +1,115 @@
 """Where results end up: the stored history, the published copies and the report."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
 import dagster as dg
 
-from dagster_pipeline import destinations
-from dagster_pipeline.assets.run import RESOURCE, Run
+from dagster_pipeline.assets.run import RESOURCE, Run, step
+from dagster_pipeline.assets.source import check_usable_rows
 from dagster_pipeline.dbt_runner import ParsedProject
-from dagster_pipeline.report.build import write_report
+from dagster_pipeline.errors import RunError
+from dagster_pipeline.publishing.release import (
+    DATABASE,
+    HISTORY,
+    PARQUET,
+    REPORT,
+    WAREHOUSE,
+    release,
+)
 from dagster_pipeline.settings import Settings
 
 
-def assets(project: ParsedProject, settings: Settings) -> list[dg.AssetsDefinition]:
+def published_results(project: ParsedProject, settings: Settings) -> dg.AssetsDefinition:
+    """One step, so that a failure at any destination leaves all of them as they were."""
     tables = project.public_tables()
-    names = [table.name for table in tables]
+    paths = {
+        HISTORY: settings.history_database,
+        DATABASE: settings.published_database,
+        REPORT: settings.report,
+        PARQUET: settings.parquet,
+    }
+
+    @dg.multi_asset(
+        specs=_specs(project, settings), can_subset=True, required_resource_keys={RESOURCE}
+    )
+    def publish(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult]:
+        selected = {key.path[0] for key in context.selected_asset_keys}
+        parts = [name for name in (*paths, WAREHOUSE) if name in selected]
+        with step(context) as run:
+            run.announce("Publishing")
+            if HISTORY in parts or DATABASE in parts:
+                _check_work_is_complete(run, project)
+            release(run.warehouse, settings, tables, parts)
+        for name in parts:
+            metadata: dict[str, Any] = {}
+            if path := paths.get(name):
+                metadata["path"] = dg.MetadataValue.path(path)
+                if path.is_file():
+                    metadata["bytes"] = path.stat().st_size
+            yield dg.MaterializeResult(name, metadata=metadata)
+
+    return publish
+
+
+def _check_work_is_complete(run: Run, project: ParsedProject) -> None:
+    skipped = run.settings.skipped_analyses
+    unwanted = {table.name for table in project.public_tables() if table.analysis in skipped}
+    unwanted |= set(project.blocking_checks(unwanted))
+    pending = sorted(run.warehouse.pending.names() - unwanted)
+    if pending:
+        more = f" and {len(pending) - 3} more" if len(pending) > 3 else ""
+        raise RunError(
+            "Nothing was published, because these have failed or not run since the source was "
+            f"last read: {', '.join(pending[:3])}{more}. Run the whole job."
+        )
+    check_usable_rows(run.warehouse)
+
+
+def _specs(project: ParsedProject, settings: Settings) -> list[dg.AssetSpec]:
+    names = [table.name for table in project.public_tables()]
     fresh = dg.FreshnessPolicy.time_window(
         fail_window=timedelta(days=settings.stale_days, minutes=1)
     )
 
-    def asset(*deps: str, **options: Any) -> Callable[[Any], dg.AssetsDefinition]:
-        return dg.asset(
-            deps=deps, group_name="published", required_resource_keys={RESOURCE}, **options
+    def spec(name: str, deps: list[str], description: str, **options: Any) -> dg.AssetSpec:
+        return dg.AssetSpec(
+            name,
+            deps=deps,
+            description=description,
+            group_name="published",
+            skippable=True,
+            **options,
         )
 
-    recorded = ["recorded_statuses"] * (settings.engine == "duckdb")
-
-    # It follows every table, so that a run with a failed check leaves no trace.
-    @asset(*names, *recorded, "int_run_figures", "int_forecast_record", kinds={"duckdb"})
-    def stored_history(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
-        """history.duckdb: recorded statuses, each run's figures, and forecasts with their outcomes."""
-        run = Run.of(context)
-        run.announce("Publishing")
-        counts = run.warehouse.store_history(settings)
-        return dg.MaterializeResult(
-            metadata={"path": dg.MetadataValue.path(settings.history_database), **counts}
+    specs = [
+        spec(
+            HISTORY,
+            project.final_models(),
+            "history.duckdb: recorded statuses, each run's figures, and forecasts with their outcomes.",
+            kinds={"duckdb"},
+        ),
+        spec(
+            DATABASE,
+            [*names, HISTORY],
+            "The public tables in one DuckDB file, replaced whole or not at all; on Spark, in the catalog.",
+            kinds={"duckdb"},
+            freshness_policy=fresh,
+        ),
+        spec(
+            REPORT,
+            [DATABASE],
+            "report.html, drawn from the published tables.",
+            freshness_policy=fresh,
+        ),
+    ]
+    if settings.parquet:
+        description = "A Parquet file for each public table."
+        specs.append(spec(PARQUET, [DATABASE], description, kinds={"parquet"}))
+    if settings.warehouse:
+        description = (
+            "The public tables in a schema of the user's own warehouse, in one transaction."
         )
-
-    @asset(*names, "stored_history", kinds={"duckdb"}, freshness_policy=fresh)
-    def published_database(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
-        """The public tables in one DuckDB file, replaced whole or not at all; on Spark, in the catalog."""
-        Run.of(context).warehouse.publish(tables, settings)
-        path = dg.MetadataValue.path(settings.published_database)
-        return dg.MaterializeResult(metadata={"path": path, "tables": len(tables)})
-
-    @asset("published_database", freshness_policy=fresh)
-    def report(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
-        """report.html, drawn from the published tables."""
-        Run.of(context).announce("Writing the report")
-        write_report(settings)
-        size = settings.report.stat().st_size
-        return dg.MaterializeResult(
-            metadata={"path": dg.MetadataValue.path(settings.report), "bytes": size}
-        )
-
-    @asset("published_database", kinds={"parquet"})
-    def published_parquet() -> None:
-        """A Parquet file for each public table."""
-        destinations.to_parquet(tables, settings)
-
-    @asset("published_database")
-    def published_warehouse() -> None:
-        """The public tables in a schema of the user's own warehouse, in one transaction."""
-        destinations.to_warehouse(tables, settings)
-
-    optional = [published_parquet] * bool(settings.parquet) + [published_warehouse] * bool(
-        settings.warehouse
-    )
-    return [stored_history, published_database, report, *optional]
+        specs.append(spec(WAREHOUSE, [DATABASE], description))
+    return specs

@@ -106,7 +106,14 @@ def settings_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def settings_from(config: str | Path | None, flags: dict[str, Any]) -> "Settings":
-    from dagster_pipeline.settings import SETTINGS_FILE, load_settings
+    from dagster_pipeline.settings import load_settings
 
-    default = SETTINGS_FILE if SETTINGS_FILE.is_file() else None
-    return load_settings(Path(config) if config else default, flags)
+    return load_settings(settings_file(config), flags)
+
+
+def settings_file(config: str | Path | None) -> Path | None:
+    from dagster_pipeline.settings import SETTINGS_FILE
+
+    if config:
+        return Path(config)
+    return SETTINGS_FILE if SETTINGS_FILE.is_file() else None

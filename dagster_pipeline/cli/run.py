@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from dagster_pipeline.cli.options import settings_from, settings_options
+from dagster_pipeline.cli.signals import stop_on_signals
 from dagster_pipeline.errors import InputError, RunError
 
 if TYPE_CHECKING:
@@ -51,6 +52,10 @@ def demo(out: str, verbose: bool) -> None:
             "attributes": ("region", "priority"),
         }
     )
+    if not settings.work_folder.is_dir() and (
+        taken := next(filter(Path.exists, (log, schema)), None)
+    ):
+        raise InputError(f"The demo would replace {taken}. Choose another --out.")
     make_work_folder(settings)
     midnight = datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0, tzinfo=None)
     simulation = simulator.demo(end=midnight)
@@ -64,6 +69,7 @@ def _run(settings: "Settings", *, is_verbose: bool) -> None:
     # garbage again and again, and once more at exit, takes a quarter of a small run.
     gc.set_threshold(500_000, 20, 100)
     atexit.register(gc.freeze)
+    stop_on_signals()
 
     from dagster_pipeline.execution import execute
     from dagster_pipeline.summary import summary
@@ -84,8 +90,6 @@ def _run(settings: "Settings", *, is_verbose: bool) -> None:
         if is_verbose:
             raise
         cause = getattr(error, "user_exception", error)
-        if isinstance(cause, RunError):
-            raise cause from None
         raise RunError(
             f"{type(cause).__name__}: {cause}\nRun again with --verbose to see where."
         ) from None

@@ -1,18 +1,23 @@
 """statusflow ui."""
 
+import json
 import os
-import signal
+import runpy
 import socket
 import sys
+import threading
+import time
 from pathlib import Path
 from typing import Any
 
 import click
 
-from dagster_pipeline.cli.options import settings_from, settings_options
+from dagster_pipeline.cli.options import settings_file, settings_options
+from dagster_pipeline.cli.signals import stop_on_signals
 from dagster_pipeline.errors import InputError
 
 _HOST = "127.0.0.1"
+_WATCH_SECONDS = 5
 
 
 @click.command()
@@ -23,29 +28,54 @@ def ui(config: str | None, port: int, **flags: Any) -> None:
 
     Without a source or a settings file, it takes the settings of the last run into --out.
     """
-    from dagster_pipeline.settings import SETTINGS_FILE, Settings
+    from dagster_pipeline.settings import Settings, load_settings
     from dagster_pipeline.workspace import dagster_home, make_work_folder, remembered
 
+    file = settings_file(config)
     last_run = remembered(Path(flags["out"] or Settings.model_fields["out"].default))
-    is_described = config or flags["source"] or SETTINGS_FILE.is_file()
-    settings = settings_from(config if is_described or not last_run.is_file() else last_run, flags)
+    if file is None and not flags["source"] and last_run.is_file():
+        file = last_run
+    settings = load_settings(file, flags)
+    if flags["allow_shrink"] or flags["same_source"]:
+        raise InputError("--allow-shrink and --same-source confirm one run: use `statusflow run`.")
     try:
         socket.create_server((_HOST, port)).close()
     except OSError as error:
         raise InputError(f"Port {port} is not free ({error.strerror}). Choose a --port.") from None
     make_work_folder(settings)
     home = dagster_home(settings)
-    (home / "settings.yml").write_text(settings.to_yaml(), encoding="utf-8")
-    environment = os.environ | {
-        "DAGSTER_HOME": str(home),
-        "STATUSFLOW_CONFIG": str(home / "settings.yml"),
+    # With their paths made absolute. The results stay where Dagster's log of them is.
+    values = settings.model_dump(mode="json", by_alias=True)
+    given = {name: values[name] for name in flags if flags[name] or name == "out"}
+    os.environ.update(
+        DAGSTER_HOME=str(home),
+        STATUSFLOW_CONFIG=str(file.absolute()) if file else "",
+        STATUSFLOW_FLAGS=json.dumps(given),
         # Dagster starts its web server and daemon by name.
-        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")]),
-    }
+        PATH=os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")]),
+    )
     click.echo(f"Dagster is starting at http://{_HOST}:{port}. Stop it with Ctrl-C.")
-    # A shell makes background jobs ignore SIGINT, and Dagster would inherit that.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
+    stop_on_signals()
+    _watch_for_abandoned_runs(home, settings.work_folder)
     os.chdir(home)
-    command = ["-m", "dagster", "dev", "-m", "dagster_pipeline.code_location"]
-    options = ["--host", _HOST, "--port", str(port), "--log-level", "warning"]
-    os.execve(sys.executable, [sys.executable, *command, *options], environment)
+    sys.argv = ["dagster", "dev", "-m", "dagster_pipeline.code_location"]
+    sys.argv += ["--host", _HOST, "--port", str(port), "--log-level", "warning"]
+    runpy.run_module("dagster", run_name="__main__")
+
+
+def _watch_for_abandoned_runs(home: Path, work_folder: Path) -> None:
+    import dagster as dg
+
+    from dagster_pipeline.abandoned_runs import end_abandoned_runs
+
+    instance = dg.DagsterInstance.from_config(str(home))
+
+    def watch() -> None:
+        while True:
+            try:
+                end_abandoned_runs(instance, work_folder)
+            except Exception as error:  # A busy or full disk must not end the watch.
+                click.echo(f"Could not look for killed runs: {error}", err=True)
+            time.sleep(_WATCH_SECONDS)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -11,7 +11,6 @@ import jinja2
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.report.headlines import headlines
-from dagster_pipeline.settings import Settings
 from dagster_pipeline.sql import connect
 
 FOLDER = Path(__file__).parent
@@ -25,8 +24,8 @@ _LIBRARIES = ("d3.min.js", "plot.umd.min.js", "viz-global.js")
 _SHARED_SCRIPTS = ("format.js", "elements.js", "charts.js", "map.js", "page.js")
 
 
-def write_report(settings: Settings) -> None:
-    with connect(settings.published_database, read_only=True) as connection:
+def write_report(database: Path, report: Path, *, title: str) -> None:
+    with connect(database, read_only=True) as connection:
         data = _page_data(connection)
     scripts = [
         *(FOLDER / "vendor" / name for name in _LIBRARIES),
@@ -35,13 +34,11 @@ def write_report(settings: Settings) -> None:
     ]
     environment = jinja2.Environment(loader=jinja2.FileSystemLoader(FOLDER), autoescape=True)
     page = environment.get_template("page.html").render(
-        source=settings.source_name,
+        source=title,
         data=data,
         scripts=[script.read_text(encoding="utf-8") for script in scripts],
     )
-    draft = settings.work_folder / "draft.html"
-    draft.write_text(page, encoding="utf-8")
-    draft.replace(settings.report)
+    report.write_text(page, encoding="utf-8")
 
 
 def largest_first(connection: DuckDBPyConnection) -> list[str]:
@@ -55,7 +52,9 @@ def _page_data(connection: DuckDBPyConnection) -> str:
     queries = {
         name: query
         for file in sorted(FOLDER.glob("sections/*.sql"))
-        for name, query in re.findall(r"^-- name: (\w+)\n(.*?);$", file.read_text(), re.M | re.S)
+        for name, query in re.findall(
+            r"^-- name: (\w+)\n(.*?);$", file.read_text("utf-8"), re.M | re.S
+        )
     }
     names = largest_first(connection)
     processes: list[str] = []

@@ -16,6 +16,7 @@ from dagster_pipeline.sources.parquet import open_parquet
 from dagster_pipeline.sources.table import Table
 from dagster_pipeline.sources.workbooks import open_workbook
 from dagster_pipeline.sources.xes import open_xes
+from dagster_pipeline.storage.outputs import is_own_file
 
 _KINDS = {
     "text": (".csv", ".tsv", ".tab"),
@@ -47,37 +48,49 @@ def open_source(settings: Settings, wanted: Collection[str]) -> list[Table]:
 
 
 def source_files(settings: Settings) -> list[Path]:
-    """The files that the source names, in order of their names within each folder or pattern."""
-    own = {settings.schema_file, settings.lookup}
+    """The files that the source names, in order of their names within each folder or pattern.
+
+    statusflow's own files are passed over, unless one of them is the whole source.
+    """
+    if len(settings.source) == 1 and Path(settings.source[0]).is_file():
+        return [Path(settings.source[0])]
+    beside = {settings.schema_file, settings.lookup}
     files: list[Path] = []
     for pattern in settings.source:
         path = Path(pattern)
-        if path.exists() and not path.is_dir():
-            files.append(path)
-            continue
-        if path.is_dir():
-            found = [file for file in path.rglob("*") if _kind(file) not in (None, "database")]
-            # Spark, Office and macOS leave such files beside the data.
-            found = [
-                file
-                for file in found
-                if not any(
-                    part.startswith((".", "~$", "__")) for part in file.relative_to(path).parts
-                )
-            ]
-        else:
-            found = list(map(Path, glob.glob(pattern, recursive=True)))  # noqa: PTH207
-        found = [
+        found = _files_of(pattern)
+        if not found and not path.is_dir():
+            raise InputError(f"{path} does not exist.")
+        files += [
             file
-            for file in found
-            if file.is_file() and file not in own and not _is_result(file, settings)
+            for file in sorted(found)
+            if (file == path or file not in beside) and not is_own_file(file, settings)
         ]
-        if not found:
-            raise InputError(
-                f"{path} holds no file of rows." if path.is_dir() else f"{path} does not exist."
-            )
-        files += sorted(found)
+        # A shell that expands `data/**/*` also names the folders, such as that of the results.
+        if not found and not any(Path(other).is_file() for other in settings.source):
+            raise InputError(f"{path} holds no file of rows.")
+    if not files:
+        raise InputError(
+            f"{settings.source[0]} holds no file of rows, other than statusflow's own."
+        )
     return list(dict.fromkeys(files))
+
+
+def _files_of(pattern: str) -> list[Path]:
+    path = Path(pattern)
+    if not path.exists():
+        found = map(Path, glob.glob(pattern, recursive=True))  # noqa: PTH207
+        return [file for file in found if file.is_file()]
+    if not path.is_dir():
+        return [path]
+    return [
+        file
+        for file in path.rglob("*")
+        if _kind(file) not in (None, "database")
+        and file.is_file()
+        # Spark, Office and macOS leave such files beside the data.
+        and not any(part.startswith((".", "~$", "__")) for part in file.relative_to(path).parts)
+    ]
 
 
 def open_file(
@@ -111,10 +124,3 @@ def open_file(
 def _kind(path: Path) -> str | None:
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     return next((kind for kind, suffixes in _KINDS.items() if suffix in suffixes), None)
-
-
-def _is_result(file: Path, settings: Settings) -> bool:
-    return any(
-        folder and file.is_relative_to(folder)
-        for folder in (settings.work_folder, settings.parquet)
-    )

@@ -23,6 +23,7 @@ _STANDARD_TABLES = """
     select table_schema, table_name from information_schema.tables
     where table_schema not in ('information_schema', 'pg_catalog')
 """
+_POSTGRES_TABLES = f"{_STANDARD_TABLES} union select schemaname, matviewname from pg_matviews"
 
 
 def open_database_file(path: Path, table: str | None, query: str | None) -> Table:
@@ -35,7 +36,7 @@ def open_database_file(path: Path, table: str | None, query: str | None) -> Tabl
 def open_postgres(address: str, table: str | None, query: str | None) -> Table:
     with postgres(address, InputError) as database:
         database.read_only = True
-        selection = _selection(table, query, database.execute(_STANDARD_TABLES).fetchall())
+        selection = _selection(table, query, database.execute(_POSTGRES_TABLES).fetchall())
         columns = [
             column.name for column in database.execute(f"{selection} limit 0").description or []
         ]

@@ -10,19 +10,24 @@ from typing import Any
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from dagster_pipeline import history
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.limits import parse_limit
+from dagster_pipeline.locations import POSTGRES_SCHEMES
 from dagster_pipeline.setting_types import nearest
 from dagster_pipeline.settings import Settings
+from dagster_pipeline.sources.containers import source_files
 from dagster_pipeline.sources.events import load_events
 from dagster_pipeline.sources.inputs import Inputs
 from dagster_pipeline.sql import transaction
+from dagster_pipeline.storage import history, live_table, logs
+from dagster_pipeline.storage.loaded import LoadedRows
+from dagster_pipeline.storage.source import describe
 
 _BESIDE_THE_RESULTS = {
     "only",
     "out",
     "allow_shrink",
+    "same_source",
     "memory_gb",
     "parquet",
     "warehouse",
@@ -38,10 +43,10 @@ def load_raw(
     with transaction(connection):
         filtered_count, notes = load_events(connection, inputs.tables, inputs.settings)
         found = profile(
-            lambda query: connection.execute(query).fetchall(), "raw.events", inputs.settings
+            lambda query: connection.execute(query).fetchall(), "raw.events", inputs.settings, clock
         )
         for name, rows in small_tables(
-            connection, inputs, found, filtered_count, notes, run_id, clock
+            connection, inputs, found, filtered_count, notes, run_id
         ).items():
             connection.execute(f"drop table if exists raw.{name}")
             connection.from_arrow(rows).create(f"raw.{name}")
@@ -51,13 +56,13 @@ def load_raw(
 class Profile:
     """What the checks need to know of the loaded rows."""
 
-    row_count: int
+    rows: LoadedRows
     digest: int
     statuses: set[str]
 
 
 def profile(
-    query: Callable[[str], list[tuple[Any, ...]]], events: str, settings: Settings
+    query: Callable[[str], list[tuple[Any, ...]]], events: str, settings: Settings, clock: datetime
 ) -> Profile:
     [(row_count, digest)] = query(f"select count(*), bit_xor(hash(row_id, row_hash)) from {events}")
     pairs = (
@@ -65,7 +70,8 @@ def profile(
         if settings.named_statuses()
         else []
     )
-    return Profile(row_count, digest, {status for pair in pairs for status in pair if status})
+    statuses = {status for pair in pairs for status in pair if status}
+    return Profile(LoadedRows(query, events, row_count, clock), digest, statuses)
 
 
 def small_tables(
@@ -75,17 +81,17 @@ def small_tables(
     filtered_count: int,
     notes: list[tuple[str, str]],
     run_id: str,
-    clock: datetime,
 ) -> dict[str, pa.Table]:
     """The raw tables beside the events, once those have passed their checks."""
-    settings = inputs.settings
+    settings, clock = inputs.settings, found.rows.clock
     mapping = [
         *(("lookup", *pair) for pair in inputs.status_names),
         *(("rename", old.strip(), new.strip()) for old, new in settings.rename.items()),
         *(("ignore", status.strip(), None) for status in settings.ignore),
     ]
     _check_named_statuses(settings, sorted(found.statuses | {name for *_, name in mapping if name}))
-    history.check_continuity(connection, settings, found.row_count)
+    source_key, history_notes = _find_in_history(connection, inputs, found.rows, run_id)
+    history.copy_to_raw(connection)
     chosen = [("chosen", f"Chosen from the headers: {inputs.chosen}")] * bool(inputs.chosen)
     run = {
         "run_id": pa.array([run_id]),
@@ -100,8 +106,8 @@ def small_tables(
             )
             for role in ("process", "weight", "actor")
         },
-        "source_key": pa.array([history.source_key(settings)]),
-        "source_row_count": pa.array([found.row_count]),
+        "source_key": pa.array([source_key]),
+        "source_row_count": pa.array([found.rows.count]),
         "filtered_count": pa.array([filtered_count]),
         "requested_as_of": pa.array([settings.requested_as_of(clock)], pa.timestamp("us")),
         "url_template": pa.array([settings.url], pa.string()),
@@ -116,8 +122,21 @@ def small_tables(
         ),
         "holidays": pa.table({"holiday_date": pa.array(settings.holidays, pa.date32())}),
         "schema_edges": _text_table(inputs.schema_edges, "from_status", "to_status", "process"),
-        "source_notes": _text_table([*notes, *chosen], "topic", "message"),
+        "source_notes": _text_table([*notes, *history_notes, *chosen], "topic", "message"),
     }
+
+
+def _find_in_history(
+    connection: DuckDBPyConnection, inputs: Inputs, rows: LoadedRows, run_id: str
+) -> tuple[str, list[tuple[str, str]]]:
+    """The key of this source's records, and notes. A new source takes its first run's id."""
+    settings, header = inputs.settings, inputs.tables[0][0].columns
+    if settings.shape != "current":
+        source = describe(settings, header, [], key=run_id, clock=rows.clock)
+        return logs.recognise(connection, settings, source, rows), []
+    files = [] if settings.source[0].startswith(POSTGRES_SCHEMES) else source_files(settings)
+    source = describe(settings, header, files, key=run_id, clock=rows.clock)
+    return live_table.admit(connection, settings, source)
 
 
 def _fingerprint(found: Profile, inputs: Inputs) -> str:

@@ -1,22 +1,28 @@
 """Work tables in Spark's catalog. Only small tables pass through the driver's DuckDB."""
 
+import hashlib
+import socket
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from dagster_pipeline import history
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.publish import PublicTable
+from dagster_pipeline.publishing import database
 from dagster_pipeline.settings import Settings
 from dagster_pipeline.sources.events import check_status_count, check_weights
 from dagster_pipeline.sources.inputs import inputs_for
 from dagster_pipeline.sources.load import profile, small_tables
+from dagster_pipeline.spark.catalog import Catalog
 from dagster_pipeline.spark.events import event_rows, open_frame
 from dagster_pipeline.spark.session import start_spark
+from dagster_pipeline.storage import history
+from dagster_pipeline.storage.files import Drafts
+from dagster_pipeline.tables import PublicTable
 from dagster_pipeline.warehouse import Warehouse
 
 _SCHEMAS = ("statusflow_work", "statusflow_raw", "statusflow_inferred")
@@ -44,13 +50,16 @@ class SparkWarehouse(Warehouse):
     ) -> None:
         super().__init__(connection, types)
         self.spark = start_spark(settings)
-        for schema in _SCHEMAS:
+        # One run at a time holds an output folder, so the schemas named after it are its alone.
+        folder = f"{socket.gethostname()}:{settings.out.resolve()}"
+        self.schema_suffix = "_" + hashlib.sha256(folder.encode()).hexdigest()[:12]
+        for schema in (name + self.schema_suffix for name in _SCHEMAS):
             if is_fresh:
                 self.spark.sql(f"drop schema if exists {schema} cascade")
             self.spark.sql(f"create schema if not exists {schema}")
 
     def name(self, *key: str) -> str:
-        return f"statusflow_{key[0] if len(key) > 1 else 'work'}.{key[-1]}"
+        return f"statusflow_{key[0] if len(key) > 1 else 'work'}{self.schema_suffix}.{key[-1]}"
 
     def query(self, sql: str) -> list[tuple[Any, ...]]:
         return [tuple(row) for row in self.spark.sql(sql).collect()]
@@ -79,13 +88,13 @@ class SparkWarehouse(Warehouse):
             self.name("raw", "events"),
         )
         rows.where("is_wanted").write.saveAsTable(events, "parquet", "overwrite")
-        found = profile(self.query, events, settings)
-        if not found.row_count:
+        found = profile(self.query, events, settings, clock)
+        if not found.rows.count:
             raise InputError(f"{settings.source_name} has no rows to read.")
         check_status_count(self.query, events)
         check_weights(self.query, events)
-        filtered_count = frame.count() - found.row_count
-        tables = small_tables(self.connection, inputs, found, filtered_count, [], run_id, clock)
+        filtered_count = frame.count() - found.rows.count
+        tables = small_tables(self.connection, inputs, found, filtered_count, [], run_id)
         tables |= {
             name: self.connection.table(f"raw.{name}").to_arrow_table()
             for name in history.AS_RAW.values()
@@ -96,31 +105,27 @@ class SparkWarehouse(Warehouse):
     def metadata(self, node: Mapping[str, Any]) -> dict[str, Any]:
         return {"table": self.name(node["name"])}
 
-    def store_history(self, settings: Settings) -> dict[str, int]:
+    def check_destinations(self, settings: Settings, tables: Sequence[PublicTable]) -> None:
+        super().check_destinations(settings, tables)
+        Catalog(self.spark, settings.warehouse_schema).check(tables)
+
+    def draft_history(self, settings: Settings, drafts: Drafts) -> None:
         for name in ("int_run_figures", "int_forecast_record"):
             self._fetch(name, f"select * from {self.name(name)}")
-        return super().store_history(settings)
+        super().draft_history(settings, drafts)
 
-    def publish(self, tables: Sequence[PublicTable], settings: Settings) -> None:
-        """Each table is replaced by itself: Spark's catalog has no transaction over several."""
-        schema = "`" + settings.warehouse_schema.replace("`", "``") + "`"
-        self.spark.sql(f"create schema if not exists {schema}")
+    def draft_tables(
+        self, tables: Sequence[PublicTable], settings: Settings, drafts: Drafts
+    ) -> Path:
+        """Publish to the catalog, and draft the digest of it that the report reads."""
+        catalog = Catalog(self.spark, settings.warehouse_schema)
+        catalog.write(tables, self.name, settings.skipped_analyses)
         for table in tables:
-            built = self.spark.table(self.name(table.name))
-            rows = built.select(
-                *(
-                    built[each.name]
-                    .cast(each.data_type.replace("varchar", "string"))
-                    .alias(each.name, metadata={"comment": each.description})
-                    for each in table.columns
-                )
-            )
-            rows.write.saveAsTable(f"{schema}.{table.name}", "parquet", "overwrite")
             order = f"order by {_DIGEST_ORDER[table.name]}" if table.name in _DIGEST_ORDER else ""
             self._fetch(
-                table.name, f"select * from {schema}.{table.name} {order} limit {_DIGEST_ROWS}"
+                table.name, f"select * from {catalog.name(table.name)} {order} limit {_DIGEST_ROWS}"
             )
-        super().publish(tables, settings)
+        return database.write(self.connection, settings.published_database, tables, [], drafts)
 
     def _fetch(self, name: str, query: str) -> None:
         rows = self.spark.sql(query).toArrow()

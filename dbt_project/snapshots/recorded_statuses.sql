@@ -26,7 +26,8 @@
         extras,
         is_deleted,
         event_at as changed_at,
-        recorded_at
+        recorded_at,
+        false as is_missing
     from live
     where reason is null and place = 1
     union all
@@ -40,7 +41,8 @@
         known.extras,
         true as is_deleted,
         null as changed_at,
-        run.started_at as recorded_at
+        run.started_at as recorded_at,
+        true as is_missing
     from {{ source('raw', 'recorded_statuses') }} as known
     cross join {{ source('raw', 'run') }} as run
     where
@@ -48,6 +50,8 @@
         and {{ is_shape('current') }}
         and not exists (
             select 1 from live
-            where live.object_key = known.object_key
+            where
+                live.process_key = {{ status_key('known.process') }}
+                and live.object_id = known.object_id
         )
 {% endsnapshot %}

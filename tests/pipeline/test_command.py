@@ -15,12 +15,24 @@ def watch(event, arguments):
 sys.addaudithook(watch)
 """
 
+OWN_DBT_PROJECT = {
+    "DBT_EMPTY": "true",
+    "DBT_WARN_ERROR": "true",
+    "DBT_ENGINE_FULL_REFRESH": "true",
+    "DBT_EXCLUDE_RESOURCE_TYPES": "snapshot test",
+    "DBT_DEFER": "true",
+    "DBT_STATE": "missing",
+    "DBT_INDIRECT_SELECTION": "empty",
+    "DBT_STORE_FAILURES": "true",
+}
+
 
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
     (folder / "sitecustomize.py").write_text(NETWORK_WATCH)
     environment = os.environ | {"PYTHONPATH": str(folder), "TZ": "Asia/Tokyo"}
+    environment |= OWN_DBT_PROJECT | {"XDG_CACHE_HOME": str(folder / "cache")}
     return folder, command("demo", cwd=folder, env=environment)
 
 
@@ -71,6 +83,12 @@ def test_wrong_input_exits_2_before_the_slow_imports(tmp_path, arguments, messag
     assert message in finished.stderr
     assert " dagster\n" not in finished.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_demo_replaces_no_file_of_the_users(tmp_path):
+    (tmp_path / "demo_orders.csv").write_text("mine")
+    assert command("demo", "--out", ".", cwd=tmp_path).returncode == 2
+    assert (tmp_path / "demo_orders.csv").read_text() == "mine"
 
 
 def test_help_imports_nothing_heavy():

@@ -78,6 +78,6 @@ def test_run_of_another_shape_leaves_the_record_alone(results):
 
 def test_newer_format_is_refused(results):
     with duckdb.connect(results.settings.history_database) as history:
-        history.execute("update meta set value = '2' where key = 'format_version'")
+        history.execute("update meta set value = '3' where key = 'format_version'")
     with pytest.raises(InputError, match="newer statusflow"):
         run(results.source.parent, extract(""), shape="current")

@@ -7,6 +7,7 @@ from datetime import datetime
 import pytest
 
 from dagster_pipeline.dbt_runner import parsed_project, run_dbt
+from dagster_pipeline.publishing.release import DATABASE, release
 from dagster_pipeline.sql import connect
 from dagster_pipeline.summary import summary
 from dagster_pipeline.warehouse import open_warehouse
@@ -161,7 +162,7 @@ def test_published_file_holds_the_public_tables_described_and_plainly_typed(resu
 def test_publishing_again_does_not_grow_the_file(results):
     size = results.settings.published_database.stat().st_size
     with open_warehouse(results.settings, is_fresh=False) as warehouse:
-        warehouse.publish(parsed_project().public_tables(), results.settings)
+        release(warehouse, results.settings, parsed_project().public_tables(), [DATABASE])
     assert results.settings.published_database.stat().st_size < 1.2 * size
 
 

@@ -10,15 +10,13 @@ from datetime import timedelta
 import dagster as dg
 import duckdb
 import pandas as pd
-import psycopg
 import pytest
 
-from dagster_pipeline import destinations
 from dagster_pipeline.dbt_runner import parsed_project
 from dagster_pipeline.definitions import build_definitions
-from dagster_pipeline.errors import InputError, RunError
+from dagster_pipeline.errors import InputError
 from dagster_pipeline.execution import execute
-from dagster_pipeline.publish import publish
+from dagster_pipeline.publishing.release import DATABASE, release
 from dagster_pipeline.summary import summary
 from dagster_pipeline.warehouse import open_warehouse
 from python_models.simulator import demo
@@ -125,38 +123,6 @@ def test_parquet_files_equal_the_tables(results):
     )
 
 
-@pytest.mark.parametrize("kind", ["duckdb", "postgres"])
-def test_warehouse_keeps_its_views_and_gets_all_or_nothing(results, request, tmp_path, kind):
-    address = (
-        str(tmp_path / "own.duckdb") if kind == "duckdb" else request.getfixturevalue("postgres")
-    )
-    connect = duckdb.connect if kind == "duckdb" else psycopg.connect
-    settings = results.settings.model_copy(
-        update={"warehouse": address, "warehouse_schema": 'My "flow"'}
-    )
-    tables, schema = parsed_project().public_tables(), '"My ""flow"""'
-    columns = "object_id, entered_at, remaining_p90_seconds, is_stuck, reason, attributes"
-    destinations.to_warehouse(tables, settings)
-    with connect(address) as database:
-        database.execute(f"create view chase as select {columns} from {schema}.rpt_open_objects")
-        database.execute("create schema theirs; create table theirs.fct_edges (mine int)")
-    destinations.to_warehouse(tables, settings)
-    with connect(address) as database:
-        database.execute(
-            f"alter table {schema}.rpt_waits alter column from_status type date using null"
-        )
-    with pytest.raises(RunError):
-        destinations.to_warehouse(tables, settings)
-    with pytest.raises(InputError, match="did not make"):
-        destinations.to_warehouse(
-            tables, settings.model_copy(update={"warehouse_schema": "theirs"})
-        )
-    with connect(address) as database:
-        assert sorted(database.execute("select * from chase").fetchall()) == sorted(
-            results.rows(f"select {columns} from rpt_open_objects")
-        )
-
-
 def test_second_run_on_the_same_folder_is_refused(results):
     with open_warehouse(results.settings, is_fresh=False):
         finished = command(
@@ -189,7 +155,7 @@ def test_polling_reader_sees_no_error_and_no_mix_of_runs(results, tmp_path):
                 "update fct_edges set transition_count = transition_count + 1"
             )
             warehouse.connection.execute("update rpt_runs set read_count = read_count + 1")
-            publish(warehouse.connection, tables, results.settings)
+            release(warehouse, results.settings, tables, [DATABASE])
     (tmp_path / "stop").touch()
     versions, mixes = map(int, poller.communicate()[0].split())
     assert versions > 10 and mixes == 1
@@ -205,7 +171,7 @@ def test_source_that_lost_most_of_its_rows_replaces_nothing(results):
 
 def test_kill_at_any_stage_leaves_whole_results_and_needs_no_clean_up(results):
     arguments = [*COMMAND, "run", results.source, "--out", results.settings.out, "--only", "flow"]
-    for stage in ("Reading", "Counting", "Finding", "Building", "Publishing", "Writing"):
+    for stage in ("Reading", "Counting", "Finding", "Building", "Publishing"):
         before = stored(results)
         with subprocess.Popen(
             arguments, stderr=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True
@@ -233,7 +199,7 @@ def test_full_disk_leaves_whole_results(results, tmp_path):
             "run", own.source, "--out", own.settings.out, "--only", "flow", cwd=tmp_path
         )
         assert finished.returncode == 1 and "Traceback" not in finished.stderr
-        assert re.search("No space left|disk is full", finished.stderr)
+        assert "Error: The disk is full" in finished.stderr
         assert own.settings.published_database.read_bytes() == before and stored(own)[0] >= 1
         subprocess.run([*mount, "remount,size=200m"], check=True)
         execute(own.settings)

@@ -130,7 +130,7 @@ def test_phone_width_does_not_scroll_sideways(page):
 def test_lists_are_cut_to_keep_the_file_small(results, monkeypatch):
     whole = results.settings.report.stat().st_size
     monkeypatch.setattr(build, "_DATA_BYTES", 30_000)
-    build.write_report(results.settings)
+    build.write_report(results.settings.published_database, results.settings.report, title="log")
     without_data = results.settings.report.stat().st_size - 30_000
     assert without_data + 30_000 < whole and without_data < 2_400_000
     monkeypatch.undo()

@@ -50,6 +50,33 @@ SMALL = {"spark.sql.shuffle.partitions": "1", "spark.sql.codegen.wholeStage": "f
 QUICK_JAVA = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=256m"
 
 
+def check_shared_catalog(warehouse, settings, folder):
+    """Another folder's run, a user's table and a run of one analysis leave the rest alone."""
+    from dagster_pipeline.spark.catalog import Catalog
+
+    spark, row_count = warehouse.spark, warehouse.count("raw", "events")
+    with open_warehouse(settings.model_copy(update={"out": folder / "other"}), is_fresh=True):
+        assert warehouse.count("raw", "events") == row_count
+
+    names = ("rpt_runs", "rpt_notes", "rpt_waits")
+    tables = [table for table in parsed_project().public_tables() if table.name in names]
+    spark.sql("create schema theirs")
+    spark.sql("create table theirs.RPT_WAITS using parquet as select 'mine' as process")
+    with pytest.raises(InputError, match="rpt_waits that statusflow did not make"):
+        Catalog(spark, "theirs").check(tables)
+
+    catalog, skipped = Catalog(spark, "statusflow"), ["forecast", "outcome", "value", "handoffs"]
+    before = [Counter(spark.table(catalog.name(name)).collect()) for name in names]
+    notes = spark.table(warehouse.name("rpt_notes"))
+    notes.where(~notes.analysis.isin(skipped)).createOrReplaceTempView("flow_notes")
+    assert spark.table("flow_notes").count() < notes.count()
+    catalog.write(
+        tables, lambda name: "flow_notes" if name == "rpt_notes" else warehouse.name(name), skipped
+    )
+    assert all(before)
+    assert [Counter(spark.table(catalog.name(name)).collect()) for name in names] == before
+
+
 def test_every_public_table_equals_duckdbs(tmp_path, monkeypatch):
     """STATUSFLOW_TEST_SPARK_MASTER='local-cluster[2,1,1024]' runs it on separate executors."""
     monkeypatch.setenv("JAVA_TOOL_OPTIONS", QUICK_JAVA)
@@ -86,13 +113,18 @@ def test_every_public_table_equals_duckdbs(tmp_path, monkeypatch):
     )
     # A catalog table gives the same raw rows as its file.
     columns = "row_hash, object_id, from_status, status, event_at, weight, actor, attribute_1"
-    from_file = spark.sql(f"select {columns} from statusflow_raw.events").collect()
     spark.read.parquet(str(tmp_path / "log.parquet")).write.saveAsTable("default.orders")
     settings = theirs.settings.model_copy(update={"source": (), "table": "default.orders"})
     with open_warehouse(settings, is_fresh=False) as warehouse:
+        query = f"select {columns} from {warehouse.name('raw', 'events')}"
+        from_file = warehouse.query(query)
+        check_shared_catalog(warehouse, settings, tmp_path)
         warehouse.load(settings, run_id="catalog", clock=datetime(2030, 1, 1))
-        from_table = warehouse.query(f"select {columns} from statusflow_raw.events")
-    assert Counter(from_table) == Counter(map(tuple, from_file))
+        assert Counter(warehouse.query(query)) == Counter(from_file)
+        # It is known as the same log, too.
+        assert warehouse.query(f"select source_key from {warehouse.name('raw', 'run')}") == [
+            (theirs.value("select run_id from rpt_runs"),)
+        ]
     spark.stop()
     # At this size the digest holds every row of the catalog's tables.
     for name in tables:

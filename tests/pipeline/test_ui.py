@@ -11,6 +11,7 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
+from dagster_pipeline.automation import FROM_COMMAND_LINE, sensors
 from dagster_pipeline.definitions import build_definitions
 from dagster_pipeline.settings import load_settings
 from tests.browser import chromium
@@ -37,7 +38,7 @@ def wait_for(answer):
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     folder, port = tmp_path_factory.mktemp("ui"), free_port()
-    soon = datetime.now(UTC) + timedelta(seconds=100)
+    soon = datetime.now(UTC) + timedelta(seconds=130)
     # Twice, in case a slow machine starts the daemon too late for the first.
     cron = f"{soon.minute},{(soon.minute + 3) % 60} * * * *"
     (folder / "statusflow.yml").write_text(
@@ -46,6 +47,11 @@ def server(tmp_path_factory):
     process = subprocess.Popen([*COMMAND, "ui", "--port", str(port)], cwd=folder)
     try:
         wait_for(lambda: ask(f"http://127.0.0.1:{port}", RUNS))
+        # A killed run must not block the queue for those that follow.
+        arguments = [*COMMAND, "run", REPOSITORY / "data" / "noisy.csv"]
+        with subprocess.Popen(arguments, cwd=folder, stderr=subprocess.PIPE, text=True) as killed:
+            assert any("Counting" in line for line in killed.stderr)
+            killed.kill()
         shutil.copy(REPOSITORY / "data" / "orders.csv", folder / "log.csv")
         yield f"http://127.0.0.1:{port}", Results(load_settings(folder / "statusflow.yml"))
     finally:
@@ -56,14 +62,16 @@ def server(tmp_path_factory):
 
 def has_succeeded(address, tag):
     runs = ask(address, RUNS)["runsOrError"]["results"]
+    runs = [run for run in runs if {"key": FROM_COMMAND_LINE} not in run["tags"]]
     assert "FAILURE" not in [run["status"] for run in runs]
     return any(run["status"] == "SUCCESS" and {"key": tag} in run["tags"] for run in runs)
 
 
-def test_sensor_launches_a_real_run(server):
+def test_sensor_launches_a_real_run_as_of_the_clock_after_a_killed_one(server):
     address, results = server
     wait_for(lambda: has_succeeded(address, "dagster/sensor_name"))
     assert results.settings.report.exists()
+    assert results.value("select as_of = started_at from rpt_runs")
 
 
 def test_browser_sees_the_lineage(server, tmp_path):
@@ -81,6 +89,24 @@ def test_schedule_launches_a_real_run_as_of_the_clock(server):
     address, results = server
     wait_for(lambda: has_succeeded(address, "dagster/schedule_name"))
     assert results.value("select as_of = started_at from rpt_runs")
+
+
+def test_reloading_reads_the_settings_file_again(server):
+    address, results = server
+    assets = "{assetNodes {assetKey {path}}}"
+    exported = {"assetKey": {"path": ["published_parquet"]}}
+    assert exported not in ask(address, assets)["assetNodes"]
+    (results.source.parent / "statusflow.yml").write_text("source: log.csv\nparquet: files\n")
+    location = 'repositoryLocationName: "dagster_pipeline.code_location"'
+    ask(address, f"mutation {{reloadRepositoryLocation({location}) {{__typename}}}}")
+    assert exported in ask(address, assets)["assetNodes"]
+
+
+def test_sensor_fails_while_the_source_is_missing(tmp_path):
+    settings = load_settings(flags={"source": tmp_path / "log.csv", "watch": True})
+    [sensor] = sensors(settings, "statusflow")
+    with pytest.raises(dg.Failure, match=r"log\.csv does not exist"):
+        sensor(dg.build_sensor_context())
 
 
 def test_definitions_join_a_teams_own_and_the_lineage_is_unbroken():

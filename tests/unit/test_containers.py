@@ -12,7 +12,7 @@ from dagster_pipeline.settings import load_settings
 from dagster_pipeline.sources.inputs import open_inputs
 from dagster_pipeline.sources.proposal import propose
 from tests import exports
-from tests.harness import POSTGRES_PASSWORD, PUBLIC_DATA, REAL_LOGS, REPOSITORY
+from tests.harness import PUBLIC_DATA, REAL_LOGS, REPOSITORY
 from tests.unit.conftest import load_path
 
 EXPECTED = sorted(exports.LOG[["id", "logtime", "to"]].itertuples(index=False, name=None))
@@ -83,7 +83,9 @@ def test_postgres_table_and_query(postgres, monkeypatch):
         with database.cursor().copy('copy "Status Log" from stdin') as copy:
             for row in exports.PLAIN.itertuples(index=False):
                 copy.write_row(row)
+        database.execute('create materialized view kept as select * from "Status Log"')
     assert events(load_path(postgres, table="public.status log")) == EXPECTED
+    assert events(load_path(postgres, table="kept")) == EXPECTED
     assert (
         events(load_path(postgres, query="""select * from "Status Log" where id like 'T-%'"""))
         == EXPECTED
@@ -94,20 +96,6 @@ def test_postgres_table_and_query(postgres, monkeypatch):
     with pytest.raises(InputError, match="authentication failed") as refusal:
         load_path(postgres, table="status log")
     assert "not-the-password" not in str(refusal.value)
-
-
-@pytest.mark.parametrize(
-    "address",
-    [
-        "postgresql://me:{}@127.0.0.1/db",
-        "postgres://127.0.0.1/db?password={}",
-        "mysql://me:{}@127.0.0.1",
-    ],
-)
-def test_password_in_an_address_is_refused_unseen(address):
-    with pytest.raises(InputError) as refusal:
-        load_settings(flags={"source": address.format(POSTGRES_PASSWORD)})
-    assert POSTGRES_PASSWORD not in str(refusal.value)
 
 
 def test_jira_changelog_that_is_cut_short_invents_no_start(load):

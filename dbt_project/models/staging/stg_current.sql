@@ -26,14 +26,14 @@ with recorded as (
                 changed_at <= recorded_at
                 and coalesce(
                     changed_at
-                    > lag(recorded_at) over (partition by object_key order by recorded_at),
+                    > lag(recorded_at)
+                        over (partition by process_key, object_id order by recorded_at),
                     true
                 )
                 then changed_at
             else recorded_at
         end as event_at
-    from {{ ref('recorded_statuses') }}
-    where {{ is_shape('current') }}
+    from {{ ref('stg_recorded_changes') }}
 )
 
 select {{ row_columns('recorded', computed) }}

@@ -4,9 +4,31 @@
     {% do parts.extend(['run.' ~ column ~ '_name', 'live.' ~ column]) %}
 {% endfor %}
 
+with live as (
+    select
+        *,
+        {{ status_key('process') }} as process_key
+    from {{ ref('stg_source_rows') }}
+    where {{ is_shape('current') }}
+),
+
+-- An object keeps the key of its first record, however its process is spelled now.
+known as (
+    select
+        {{ status_key('process') }} as process_key,
+        object_id,
+        max_by(object_key, (not is_deleted, recorded_at)) as object_key
+    from {{ source('raw', 'recorded_statuses') }}
+    where dbt_valid_to is null
+    group by process_key, object_id
+)
+
 select
     live.*,
-    {{ as_text('length(live.process)') }} || ':' || live.process || live.object_id as object_key,
+    coalesce(
+        known.object_key,
+        {{ as_text('length(live.process_key)') }} || ':' || live.process_key || live.object_id
+    ) as object_key,
     {{ json_text(parts) }} as extras,
     run.started_at as recorded_at,
     coalesce(live.rejection_reason, case
@@ -15,7 +37,7 @@ select
             != max({{ status_key('live.status') }}) over same_object
             then 'two statuses in one snapshot'
     end) as reason
-from {{ ref('stg_source_rows') }} as live
+from live
+left join known on live.process_key = known.process_key and live.object_id = known.object_id
 cross join {{ source('raw', 'run') }} as run
-where {{ is_shape('current') }}
-window same_object as (partition by live.process, live.object_id)
+window same_object as (partition by live.process_key, live.object_id)

@@ -6,7 +6,7 @@ with forecasts as (
             over (partition by process, as_of, status, horizon_days order by started_at desc)
             as place
     from {{ ref('int_forecast_record') }}
-    where is_comparable
+    where source_key = (select run.source_key from {{ ref('stg_run') }} as run)
 )
 
 select

@@ -20,7 +20,7 @@ models:
         description: Those that were open.
       - name: overdue_count
         data_type: bigint
-        description: Those that were overdue, stuck or not; null if the forecast was not run.
+        description: Those that were overdue, stuck or not; null if no run had the forecast.
       - name: stuck_count
         data_type: bigint
         description: Those that were stuck.

@@ -28,8 +28,8 @@ compared as (
             past.noise_share,
             past.stuck_count,
             false as is_now
-        from {{ source('raw', 'past_runs') }} as past
-        inner join run on past.source_key = run.source_key and past.as_of <= run.as_of
+        from {{ ref('int_past_runs') }} as past
+        inner join run on past.as_of <= run.as_of
     ) as runs
     window in_time as (partition by process order by started_at)
 ),

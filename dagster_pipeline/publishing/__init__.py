@@ -1,0 +1,1 @@
+"""Putting a run's results where users read them."""

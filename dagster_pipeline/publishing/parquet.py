@@ -1,0 +1,33 @@
+"""A Parquet file for each public table."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from dagster_pipeline.errors import InputError
+from dagster_pipeline.sql import connect, literal
+from dagster_pipeline.storage.files import Drafts
+from dagster_pipeline.storage.outputs import PARQUET_MARK, is_own_parquet
+from dagster_pipeline.tables import PublicTable
+
+
+def files(folder: Path, tables: Sequence[PublicTable]) -> list[Path]:
+    return [folder / f"{table.name}.parquet" for table in tables]
+
+
+def check(folder: Path, tables: Sequence[PublicTable]) -> None:
+    for file in files(folder, tables):
+        if file.exists() and not is_own_parquet(file):
+            raise InputError(
+                f"statusflow did not make {file}, and would replace it. Move it, or choose another "
+                "folder for --parquet."
+            )
+
+
+def write(database: Path, folder: Path, tables: Sequence[PublicTable], drafts: Drafts) -> None:
+    check(folder, tables)
+    folder.mkdir(parents=True, exist_ok=True)
+    key, value = PARQUET_MARK
+    options = f"format parquet, use_tmp_file false, kv_metadata {{{key}: {literal(value)}}}"
+    with connect(database, read_only=True) as published:
+        for file in files(folder, tables):
+            published.execute(f"copy {file.stem} to {literal(drafts.file(file))} ({options})")

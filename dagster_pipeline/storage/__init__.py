@@ -1,0 +1,1 @@
+"""Files that outlast a run: replacing them safely, and the stored history."""

@@ -1,0 +1,159 @@
+"""The checks that an extract of a live table must pass before anything of it is recorded."""
+
+import json
+from collections import Counter
+from dataclasses import replace
+from datetime import datetime
+
+from duckdb import DuckDBPyConnection
+
+from dagster_pipeline.errors import InputError, RunError
+from dagster_pipeline.settings import Settings
+from dagster_pipeline.sql import spelling_key
+from dagster_pipeline.storage import format_1
+from dagster_pipeline.storage.extracts import Comparison, sign_of_another_table
+from dagster_pipeline.storage.history import set_meta
+from dagster_pipeline.storage.source import Source, key_columns, known_sources, save
+from python_models.wording import counted
+
+# A loss is sudden if half the objects are gone, or if the table is over a fifth smaller. The second
+# allows for a table of open objects, in which new ones take the places of those that finish.
+_FEWEST_HALVED = 5
+_MOST_SHRINKAGE = 0.2
+_FEWEST_SHRUNK = 10
+
+_KEYS = f"{spelling_key('process')} as process_key, object_id"
+_STATUS = spelling_key("status")
+_OBJECTS = f"""
+    create or replace temp table compared_objects as
+    with recorded as (
+        select {_KEYS}, max_by({_STATUS}, recorded_at) as old_status
+        from history.recorded_statuses where dbt_valid_to is null and not is_deleted group by all
+    ), extract as (
+        select {_KEYS}, min({_STATUS}) as new_status, true as is_present
+        from raw.events where object_id is not null group by all
+    )
+    from recorded full join extract using (process_key, object_id)
+"""
+
+
+def admit(
+    connection: DuckDBPyConnection, settings: Settings, source: Source
+) -> tuple[str, list[tuple[str, str]]]:
+    """Note the extract in the history, or refuse it. Returns its key and (topic, message) notes."""
+    _check_columns(connection, settings)
+    _check_clock(connection, source.read_at)
+    known = next((each for each in known_sources(connection) if each.is_live), None)
+    known = known or format_1.recorded_table(connection, settings, source)
+    notes = []
+    if known:
+        connection.execute(_OBJECTS)
+        if not settings.same_source:
+            _check_filter(known, source, settings)
+            _check_table(connection, known, source, settings)
+            _check_age(connection, known, source)
+        if lost_count := _check_loss(connection, settings):
+            lost = counted(lost_count, "object")
+            notes.append(("missing", f"Missing since the last extract, so deleted: {lost}."))
+        connection.execute("drop table compared_objects")
+        source = replace(source, source_key=known.source_key)
+    save(connection, source)
+    return source.source_key, notes
+
+
+def _check_columns(connection: DuckDBPyConnection, settings: Settings) -> None:
+    columns = key_columns(settings)
+    for (text,) in connection.execute(
+        "select value from history.meta where key = 'recorded_columns'"
+    ).fetchall():
+        changed = [
+            f"--{role} {name or '(none)'}"
+            for role, name in json.loads(text).items()
+            if name != columns[role]
+        ]
+        if changed:
+            raise InputError(
+                f"{settings.history_database} was recorded with {' and '.join(changed)}. "
+                "Go back to that, or choose another --out for a new history."
+            )
+    set_meta(connection, "recorded_columns", json.dumps(columns))
+
+
+def _check_clock(connection: DuckDBPyConnection, clock: datetime) -> None:
+    [(latest,)] = connection.sql(
+        "select max(recorded_at) from history.recorded_statuses"
+    ).fetchall()
+    if latest and clock <= latest:
+        raise RunError(
+            f"This machine's clock says {clock:%Y-%m-%d %H:%M} UTC, but the history reaches to "
+            f"{latest:%Y-%m-%d %H:%M}. Nothing was changed. Set the clock, or run again later."
+        )
+
+
+def _check_filter(known: Source, source: Source, settings: Settings) -> None:
+    if known.filter != source.filter:
+        raise InputError(
+            f"{settings.history_database} was recorded with {known.filter}, and this run has "
+            f"{source.filter}. Nothing was changed. Choose another --out for this filter. To change "
+            "the history's filter for good, run once with --same-source."
+        )
+
+
+def _check_table(
+    connection: DuckDBPyConnection, known: Source, source: Source, settings: Settings
+) -> None:
+    pairs = connection.execute(
+        "select old_status, new_status, count(*) from compared_objects group by all order by all"
+    ).fetchall()
+    statuses = connection.execute(
+        f"select {_STATUS} from (select distinct status from history.recorded_statuses)"
+    ).fetchall()
+    found = Comparison(
+        Counter({(old, new): count for old, new, count in pairs}), {name for (name,) in statuses}
+    )
+    if sign := sign_of_another_table(known, source, found):
+        raise InputError(
+            f"{settings.history_database} is the history of {known.name}, and {source.name} now "
+            f"looks like another source: {sign}. Nothing was changed. Give each source its own "
+            "--out. If it is the same table after all, run once with --same-source."
+        )
+
+
+def _check_age(connection: DuckDBPyConnection, known: Source, source: Source) -> None:
+    """Yesterday's file, read after today's, would record every move again, backwards."""
+    if not (source.modified_at and known.modified_at and source.modified_at < known.modified_at):
+        return
+    [(moved_count, undone_count)] = connection.execute(f"""
+        select count(*), count(is_held)
+        from compared_objects
+        left join (
+            select distinct {_KEYS}, {_STATUS} as new_status, true as is_held
+            from history.recorded_statuses
+        ) using (process_key, object_id, new_status)
+        where old_status != new_status
+    """).fetchall()
+    if 2 * undone_count > moved_count:
+        raise InputError(
+            f"{source.name} is older than the last extract, {known.name}, and would move "
+            f"{counted(undone_count, 'object')} back. Nothing was changed. Export the table again. "
+            "If this is how it stands now, run once with --same-source."
+        )
+
+
+def _check_loss(connection: DuckDBPyConnection, settings: Settings) -> int:
+    """The number of objects that are missing, unless that needs confirming."""
+    processes = connection.execute("""
+        select process_key, count(old_status), count(is_present), count(*) - count(is_present)
+        from compared_objects group by all order by all
+    """).fetchall()
+    before, now, lost = (sum(row[place] for row in processes) for place in (1, 2, 3))
+    is_halved = lost >= _FEWEST_HALVED and 2 * lost >= before
+    is_shrunk = before - now >= _FEWEST_SHRUNK and before - now > _MOST_SHRINKAGE * before
+    emptied = [name for name, had, has, _ in processes if had >= _FEWEST_SHRUNK and not has]
+    if (is_halved or is_shrunk or emptied) and not settings.allow_shrink:
+        whole = f", with all of the process {emptied[0]!r}" if emptied and settings.process else ""
+        raise InputError(
+            f"The source has lost {lost:,} of the last extract's {before:,} objects{whole}. Nothing "
+            "was changed. If they were really deleted, run once with --allow-shrink."
+        )
+    return lost

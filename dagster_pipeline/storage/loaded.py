@@ -1,0 +1,67 @@
+"""The questions that the history asks of a log's loaded rows, in SQL that both engines read."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, NamedTuple
+
+# Spark would hand a timestamp over in the machine's zone.
+_TIME = "cast(event_at as string)"
+
+
+class Row(NamedTuple):
+    object_id: str
+    status: str
+    event_at: datetime
+
+
+@dataclass(frozen=True)
+class LoadedRows:
+    """`relation` has `count` rows. Those with an id, a status and a past time are dated."""
+
+    query: Callable[[str], list[tuple[Any, ...]]]
+    relation: str
+    count: int
+    clock: datetime
+
+    @property
+    def _dated(self) -> str:
+        return (
+            f"from {self.relation} where object_id is not null and status is not null "
+            f"and event_at between timestamp '1900-01-01' and timestamp '{self.clock}'"
+        )
+
+    def period(self) -> tuple[datetime, datetime] | None:
+        [(first, last)] = self.query(
+            f"select cast(min(event_at) as string), cast(max(event_at) as string) {self._dated}"
+        )
+        return (datetime.fromisoformat(first), datetime.fromisoformat(last)) if first else None
+
+    def count_until(self, moment: datetime) -> int:
+        return self.query(f"select count(*) {self._dated} and event_at <= timestamp '{moment}'")[0][
+            0
+        ]
+
+    def count_after(self, moment: datetime) -> int:
+        later = f"from {self.relation} where event_at > timestamp '{moment}'"
+        return self.query(f"select count(*) {later}")[0][0]
+
+    def moments_among(self, moments: Collection[datetime]) -> set[datetime]:
+        listed = ", ".join(f"timestamp '{moment}'" for moment in moments)
+        found = self.query(f"select distinct {_TIME} {self._dated} and event_at in ({listed})")
+        return {datetime.fromisoformat(text) for (text,) in found}
+
+    def statuses(self) -> set[str]:
+        return {name for (name,) in self.query(f"select distinct lower(status) {self._dated}")}
+
+    def sample(self, size: int) -> list[Row]:
+        return self._rows(f"order by row_hash limit {size}")
+
+    def of_objects(self, ids: Collection[str]) -> list[Row]:
+        # The engines quote text in different ways, and hexadecimal needs no quoting.
+        listed = ", ".join(f"'{each.encode().hex().upper()}'" for each in ids)
+        return self._rows(f"and hex(object_id) in ({listed})")
+
+    def _rows(self, choice: str) -> list[Row]:
+        found = self.query(f"select object_id, lower(status), {_TIME} {self._dated} {choice}")
+        return [Row(name, status, datetime.fromisoformat(text)) for name, status, text in found]

@@ -1,0 +1,64 @@
+-- One row per recorded change of a live table, less those that a bad extract only seemed to show.
+with records as (
+    select
+        *,
+        {{ status_key('process') }} as process_key,
+        -- Reading the same extract again records nothing, and so does not count.
+        dense_rank() over (order by recorded_at) as extract_number
+    from {{ ref('recorded_statuses') }}
+    where {{ is_shape('current') }}
+    -- Format 1 recorded a respelled process as a delete beside a new object.
+    qualify row_number() over (
+        partition by process_key, object_id, recorded_at order by is_deleted, object_key
+    ) = 1
+),
+
+absences as (
+    select
+        *,
+        coalesce(
+            is_missing
+            and lead(extract_number) over same_object = extract_number + 1
+            and not lead(is_deleted) over same_object,
+            false
+        ) as is_back,
+        is_back
+        and lead({{ status_key('status') }}) over same_object = {{ status_key('status') }}
+            as is_back_unchanged
+    from records
+    window same_object as (partition by process_key, object_id order by recorded_at)
+),
+
+-- If most of an extract's missing objects came back unchanged, those that moved meanwhile were not
+-- deleted either.
+believed as (
+    select
+        *,
+        (status, weight, actor, extras, is_deleted) as recorded_values
+    from absences
+    qualify not (
+        is_back_unchanged
+        or (
+            is_back
+            and avg(cast(is_back_unchanged as integer))
+                over (partition by extract_number, is_missing) > 0.5
+        )
+    )
+)
+
+select
+    object_key,
+    process,
+    process_key,
+    object_id,
+    status,
+    weight,
+    actor,
+    extras,
+    is_deleted,
+    changed_at,
+    recorded_at
+from believed
+qualify
+    recorded_values is distinct from
+    lag(recorded_values) over (partition by process_key, object_id order by recorded_at)

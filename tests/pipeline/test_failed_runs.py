@@ -1,0 +1,79 @@
+"""Runs that are refused or stopped, and what may be done in Dagster after them."""
+
+import signal
+import subprocess
+
+import dagster as dg
+import pytest
+
+from dagster_pipeline.definitions import JOB, build_definitions
+from dagster_pipeline.errors import InputError
+from dagster_pipeline.settings import load_settings
+from dagster_pipeline.warehouse import open_warehouse
+from tests.harness import COMMAND, REPOSITORY, run
+
+ORDERS = REPOSITORY / "data" / "orders.csv"
+MOSTLY_BAD = "id,to,logtime\n" + "".join(
+    f"{key},A,2024-01-01\n{key},B,soon\n{key},C,later\n" for key in range(9)
+)
+PUBLISHING = ["stored_history", "published_database", "report"]
+
+
+def materialise(settings, selection):
+    """As the UI does it. Returns the failed steps' errors."""
+    definitions = build_definitions(settings, is_verbose=False)
+    job = definitions.resolve_job_def(JOB)
+    keys = selection.resolve(definitions.resolve_asset_graph())
+    outcome = job.execute_in_process(
+        asset_selection=list(keys & job.asset_layer.executable_asset_keys),
+        raise_on_error=False,
+        run_config={"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},
+    )
+    return [event.step_failure_data.error for event in outcome.get_step_failure_events()]
+
+
+def files_in(folder):
+    return {file.name: file.read_bytes() for file in folder.iterdir() if file.is_file()}
+
+
+def test_refused_rows_are_published_by_no_route_and_the_cause_comes_first(tmp_path):
+    with pytest.raises(InputError, match="18 of 27 rows cannot be used"):
+        run(tmp_path, MOSTLY_BAD, only="flow")
+    flags = {"source": tmp_path / "log.csv", "out": tmp_path / "out", "only": "flow"}
+    settings = load_settings(flags=flags)
+    [error] = materialise(settings, dg.AssetSelection.assets(*PUBLISHING))
+    assert "Nothing was published" in error.message
+    everything_else = dg.AssetSelection.groups("history", "flow", "published")
+    [error] = materialise(settings, everything_else - dg.AssetSelection.assets("rpt_runs"))
+    assert "18 of 27 rows cannot be used" in error.to_string().splitlines()[0]
+    assert error.cause is None
+    assert files_in(settings.out) == {}
+
+
+def test_failed_dbt_test_blocks_publishing_until_it_passes(tmp_path):
+    settings = run(tmp_path, ORDERS, only="flow").settings
+    publishing, before = dg.AssetSelection.assets(*PUBLISHING), files_in(settings.out)
+    with open_warehouse(settings, is_fresh=False) as work:
+        work.connection.execute("insert into inferred.noise_rates from inferred.noise_rates")
+    assert materialise(settings, dg.AssetSelection.assets("rpt_noise"))
+    [error] = materialise(settings, publishing)
+    assert "rpt_noise_key" in error.message and files_in(settings.out) == before
+    mended = dg.AssetSelection.assets(["inferred", "noise_rates"], "rpt_noise")
+    assert materialise(settings, mended | publishing) == []
+
+
+def test_plain_kill_stops_a_scripts_background_run(tmp_path):
+    with subprocess.Popen(
+        [*COMMAND, "run", ORDERS],
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN),
+    ) as process:
+        assert any("Counting" in line for line in process.stderr)
+        process.terminate()
+        assert "Traceback" not in process.stderr.read()
+    out = tmp_path / "statusflow_out"
+    assert process.returncode == 1 and files_in(out) == {}
+    with dg.DagsterInstance.from_config(str(out / ".statusflow" / "dagster")) as instance:
+        assert [each.is_finished for each in instance.get_runs()] == [True]
