@@ -41,7 +41,8 @@ believed as (
         or (
             is_back
             and avg(cast(is_back_unchanged as integer))
-                over (partition by extract_number, is_missing) > 0.5
+                over (partition by extract_number, is_missing)
+            > 0.5
         )
     )
 )

@@ -26,6 +26,14 @@ due as (
     where due_at <= known_until_at
 ),
 
+firsts as (
+    select
+        status_id,
+        min(as_of) as as_of
+    from due
+    group by status_id
+),
+
 -- Whatever happened before a status's first forecast is only a total, and needs no sorting.
 stays as (
     select
@@ -33,13 +41,7 @@ stays as (
         greatest(counted.entered_at, firsts.as_of) as entered_at,
         counted.left_at
     from {{ ref('int_counted_stays') }} as counted
-    inner join (
-        select
-            status_id,
-            min(as_of) as as_of
-        from due
-        group by status_id
-    ) as firsts on counted.status_id = firsts.status_id
+    inner join firsts on counted.status_id = firsts.status_id
     where counted.entered_at is not null and coalesce(counted.left_at > firsts.as_of, true)
 ),
 
