@@ -22,8 +22,8 @@ def explained(error: BaseException, folder: Path) -> InputError | RunError | Non
     if is_disk_full(error):
         place = getattr(error, "filename", None) or folder
         return RunError(
-            f"The disk is full, writing to {place}. The last results and the history are as they "
-            "were. Free some room, or choose another --out."
+            f"The disk is full, writing to {place}. The results and the history are whole. "
+            "Free some room, or choose another --out."
         )
     if isinstance(error, MemoryError) or "Out of Memory Error" in str(error):
         return RunError(

@@ -47,7 +47,7 @@ def is_own_file(path: Path, settings: Settings) -> bool:
     if is_in_results and name in _RESULTS:
         return True
     if settings.warehouse and path.with_name(name) == Path(settings.warehouse).resolve():
-        return True
+        return not (settings.table or settings.query)  # It may hold the source's table, too.
     return is_own_parquet(path)
 
 
