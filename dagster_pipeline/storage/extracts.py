@@ -77,9 +77,11 @@ def sign_of_another_table(known: Source, source: Source, found: Comparison) -> s
     # Daily exports differ in a date or a number.
     is_next_export = re.sub(r"\d+", "", known.location) == re.sub(r"\d+", "", source.location)
     strangers, shared_count = found.strangers, found.shared.total()
+    examples = ", ".join(repr(status) for status, _ in strangers.most_common(2))
     if 2 * strangers.total() > found.now.total() and (not is_next_export or _is_all_new(found)):
-        examples = ", ".join(repr(status) for status, _ in strangers.most_common(2))
         return f"most of its objects are in statuses that were never recorded, such as {examples}"
+    if _has_other_statuses(found):
+        return f"its statuses have given way to ones that were never recorded, such as {examples}"
     if is_renamed and 2 * shared_count < min(found.before.total(), found.now.total()):
         return "most of its ids are new"
     if found.agrees:
@@ -100,3 +102,12 @@ def _is_all_new(found: Comparison) -> bool:
     if len(strangers) < 2 or strangers.total() < _MANY_STRANGERS:
         return False
     return len(found.recorded_statuses) > 1 or strangers.total() == found.now.total()
+
+
+def _has_other_statuses(found: Comparison) -> bool:
+    """Two tables may both be nearly all Closed, so this counts statuses and not objects."""
+    before, now, strangers = found.before, found.now, found.strangers
+    vanished = before.keys() - now.keys()
+    if min(len(strangers), len(vanished)) < 2 or strangers.total() < _MANY_STRANGERS:
+        return False
+    return 2 * (len(strangers) + len(vanished)) > len(before) + len(now)

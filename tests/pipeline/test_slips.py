@@ -89,6 +89,18 @@ def test_same_table_keeps_its_records(recorder, name, statuses, flags):
     assert recorder.stored("select distinct source_key from runs") == [(key,)]
 
 
+def test_tables_that_are_both_nearly_all_closed_are_told_apart(tmp_path):
+    def mostly_closed(*open_statuses):
+        return table(dict(enumerate(["Closed"] * 200 + [*open_statuses] * 5)))
+
+    recorder = Recorder(tmp_path)
+    recorder.record(mostly_closed("New", "Open", "Pending"))
+    recorder.load(mostly_closed("New", "Open", "Pending", "Escalated", "On hold"))
+    recorder.load(mostly_closed("New", "Open", "Waiting"))
+    with pytest.raises(InputError, match="given way to ones that were never recorded"):
+        recorder.load(mostly_closed("Lead", "Demo", "Offer"))
+
+
 def test_clock_that_went_back_records_nothing(recorder, monkeypatch):
     monkeypatch.setattr(recorder, "clock", recorder.clock - timedelta(days=365))
     with pytest.raises(RunError, match="clock"):
