@@ -18,7 +18,7 @@ DEEPEST_JSON = 100
 LARGEST_WEIGHT = 1e18
 # Real logs pack 5 to 50 times. Only one byte repeated over and over comes near gzip's 1,000.
 MOST_EXPANSION = 500
-_HARMLESS_BYTES = 32_000_000
+_HARMLESS_BYTES = 4_000_000
 _LARGEST_WORKBOOK = 2_000_000_000  # Unpacked. A full sheet of 30 columns is about 1.2 GB.
 
 

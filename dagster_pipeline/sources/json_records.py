@@ -21,6 +21,8 @@ _RECORDS_FOR_HEADER = 20_000
 # Numbers stay as they were written, so that ids keep their digits.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda name: None)
 _NOT_SPACE = re.compile(r"\S")
+_SURROGATE_ESCAPE = re.compile(r"\\ud[89a-f]", re.IGNORECASE)
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _key = cache(column_key)
 
 
@@ -66,6 +68,8 @@ def _records(path: Path, encoding: str) -> Iterator[dict[str, Any]]:
             while start := _NOT_SPACE.search(document, position):
                 try:
                     value, position = _DECODER.raw_decode(document, start.start())
+                    if _SURROGATE_ESCAPE.search(document, start.start(), position):
+                        value = _without_half_characters(value)
                 except json.JSONDecodeError as error:
                     raise InputError(
                         f"{path}, line {line + error.lineno - 1} is not valid JSON: {error.msg}."
@@ -73,6 +77,11 @@ def _records(path: Path, encoding: str) -> Iterator[dict[str, Any]]:
                 except RecursionError:
                     raise _too_deep(path) from None
                 yield from _unwrapped(value, path)
+
+
+def _without_half_characters(value: Any) -> Any:
+    """Systems that shorten a text can cut an emoji in two, and no database stores the half."""
+    return json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
 
 
 def _unwrapped(value: Any, path: Path, depth: int = 0) -> Iterator[dict[str, Any]]:

@@ -48,7 +48,8 @@ ROW = b"1,A,2024-01-01," + b"x" * MEGABYTE + b"\n"
 CASES = {
     "cells.csv.gz": (lambda: packed(HEADER, ROW, 1000), "over 500 times its size"),
     "fewer_packed.csv.gz": (lambda: packed(HEADER, ROW, 600, level=1), "600 rows"),
-    "line.csv.gz": (lambda: packed(b"", b"x" * MEGABYTE, 4000), "a row is longer than"),
+    "line.csv.gz": (lambda: packed(b"", b"x" * MEGABYTE, 4000, level=1), "a row is longer than"),
+    "blank.csv.gz": (lambda: packed(HEADER, b"\n" * MEGABYTE, 1000), "over 500 times"),
     "row.csv.gz": (
         lambda: packed(HEADER + b"1,A,2024-01-01", b',"' + b"x\n" * MEGABYTE + b'"', 1000, level=1),
         "a row is longer than",
@@ -77,6 +78,13 @@ def test_workbook_is_measured_before_it_is_unpacked(tmp_path):
 def test_deep_json_is_refused(load, marks, depth):
     with pytest.raises(InputError, match="more than 100 levels deep"):
         load(marks[0] * depth + '{"id": 1}' + marks[1] * depth, "log.json")
+
+
+def test_emoji_cut_in_half_is_read(load):
+    text = r'{"id": "007", "to": "A\ud83d\ude00 \ud83d", "logtime": "2024-01-01", "x\uDE00": 1}'
+    assert [(row["object_id"], row["status"]) for row in load(text, "log.json")] == [
+        ("007", "A😀 \ufffd")
+    ]
 
 
 @pytest.mark.parametrize("weight", ["1e308", "-1e19", "9" * 30])
