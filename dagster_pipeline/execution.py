@@ -3,12 +3,20 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from dagster_pipeline.errors import explained
+from dagster_pipeline.errors import explained, with_causes
 from dagster_pipeline.settings import Settings
 from dagster_pipeline.sources.events import check_first_rows
 from dagster_pipeline.sources.inputs import open_inputs
 from dagster_pipeline.spark.session import check_spark
 from dagster_pipeline.workspace import dagster_home, make_work_folder, remember
+
+# Dagster would copy the terminal's output through helper processes, which Ctrl-C ends in tracebacks.
+_NO_CAPTURE = {
+    "compute_logs": {
+        "module": "dagster._core.storage.noop_compute_log_manager",
+        "class": "NoOpComputeLogManager",
+    }
+}
 
 
 def execute(
@@ -50,7 +58,7 @@ def _run_job(settings: Settings, announce: Callable[[str], None], is_verbose: bo
 
     definitions = build_definitions(settings, announce=announce, is_verbose=is_verbose)
     level = "DEBUG" if is_verbose else "CRITICAL"
-    with dg.DagsterInstance.from_config(str(dagster_home(settings))) as instance:
+    with dg.DagsterInstance.local_temp(str(dagster_home(settings)), _NO_CAPTURE) as instance:
         end_abandoned_runs(instance, settings.work_folder)
         try:
             definitions.resolve_job_def(JOB).execute_in_process(
@@ -58,7 +66,14 @@ def _run_job(settings: Settings, announce: Callable[[str], None], is_verbose: bo
                 instance=instance,
                 tags={FROM_COMMAND_LINE: "true"},
             )
-        except Refusal as refusal:
-            raise refusal.fault from None
-        except dg.DagsterExecutionInterruptedError:
-            raise KeyboardInterrupt from None
+        except (Exception, dg.DagsterExecutionInterruptedError) as error:
+            # DuckDB and dbt answer an interruption with errors of their own.
+            stops = (KeyboardInterrupt, dg.DagsterExecutionInterruptedError)
+            if any(
+                isinstance(each, stops) or str(each) == "Query interrupted"
+                for each in with_causes(error)
+            ):
+                raise KeyboardInterrupt from None
+            if isinstance(error, Refusal):
+                raise error.fault from None
+            raise

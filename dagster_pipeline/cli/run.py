@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import time
 from datetime import UTC, datetime
 from pathlib import Path
@@ -84,6 +85,9 @@ def _run(settings: "Settings", *, is_verbose: bool) -> None:
 
     try:
         execute(settings, announce=announce, is_verbose=is_verbose)
+    except KeyboardInterrupt:
+        click.echo("Stopped.", err=True)
+        os._exit(1)  # A thread of dbt's may still be in DuckDB, which would crash a normal exit.
     except (InputError, RunError):
         raise
     except Exception as error:

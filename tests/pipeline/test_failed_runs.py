@@ -1,5 +1,6 @@
 """Runs that are refused or stopped, and what may be done in Dagster after them."""
 
+import os
 import signal
 import subprocess
 
@@ -68,11 +69,12 @@ def test_plain_kill_stops_a_scripts_background_run(tmp_path):
         cwd=tmp_path,
         stderr=subprocess.PIPE,
         text=True,
+        start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN),
     ) as process:
         assert any("Counting" in line for line in process.stderr)
-        process.terminate()
-        assert "Traceback" not in process.stderr.read()
+        os.killpg(process.pid, signal.SIGTERM)
+        assert [line for line in process.stderr if " s  " not in line] == ["Stopped.\n"]
     out = tmp_path / "statusflow_out"
     assert process.returncode == 1 and files_in(out) == {}
     with dg.DagsterInstance.from_config(str(out / ".statusflow" / "dagster")) as instance:
