@@ -14,6 +14,7 @@ CLUSTER_SCHEMES = ("hdfs://", "s3a://", "gs://", "abfss://")  # Read by Spark al
 # Spark's own rule for what to hide in its logs, with ODBC's word for a password.
 SECRET_NAME = re.compile(r"secret|password|token|access[.]?key|pwd", re.IGNORECASE)
 _SECRET_PAIR = re.compile(rf"(?:{SECRET_NAME.pattern})\s*=", re.IGNORECASE)
+_PASSWORD_PAIR = re.compile(r"[\s?&;](password|pwd)=", re.IGNORECASE)
 _PASSWORD_IN_URL = re.compile(r"://[^/@]*:.*@", re.DOTALL)
 # `jdbc:...`, `ann:secret@host` and `host=... user=...`. One letter and a colon is a Windows drive.
 _CONNECTION_STRING = re.compile(r"[^/\\:]{2,}:|\s*\w+( \w+)?\s*=")
@@ -50,6 +51,18 @@ def plain_path(value: object, folder: Path = Path()) -> Path:
 def has_password(address: str) -> bool:
     text = unquote(address)
     return bool(_PASSWORD_IN_URL.search(text) or _SECRET_PAIR.search(text))
+
+
+def check_holds_no_address(value: object) -> None:
+    """For a name or a list of names, where an address with its password was put by mistake."""
+    if isinstance(value, str):
+        if _PASSWORD_IN_URL.search(value) or _PASSWORD_PAIR.search(value):
+            raise ValueError("this takes no address or password.")
+    elif isinstance(value, dict):
+        check_holds_no_address(list(value.items()))
+    elif isinstance(value, list | tuple):
+        for each in value:
+            check_holds_no_address(each)
 
 
 def _is_address(value: object, folder: Path) -> bool:

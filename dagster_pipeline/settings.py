@@ -11,7 +11,12 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from dagster_pipeline import setting_types as kind
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.locations import POSTGRES_SCHEMES, location, plain_path
+from dagster_pipeline.locations import (
+    POSTGRES_SCHEMES,
+    check_holds_no_address,
+    location,
+    plain_path,
+)
 from dagster_pipeline.setting_types import WEEKDAYS, nearest
 
 SETTINGS_FILE = Path("statusflow.yml")
@@ -28,6 +33,7 @@ ANALYSES = {
 Analysis = Literal["flow", "forecast", "sequence", "outcome", "value", "handoffs"]
 _LARGEST_FILE = 1_000_000
 _LOCATION_SETTINGS = ("source", "out", "schema", "lookup", "parquet", "warehouse")
+_OWN_PASSWORD_RULES = (*_LOCATION_SETTINGS, "query", "spark_options", "spark_master", "url")
 
 
 class Settings(BaseModel):
@@ -216,6 +222,11 @@ def load_settings(file: Path | None = None, flags: Mapping[str, Any] | None = No
     values = (_read(file) if file else {}) | given
     if "source" not in values and not (values.get("engine") == "spark" and "table" in values):
         raise InputError("Name a source: statusflow run FILE, or `source:` in statusflow.yml.")
+    for name in sorted(values.keys() - _OWN_PASSWORD_RULES):
+        try:
+            check_holds_no_address(values[name])
+        except ValueError as error:
+            raise InputError(f"Setting {name}: {error}") from None
     try:
         return Settings.model_validate(values)
     except ValidationError as error:

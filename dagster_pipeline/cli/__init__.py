@@ -9,6 +9,12 @@ from dagster_pipeline.cli.run import demo, run
 from dagster_pipeline.cli.simulate import simulate
 from dagster_pipeline.cli.ui import ui
 from dagster_pipeline.errors import InputError, RunError
+from dagster_pipeline.locations import has_password
+
+_MISPLACED_ADDRESS = (
+    "An address with a password stands where it does not belong. Write it as in "
+    "`statusflow run postgresql://user@host/database --table NAME`, and set PGPASSWORD."
+)
 
 
 class _WrongInput(click.ClickException):
@@ -19,6 +25,10 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except click.UsageError as error:  # Click repeats the word that it could not place.
+            if not has_password(error.format_message()):
+                raise
+            raise _WrongInput(_MISPLACED_ADDRESS) from None
         except InputError as error:
             raise _WrongInput(str(error)) from None
         except RunError as error:

@@ -60,7 +60,10 @@ def postgres(address: str, fault: type[Exception]) -> Iterator["psycopg.Connecti
         with psycopg.connect(address, connect_timeout=15, client_encoding="utf8") as database:
             yield database
     except psycopg.Error as error:
-        raise fault(f"PostgreSQL: {error}") from None
+        hint = (
+            "\nThe password comes from PGPASSWORD or ~/.pgpass." if "password" in str(error) else ""
+        )
+        raise fault(f"PostgreSQL: {error}{hint}") from None
 
 
 def _open_sqlite(path: Path, table: str | None, query: str | None) -> Table:

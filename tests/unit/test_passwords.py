@@ -64,7 +64,7 @@ def test_no_characters_in_a_password_get_it_past(before, after, is_escaped):
     assert SECRET not in refusal(warehouse=f"postgresql://ann:{password}@127.0.0.1/db")
 
 
-@pytest.mark.parametrize("name", ["url", "spark_master"])
+@pytest.mark.parametrize("name", ["url", "spark_master", "table", "warehouse_schema", "ignore"])
 def test_other_addresses_take_no_password(name):
     assert SECRET not in refusal(**{name: f"https://ann:{SECRET}@127.0.0.1/{{id}}"})
 
@@ -88,7 +88,8 @@ def test_addresses_and_paths_without_one_pass(text, tmp_path, monkeypatch):
 
 def test_command_neither_shows_nor_makes_anything(tmp_path):
     address, log = f"host=127.0.0.1 password={SECRET}", REPOSITORY / "data" / "orders.csv"
-    for arguments in (["run", log, "--warehouse"], ["run", "--config"], ["init", log, "--config"]):
+    places = [["run", log, "--warehouse"], ["run", "--config"], ["init", log, "--config"]]
+    for arguments in [*places, [], ["run", log, "--phases"], ["demo"]]:
         finished = command(*arguments, address, cwd=tmp_path)
         assert finished.returncode == 2 and SECRET not in finished.stderr + finished.stdout
     assert not list(tmp_path.iterdir())
