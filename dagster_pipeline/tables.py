@@ -59,3 +59,11 @@ def check_ownership(
             f"{place} has a table or view {theirs[0]} that statusflow did not make, and would "
             f"replace. Rename it, or choose another {setting}."
         )
+    # A column that an earlier release made has a comment, and one that a user added seldom has.
+    ours = {(name, column) for name, column, _ in marks}
+    for name, column, comment in sorted(present, key=str):
+        if name in taken and (name, column) not in ours and not comment:
+            raise InputError(
+                f"{place} has a column {column} in {name} that statusflow did not make, and would "
+                "empty. Move it to a table of your own."
+            )

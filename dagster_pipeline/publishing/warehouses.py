@@ -35,7 +35,8 @@ _POSTGRES_COLUMNS = """
     select relname, attname, col_description(relation.oid, attnum)
     from pg_class as relation
     join pg_namespace as namespace on namespace.oid = relnamespace
-    left join pg_attribute on attrelid = relation.oid and attnum > 0 and not attisdropped
+    left join pg_attribute
+        on attrelid = relation.oid and attnum > 0 and not attisdropped and attgenerated = ''
     where nspname = %s::name
 """
 # Rows cannot be deleted from a table without a key while logical replication publishes it.

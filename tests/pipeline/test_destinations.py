@@ -97,6 +97,13 @@ def test_users_table_under_our_name_is_refused(settings, tables, kind):
     assert outputs(settings) == before
 
 
+def test_users_column_in_our_table_is_refused(settings, tables):
+    with duckdb.connect(settings.published_database) as database:
+        database.execute("alter table rpt_objects add column my_note varchar")
+    with pytest.raises(InputError, match="column my_note in rpt_objects"):
+        check_destinations(settings, tables)
+
+
 def test_run_never_overwrites_what_it_reads(settings, tables, tmp_path):
     (tmp_path / "link.parquet").symlink_to(settings.parquet / "fct_events.parquet")
     published, warehouse = str(settings.published_database), str(tmp_path / "own.duckdb")
@@ -218,6 +225,10 @@ def test_warehouse_keeps_its_views_and_fails_with_nothing_changed(
         assert sorted(database.execute("select * from mine").fetchall()) == sorted(
             Results(settings).rows(f"select {columns} from rpt_statuses")
         )
+        database.execute(f"alter table {schema}.fct_edges add column my_note varchar")
+    with pytest.raises(InputError, match="column my_note in fct_edges"):
+        warehouses.check(address, name, tables)
+    with connect(address) as database:
         database.execute(f"drop table {schema}.fct_edges; create table {schema}.fct_edges (a int)")
     with pytest.raises(InputError, match="fct_edges that statusflow did not make"):
         warehouses.check(address, name, tables)
