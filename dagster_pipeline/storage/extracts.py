@@ -12,6 +12,8 @@ from typing import Any
 from dagster_pipeline.storage.source import Source
 
 _MANY_STRANGERS = 8  # So many objects in new statuses are no chance event in a small table.
+_GOOD_AGREEMENT = 0.5
+_BUSY_AGREEMENT = 0.25  # After a busy day, or a week between two dated exports.
 _MOST_OPPOSED = 0.25  # Of all moves. Real flows run one way; unrelated tables differ both ways.
 _LEAST_KEPT = 0.25  # Of the shared objects, in a table that has also changed its name.
 
@@ -50,11 +52,11 @@ class Comparison:
         )
 
     @property
-    def agrees(self) -> bool:
-        """Whether Cohen's kappa is a half or more: at most half as many differ as would by chance."""
+    def agreement(self) -> float:
+        """Cohen's kappa: 1 if no object has moved, and 0 if as many differ as would by chance."""
         before, now, total = _totals(self.shared, 0), _totals(self.shared, 1), self.shared.total()
         by_chance = total - sum(before[status] * now[status] for status in before) / max(total, 1)
-        return 2 * self.moved_count <= by_chance
+        return 1 - self.moved_count / by_chance if self.moved_count else 1.0
 
     @property
     def strangers(self) -> Counter[str]:
@@ -84,11 +86,13 @@ def sign_of_another_table(known: Source, source: Source, found: Comparison) -> s
         return f"its statuses have given way to ones that were never recorded, such as {examples}"
     if is_renamed and 2 * shared_count < min(found.before.total(), found.now.total()):
         return "most of its ids are new"
-    if found.agrees:
+    if found.agreement >= _GOOD_AGREEMENT:
         return None
     old_columns, columns = set(known.header), set(source.header)
     if old_columns - columns and columns - old_columns:
         return "it has other columns, and its objects have other statuses"
+    if is_next_export and found.agreement >= _BUSY_AGREEMENT:
+        return None
     is_shuffled = found.opposed_count >= _MOST_OPPOSED * found.moved_count
     has_few_kept = shared_count - found.moved_count < _LEAST_KEPT * shared_count
     if (is_renamed and is_shuffled) or (has_few_kept and not is_next_export):

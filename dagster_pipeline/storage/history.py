@@ -60,8 +60,7 @@ def restore(connection: DuckDBPyConnection, settings: Settings) -> None:
     check_target(settings.history_database)
     if settings.history_database.exists():
         _read(connection, settings.history_database)
-    if not connection.table("history.recorded_statuses").limit(1).fetchall():
-        _check_nothing_was_recorded(connection, settings)
+    _check_is_up_to_date(connection, settings)
     set_meta(connection, "format_version", str(FORMAT_VERSION))
 
 
@@ -118,21 +117,24 @@ def _read(connection: DuckDBPyConnection, path: Path) -> None:
         ) from None
 
 
-def _check_nothing_was_recorded(connection: DuckDBPyConnection, settings: Settings) -> None:
-    """Without its history, a live table's published transitions are the only copy left."""
+def _check_is_up_to_date(connection: DuckDBPyConnection, settings: Settings) -> None:
+    """What was published of a live table is the only other copy of what its runs recorded."""
     published = settings.published_database
     if not published.is_file():
         return
     try:
         with reading(connection, published):
-            was_live = connection.execute(
-                "from previous.rpt_runs where shape = 'current'"
-            ).fetchall()
+            is_ahead = connection.execute("""
+                from previous.rpt_runs anti join history.runs using (run_id) where shape = 'current'
+            """).fetchall()
     except (duckdb.CatalogException, duckdb.BinderException):
         return  # The file holds only the user's own tables.
-    if was_live:
-        raise InputError(
-            f"{settings.history_database} is missing or empty, and {published.name} holds the last "
-            "copy of what it recorded. Put the history back. To start a new one, choose another "
-            f"--out, or move {published.name} away."
-        )
+    if not is_ahead:
+        return
+    is_empty = not connection.table("history.recorded_statuses").limit(1).fetchall()
+    state, rest = ("missing or empty", "a new one") if is_empty else ("out of date", "this one")
+    raise InputError(
+        f"{settings.history_database} is {state}, and {published.name} holds the last copy of what "
+        f"was recorded. Put the latest history back. To go on with {rest}, move {published.name} "
+        "away."
+    )

@@ -98,7 +98,7 @@ def test_no_change_is_lost_or_invented(tmp_path, seed):
             if kind == "renamed":
                 world.name = f"{number}/{chance.choice(['a', 'b'])}.csv"
             if kind == "respelled":
-                world.queue = chance.choice(["support", "SUPPORT", "Support."])
+                world.queue = chance.choice(["support", "SUPPORT", "Support.", f"Team {number}"])
             if kind == "confirmed":
                 part = world.part()
                 world.see(part, is_whole=False)

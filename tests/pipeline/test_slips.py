@@ -4,6 +4,7 @@ import random
 import shutil
 from datetime import timedelta
 
+import duckdb
 import pytest
 
 from dagster_pipeline.errors import InputError, RunError
@@ -12,6 +13,8 @@ from tests.recorder import Recorder, table
 STATUSES = ["Open", "Pending", "Solved"]
 TICKETS = {str(key): random.Random(key).choice(STATUSES) for key in range(1, 61)}
 LATER = TICKETS | dict.fromkeys(list(TICKETS)[:9], "Solved")
+MOVED_COUNT = sum(TICKETS[key] != LATER[key] for key in TICKETS)
+UNSOLVED = {key: status for key, status in LATER.items() if status != "Solved"}
 DEALS = {key: random.Random(key).choice(["Open", "Lead", "Won", "Lost"]) for key in TICKETS}
 OTHER_TICKETS = {key: random.Random(f"other {key}").choice(STATUSES) for key in TICKETS}
 
@@ -44,6 +47,14 @@ def recorder(recorded):
     assert recorded.history.read_bytes() == before
 
 
+@pytest.fixture
+def copied(recorded, tmp_path):
+    shutil.copytree(recorded.folder, tmp_path, dirs_exist_ok=True)
+    recorder = Recorder(tmp_path)
+    recorder.clock = recorded.clock
+    return recorder
+
+
 @pytest.mark.parametrize(
     ("name", "text", "flags", "message"),
     [
@@ -55,14 +66,27 @@ def recorder(recorded):
         ("tickets-1.csv", None, {}, "older than the last extract"),
         ("tickets-2.csv", in_queues(LATER), {"where": ("status=Open",)}, "recorded with no filter"),
         ("tickets-2.csv", in_queues(first(30)), {}, "lost 30 of the last extract's 60"),
-        ("tickets-2.csv", in_queues(first(48)), {}, "all of the process 'sales'"),
+        ("tickets-2.csv", in_queues(first(48)), {}, "all of the process 'Sales'"),
         (
             "tickets-2.csv",
             in_queues(dict(list(LATER.items())[13:])),
             {},
             "lost 13 .*--allow-shrink",
         ),
-        ("tickets-2.csv", in_queues(LATER, "Customer care"), {}, "all of the process 'support'"),
+        ("tickets-2.csv", in_queues(TICKETS), {}, f"seems older.*{MOVED_COUNT} objects back"),
+        (
+            "tickets-2.csv",
+            in_queues(first(30)),
+            {"same_source": True},
+            "--same-source --allow-shrink",
+        ),
+        (
+            "tickets-2.csv",
+            in_queues(LATER).replace("\n", "\n0").removesuffix("0"),
+            {},
+            "such as '01'",
+        ),
+        ("tickets-2.csv", in_queues(UNSOLVED), {}, "All were 'solved'.*--terminal"),
     ],
     ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
 )
@@ -82,6 +106,9 @@ def test_doubtful_extract_is_refused(recorder, name, text, flags, message):
         ("tickets-2.csv", {str(int(key) + 25): status for key, status in LATER.items()}, {}),
         ("tickets-2.csv", first(30), {"allow_shrink": True}),
         ("deals.csv", DEALS, {"same_source": True}),
+        ("tickets-2.csv", UNSOLVED, {"terminal": ("solved",)}),
+        ("tickets-2.csv", LATER | first(3, TICKETS), {}),
+        ("tickets-3.csv", LATER | dict(list(OTHER_TICKETS.items())[20:]), {}),
     ],
 )
 def test_same_table_keeps_its_records(recorder, name, statuses, flags):
@@ -107,10 +134,8 @@ def test_clock_that_went_back_records_nothing(recorder, monkeypatch):
         recorder.load(in_queues(LATER), "tickets-2.csv", process="queue")
 
 
-def test_respelling_a_process_and_one_bad_extract_change_no_path(recorded, tmp_path):
-    shutil.copytree(recorded.folder, tmp_path, dirs_exist_ok=True)
-    recorder = Recorder(tmp_path)
-    recorder.clock = recorded.clock
+def test_respelling_a_process_and_one_bad_extract_change_no_path(recorded, copied):
+    recorder = copied
     expected = {key: list(dict.fromkeys([TICKETS[key], LATER[key]])) for key in TICKETS}
     count = "select count(*) from recorded_statuses"
     assert recorder.record(in_queues(LATER, "SUPPORT"), process="queue") == expected
@@ -119,6 +144,49 @@ def test_respelling_a_process_and_one_bad_extract_change_no_path(recorded, tmp_p
         recorder.record(in_queues(first(30)), process="queue", allow_shrink=True)
     expected["60"].append("Closed")
     assert recorder.record(in_queues(LATER | {"60": "Closed"}), process="queue") == expected
+
+
+def test_renamed_process_keeps_its_paths_and_frees_its_name(copied):
+    expected = {key: list(dict.fromkeys([TICKETS[key], LATER[key]])) for key in TICKETS}
+    renamed = in_queues(LATER, "Customer care")
+    assert copied.record(renamed, process="queue") == expected
+    copied.record(renamed + "1,Open,Support\n", process="queue")
+    assert copied.stored(
+        "select process, status from recorded_statuses "
+        "where object_id = '1' and dbt_valid_to is null order by all"
+    ) == [("Customer care", "Solved"), ("Support", "Open")]
+
+
+def test_cut_extract_before_a_busy_day_deletes_nothing(copied):
+    copied.record(in_queues(first(54)), process="queue")
+    paths = copied.record(
+        in_queues(LATER | dict.fromkeys(list(LATER)[54:], "Closed")), process="queue"
+    )
+    assert paths["60"] == [LATER["60"], "Closed"]
+
+
+def test_rows_own_times_show_that_an_extract_is_older(tmp_path):
+    recorder, old = Recorder(tmp_path), "id,status,at\n1,Open,2024-01-01\n"
+    recorder.record(old, time="at")
+    recorder.record("id,status,at\n1,Solved,2024-01-02\n", time="at")
+    recorder.load(old.replace("01-01", "01-03"), time="at")
+    with pytest.raises(InputError, match="seems older"):
+        recorder.load(old, time="at")
+
+
+def test_older_backup_does_not_replace_the_last_copy(copied):
+    def publish(run_id):
+        with duckdb.connect(copied.history.with_name("statusflow.duckdb")) as published:
+            published.execute(
+                "create or replace table rpt_runs as select ? as run_id, 'current' as shape",
+                [run_id],
+            )
+
+    publish(copied.stored("select max(run_id) from runs")[0][0])
+    copied.load(in_queues(LATER), process="queue")
+    publish("a later run")
+    with pytest.raises(InputError, match=r"out of date.*holds the last copy"):
+        copied.load(in_queues(LATER), process="queue")
 
 
 def test_linked_history_stays_a_link_and_a_broken_link_is_refused(tmp_path):

@@ -1,4 +1,6 @@
 -- One row per recorded change of a live table, less those that a bad extract only seemed to show.
+{% set fewest_returned = 5 %}
+
 with records as (
     select
         *,
@@ -29,20 +31,21 @@ absences as (
     window same_object as (partition by process_key, object_id order by recorded_at)
 ),
 
--- If most of an extract's missing objects came back unchanged, those that moved meanwhile were not
--- deleted either.
+-- If most of an extract's missing objects came back, unchanged or in numbers, then those that moved
+-- meanwhile were not deleted either.
 believed as (
     select
         *,
         (status, weight, actor, extras, is_deleted) as recorded_values
     from absences
+    window same_loss as (partition by extract_number, is_missing)
     qualify not (
         is_back_unchanged
+        or (is_back and avg(cast(is_back_unchanged as integer)) over same_loss > 0.5)
         or (
             is_back
-            and avg(cast(is_back_unchanged as integer))
-                over (partition by extract_number, is_missing)
-            > 0.5
+            and avg(cast(is_back as integer)) over same_loss > 0.5
+            and sum(cast(is_back as integer)) over same_loss >= {{ fewest_returned }}
         )
     )
 )
