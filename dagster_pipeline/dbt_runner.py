@@ -142,7 +142,7 @@ def run_dbt(
     if outcome.exception and not isinstance(outcome.exception, Exception):
         raise outcome.exception  # The run was told to stop.
     if not isinstance(outcome.result, RunExecutionResult):
-        raise RunError(f"dbt failed: {outcome.exception}") from outcome.exception
+        raise RunError(f"dbt failed: {outcome.exception}")
     return list(outcome.result.results)
 
 

@@ -35,13 +35,3 @@ def explained(error: BaseException, folder: Path) -> InputError | RunError | Non
     if isinstance(error, OSError) and error.filename:
         return RunError(f"{error.filename}: {error.strerror}.")
     return None
-
-
-def with_causes(error: BaseException) -> list[BaseException]:
-    """The error and all that led to it. Dagster's chains of them can run in a circle."""
-    found = [error]
-    for each in found:
-        for earlier in (each.__cause__, each.__context__):
-            if earlier is not None and earlier not in found:
-                found.append(earlier)
-    return found

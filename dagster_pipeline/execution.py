@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from dagster_pipeline.errors import explained, with_causes
+from dagster_pipeline.errors import explained
 from dagster_pipeline.settings import Settings
 from dagster_pipeline.sources.events import check_first_rows
 from dagster_pipeline.sources.inputs import open_inputs
@@ -66,14 +66,7 @@ def _run_job(settings: Settings, announce: Callable[[str], None], is_verbose: bo
                 instance=instance,
                 tags={FROM_COMMAND_LINE: "true"},
             )
-        except (Exception, dg.DagsterExecutionInterruptedError) as error:
-            # DuckDB and dbt answer an interruption with errors of their own.
-            stops = (KeyboardInterrupt, dg.DagsterExecutionInterruptedError)
-            if any(
-                isinstance(each, stops) or str(each) == "Query interrupted"
-                for each in with_causes(error)
-            ):
-                raise KeyboardInterrupt from None
-            if isinstance(error, Refusal):
-                raise error.fault from None
-            raise
+        except Refusal as refusal:
+            raise refusal.fault from None
+        except dg.DagsterExecutionInterruptedError:
+            raise KeyboardInterrupt from None

@@ -2,8 +2,8 @@
 
 import atexit
 import gc
-import os
 import time
+from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from dagster_pipeline.cli.options import settings_from, settings_options
-from dagster_pipeline.cli.signals import stop_on_signals
+from dagster_pipeline.cli.signals import stoppable
 from dagster_pipeline.errors import InputError, RunError
 
 if TYPE_CHECKING:
@@ -70,8 +70,13 @@ def _run(settings: "Settings", *, is_verbose: bool) -> None:
     # garbage again and again, and once more at exit, takes a quarter of a small run.
     gc.set_threshold(500_000, 20, 100)
     atexit.register(gc.freeze)
-    stop_on_signals()
+    with stoppable() as was_told_to_stop:
+        _execute(settings, was_told_to_stop, is_verbose=is_verbose)
 
+
+def _execute(
+    settings: "Settings", was_told_to_stop: Callable[[], bool], *, is_verbose: bool
+) -> None:
     from dagster_pipeline.execution import execute
     from dagster_pipeline.summary import summary
 
@@ -79,15 +84,14 @@ def _run(settings: "Settings", *, is_verbose: bool) -> None:
     stages: list[str] = []
 
     def announce(stage: str) -> None:
+        if was_told_to_stop():
+            raise KeyboardInterrupt
         if stage not in stages[-1:]:
             click.echo(f"{time.monotonic() - started:5.1f} s  {stage}", err=True)
         stages.append(stage)
 
     try:
         execute(settings, announce=announce, is_verbose=is_verbose)
-    except KeyboardInterrupt:
-        click.echo("Stopped.", err=True)
-        os._exit(1)  # A thread of dbt's may still be in DuckDB, which would crash a normal exit.
     except (InputError, RunError):
         raise
     except Exception as error:

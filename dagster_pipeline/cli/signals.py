@@ -1,6 +1,14 @@
 """Stopping in good order when told to."""
 
+import atexit
+import os
+import select
 import signal
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import click
 
 
 def stop_on_signals() -> None:
@@ -11,3 +19,42 @@ def stop_on_signals() -> None:
     """
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
+
+
+@contextmanager
+def stoppable() -> Iterator[Callable[[], bool]]:
+    """End with one line if a signal stops the work, whatever error a library makes of it.
+
+    Yields a way to ask whether one has come, since Python drops those that land in a finaliser.
+    """
+    stop_on_signals()
+    # Dagster swaps the handlers, but Python writes every signal to this socket all the same.
+    heard, told = socket.socketpair()
+    told.setblocking(False)
+    signal.set_wakeup_fd(told.fileno())
+    # A thread of dbt's may still be in DuckDB after a stop, and would crash Python's shutdown.
+    # Registered now, this runs after the libraries' own clean-up.
+    atexit.register(_leave)
+    is_stopped = False
+
+    def was_told_to_stop() -> bool:
+        return bool(select.select([heard], [], [], 0)[0])
+
+    try:
+        yield was_told_to_stop
+    except (Exception, KeyboardInterrupt):
+        is_stopped = was_told_to_stop()
+        if not is_stopped:
+            raise
+        click.echo("Stopped.", err=True)
+        raise SystemExit(1) from None
+    finally:
+        if not is_stopped:
+            atexit.unregister(_leave)
+        signal.set_wakeup_fd(-1)
+        heard.close()
+        told.close()
+
+
+def _leave() -> None:
+    os._exit(1)

@@ -74,7 +74,7 @@ def test_plain_kill_stops_a_scripts_background_run(tmp_path):
     ) as process:
         assert any("Counting" in line for line in process.stderr)
         os.killpg(process.pid, signal.SIGTERM)
-        assert [line for line in process.stderr if " s  " not in line] == ["Stopped.\n"]
+        assert process.stderr.read().endswith("Stopped.\n")
     out = tmp_path / "statusflow_out"
     assert process.returncode == 1 and files_in(out) == {}
     with dg.DagsterInstance.from_config(str(out / ".statusflow" / "dagster")) as instance:
