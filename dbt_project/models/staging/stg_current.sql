@@ -1,4 +1,6 @@
 -- The current shape as events: one for each recorded change, beside this run's rejected rows.
+-- A table, since as a view its windows would be worked out again for every model that reads rows.
+{{ config(materialized='table') }}
 {% set computed = {
     'row_id': '-recorded.number',
     'source': "'history.duckdb'",
