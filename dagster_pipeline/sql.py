@@ -1,11 +1,13 @@
 """Opening and changing DuckDB files, and putting text into statements."""
 
+import string
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import duckdb
 
+_FULL_WIDTH_OFFSET = 0xFEE0  # From an ASCII character to its full-width form.
 # Must equal config_options in dbt_project/profiles.yml, or DuckDB refuses to share the open file.
 CONNECTION_CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False
@@ -23,15 +25,16 @@ def literal(text: object) -> str:
     return "'" + str(text).replace("'", "''") + "'"
 
 
-def narrowed(text: str) -> str:
-    """SQL for text with the full-width digits and marks of East Asian keyboards made plain."""
-    plain = "0123456789.,:/-"
-    return f"translate({text}, '{''.join(chr(ord(each) + 0xFEE0) for each in plain)}', '{plain}')"
+def narrowed(text: str, plain: str = "0123456789.,:/-") -> str:
+    """SQL for text with East Asian keyboards' full-width forms of these characters made plain."""
+    wide = "".join(chr(ord(each) + _FULL_WIDTH_OFFSET) for each in plain)
+    return f"translate({text}, '{wide}', '{plain}')"
 
 
 def spelling_key(text: str) -> str:
-    """SQL for what the spellings of one status or process share, like dbt's macro status_key."""
-    spaced = rf"regexp_replace(lower(nfc_normalize({narrowed(text)})), '[\s\p{{Z}}]+', ' ', 'g')"
+    """SQL for what the spellings of one status or process share. Must equal dbt's status_key."""
+    plain = narrowed(text, string.digits + string.ascii_letters)
+    spaced = rf"regexp_replace(lower(nfc_normalize({plain})), '[\s\p{{Z}}]+', ' ', 'g')"
     return rf"regexp_replace({spaced}, '^(-?\d+)\.0$|\.$', '\1')"
 
 

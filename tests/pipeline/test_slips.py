@@ -8,6 +8,7 @@ import duckdb
 import pytest
 
 from dagster_pipeline.errors import InputError, RunError
+from dagster_pipeline.sql import spelling_key
 from tests.recorder import Recorder, table
 
 STATUSES = ["Open", "Pending", "Solved"]
@@ -144,6 +145,18 @@ def test_respelling_a_process_and_one_bad_extract_change_no_path(recorded, copie
         recorder.record(in_queues(first(30)), process="queue", allow_shrink=True)
     expected["60"].append("Closed")
     assert recorder.record(in_queues(LATER | {"60": "Closed"}), process="queue") == expected
+
+
+def test_checks_and_dbt_agree_on_which_spellings_are_one(tmp_path):
+    marks = [chr(code) for code in range(0xFF01, 0xFF5F)]  # Every full-width character.
+    names = ["Open.", "1.0", "On \u00a0Hold", *(f"a{mark}b" for mark in marks)]
+    recorder = Recorder(tmp_path)
+    rows = {key: f"Open,{name}" for key, name in enumerate(names)}
+    recorder.record(table(rows, "id,status,queue"), process="queue")
+    with duckdb.connect(tmp_path / "out" / ".statusflow" / "work.duckdb") as work:
+        query = f"select process_key, {spelling_key('process')} from stg_recorded_changes"
+        by_dbt, by_checks = zip(*work.sql(query).fetchall(), strict=True)
+    assert len(by_dbt) == len(names) and by_checks == by_dbt
 
 
 def test_renamed_process_keeps_its_paths_and_frees_its_name(copied):
