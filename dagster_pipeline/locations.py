@@ -14,6 +14,7 @@ CLUSTER_SCHEMES = ("hdfs://", "s3a://", "gs://", "abfss://")  # Read by Spark al
 # Spark's own rule for what to hide in its logs, with ODBC's word for a password.
 SECRET_NAME = re.compile(r"secret|password|token|access[.]?key|pwd", re.IGNORECASE)
 _SECRET_PAIR = re.compile(rf"(?:{SECRET_NAME.pattern})\s*=", re.IGNORECASE)
+# Narrower, for settings in which `token=A` may be a filter on a column.
 _PASSWORD_PAIR = re.compile(r"[\s?&;](password|pwd)=", re.IGNORECASE)
 _PASSWORD_IN_URL = re.compile(r"://[^/@]*:.*@", re.DOTALL)
 # `jdbc:...`, `ann:secret@host` and `host=... user=...`. One letter and a colon is a Windows drive.

@@ -6,6 +6,7 @@ from typing import Any
 import dagster as dg
 from dagster_dbt import DagsterDbtTranslator, dbt_assets
 from dagster_dbt.asset_utils import DAGSTER_DBT_UNIQUE_ID_METADATA_KEY
+from dbt.artifacts.schemas.run import RunResult
 
 from dagster_pipeline.assets.run import RESOURCE, step
 from dagster_pipeline.dbt_runner import ParsedProject, group_of, run_dbt
@@ -62,18 +63,21 @@ def dbt_models(project: ParsedProject) -> dg.AssetsDefinition:
                     seconds = {"seconds": round(result.execution_time, 2)}
                     yield dg.MaterializeResult(models[node.unique_id], metadata=metadata | seconds)
                 elif status in ("pass", "warn", "fail"):
-                    yield dg.AssetCheckResult(
-                        passed=status == "pass",
-                        asset_key=checks[node.unique_id].asset_key,
-                        check_name=node.name,
-                        severity=dg.AssetCheckSeverity.WARN
-                        if status == "warn"
-                        else dg.AssetCheckSeverity.ERROR,
-                        metadata={"failing_rows": result.failures or 0},
-                    )
+                    yield _check_result(result, checks[node.unique_id].asset_key)
                 if status in ("error", "fail"):
                     faults.append(f"{node.name}: {result.message}")
             if faults:
                 raise RunError("\n".join(faults))
 
     return statusflow_dbt
+
+
+def _check_result(result: RunResult, asset_key: dg.AssetKey) -> dg.AssetCheckResult:
+    status = str(result.status)
+    return dg.AssetCheckResult(
+        passed=status == "pass",
+        asset_key=asset_key,
+        check_name=result.node.name,
+        severity=dg.AssetCheckSeverity.WARN if status == "warn" else dg.AssetCheckSeverity.ERROR,
+        metadata={"failing_rows": result.failures or 0},
+    )

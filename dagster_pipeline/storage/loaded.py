@@ -38,13 +38,14 @@ class LoadedRows:
         return (datetime.fromisoformat(first), datetime.fromisoformat(last)) if first else None
 
     def count_until(self, moment: datetime) -> int:
-        return self.query(f"select count(*) {self._dated} and event_at <= timestamp '{moment}'")[0][
-            0
-        ]
+        until = f"{self._dated} and event_at <= timestamp '{moment}'"
+        [(count,)] = self.query(f"select count(*) {until}")
+        return count
 
     def count_after(self, moment: datetime) -> int:
         later = f"from {self.relation} where event_at > timestamp '{moment}'"
-        return self.query(f"select count(*) {later}")[0][0]
+        [(count,)] = self.query(f"select count(*) {later}")
+        return count
 
     def moments_among(self, moments: Collection[datetime]) -> set[datetime]:
         listed = ", ".join(f"timestamp '{moment}'" for moment in moments)
