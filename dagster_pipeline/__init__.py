@@ -1,1 +1,1 @@
-"""The Dagster assets, their settings, sources and warehouse, and the command line."""
+"""All that reads, writes or schedules. docs/development.md gives the order of its layers."""

@@ -7,10 +7,11 @@ import json
 import os
 from pathlib import Path
 
-from dagster_pipeline.definitions import build_definitions
-from dagster_pipeline.settings import SETTINGS_FILE, load_settings
+from dagster_pipeline.orchestration.graph import definitions_for
+from dagster_pipeline.settings.loading import load_settings
+from dagster_pipeline.settings.model import SETTINGS_FILE
 
 _file = os.environ.get("STATUSFLOW_CONFIG", SETTINGS_FILE)
 _flags = json.loads(os.environ.get("STATUSFLOW_FLAGS", "{}"))
 
-defs = build_definitions(load_settings(Path(_file) if _file else None, _flags))
+defs = definitions_for(load_settings(Path(_file) if _file else None, _flags))

@@ -1,5 +1,6 @@
-"""The two ways in which a run can fail with something to say."""
+"""The two ways in which a run can fail with something to say, and the words for saying it."""
 
+import difflib
 from pathlib import Path
 
 
@@ -9,6 +10,13 @@ class InputError(Exception):
 
 class RunError(Exception):
     """The input was acceptable, but the run could not finish."""
+
+
+def nearest(name: str, known: list[str]) -> str:
+    """A sentence that offers the most similar known name, or nothing."""
+    by_folded = {option.casefold(): option for option in known}
+    close = difflib.get_close_matches(name.casefold(), by_folded, n=1)
+    return f" Did you mean {by_folded[close[0]]!r}?" if close else ""
 
 
 def is_disk_full(error: BaseException) -> bool:

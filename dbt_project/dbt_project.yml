@@ -15,6 +15,7 @@ flags:
 models:
   statusflow:
     +materialized: table
+    +group: core
     +file_format: parquet  # On Spark.
     staging:
       +materialized: view
@@ -27,23 +28,33 @@ models:
       stg_system_actors: *standalone
     intermediate:
       int_objects: *standalone
-      flow: *standalone
-      forecast: *standalone
-      sequence: *standalone
-      outcome: *standalone
-      value: *standalone
-      handoffs: *standalone
-      published: *standalone
-    marts: &public
-      +access: public
-      # Spark has no plain varchar. The parity test holds its tables to DuckDB's instead.
-      +contract: {enforced: "{{ (target.type != 'spark') | as_bool }}"}
-      # statusflow's own runs write the descriptions when they publish.
-      +persist_docs:
-        relation: "{{ (not var('standalone', false)) | as_bool }}"
-        columns: "{{ (not var('standalone', false)) | as_bool }}"
+      flow: {<<: *standalone, +group: flow}
+      forecast: {<<: *standalone, +group: forecast}
+      sequence: {<<: *standalone, +group: sequence}
+      outcome: {<<: *standalone, +group: outcome}
+      value: {<<: *standalone, +group: value}
+      handoffs: {<<: *standalone, +group: handoffs}
+      published: {<<: *standalone, +group: runs, int_run_figures: {+meta: {is_stored: true}}, int_forecast_record: {+meta: {is_stored: true}}}
+    marts:
+      forecast: {+group: forecast}
+      handoffs: {+group: handoffs}
+      <<: &public
+        +access: public
+        # Spark has no plain varchar. The parity test holds its tables to DuckDB's instead.
+        +contract: {enforced: "{{ (target.type != 'spark') | as_bool }}"}
+        # statusflow's own runs write the descriptions when they publish.
+        +persist_docs:
+          relation: "{{ (not var('standalone', false)) | as_bool }}"
+          columns: "{{ (not var('standalone', false)) | as_bool }}"
     reporting:
       <<: [*public, *standalone]
+      flow: {+group: flow}
+      forecast: {+group: forecast}
+      sequence: {+group: sequence}
+      outcome: {+group: outcome}
+      value: {+group: value}
+      handoffs: {+group: handoffs}
+      published: {+group: runs}
       rpt_runs:
         +enabled: true
 
@@ -54,7 +65,7 @@ data_tests:
       +tags: development
     intermediate: *development
 
-snapshots: *recording
+snapshots: {<<: *recording, +group: core, +meta: {is_stored: true}}
 sources: *standalone
 exposures: *standalone
 unit_tests: *standalone

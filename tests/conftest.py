@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import pytest
 from dbt_common.behavior_flags import BehaviorFlagRendered
 
-from tests.harness import POSTGRES_PASSWORD, PUBLIC_DATA, free_port
+from tests.support.harness import POSTGRES_PASSWORD, PUBLIC_DATA, free_port
 
 
 def pytest_configure():

@@ -1,1 +1,1 @@
-"""The assets of the graph: the source, dbt, one file per analysis, and the published copy."""
+"""The assets: the source, dbt's models, the steps of the analyses, and the published results."""

@@ -6,9 +6,9 @@ from typing import Any
 
 import dagster as dg
 
-from dagster_pipeline.assets.run import RESOURCE, Run, step
+from dagster_pipeline.assets.run import RESOURCE, Run, within_run
 from dagster_pipeline.assets.source import check_usable_rows
-from dagster_pipeline.dbt_runner import ParsedProject
+from dagster_pipeline.dbt.manifest import ParsedProject
 from dagster_pipeline.errors import RunError
 from dagster_pipeline.publishing.release import (
     DATABASE,
@@ -18,11 +18,13 @@ from dagster_pipeline.publishing.release import (
     WAREHOUSE,
     release,
 )
-from dagster_pipeline.settings import Settings
+from dagster_pipeline.settings.model import Settings
+
+_PENDING_NAMED = 3
 
 
 def published_results(project: ParsedProject, settings: Settings) -> dg.AssetsDefinition:
-    """One step, so that a failure at any destination leaves all of them as they were."""
+    """One operation, so that a failure at any destination leaves all of them as they were."""
     tables = project.public_tables()
     paths = {
         HISTORY: settings.history_database,
@@ -37,11 +39,11 @@ def published_results(project: ParsedProject, settings: Settings) -> dg.AssetsDe
     def publish(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult]:
         selected = {key.path[0] for key in context.selected_asset_keys}
         parts = [name for name in (*paths, WAREHOUSE) if name in selected]
-        with step(context) as run:
+        with within_run(context) as run:
             run.announce("Publishing")
             if HISTORY in parts or DATABASE in parts:
                 _check_work_is_complete(run, project)
-            release(run.warehouse, settings, tables, parts)
+            release(run.engine, settings, tables, parts)
         for name in parts:
             metadata: dict[str, Any] = {}
             if path := paths.get(name):
@@ -57,14 +59,16 @@ def _check_work_is_complete(run: Run, project: ParsedProject) -> None:
     skipped = run.settings.skipped_analyses
     unwanted = {table.name for table in project.public_tables() if table.analysis in skipped}
     unwanted |= set(project.blocking_checks(unwanted))
-    pending = sorted(run.warehouse.pending.names() - unwanted)
+    pending = sorted(run.pending.names() - unwanted)
     if pending:
-        more = f" and {len(pending) - 3} more" if len(pending) > 3 else ""
+        named = ", ".join(pending[:_PENDING_NAMED])
+        if len(pending) > _PENDING_NAMED:
+            named += f" and {len(pending) - _PENDING_NAMED} more"
         raise RunError(
             "Nothing was published, because these have failed or not run since the source was "
-            f"last read: {', '.join(pending[:3])}{more}. Run the whole job."
+            f"last read: {named}. Run the whole job."
         )
-    check_usable_rows(run.warehouse)
+    check_usable_rows(run.engine)
 
 
 def _specs(project: ParsedProject, settings: Settings) -> list[dg.AssetSpec]:

@@ -7,9 +7,10 @@ from functools import cached_property
 
 import dagster as dg
 
+from dagster_pipeline.assets.pending import Pending
+from dagster_pipeline.engines.protocol import Engine
 from dagster_pipeline.errors import InputError, RunError, explained
-from dagster_pipeline.settings import Settings
-from dagster_pipeline.warehouse import Warehouse
+from dagster_pipeline.settings.model import Settings
 
 RESOURCE = "statusflow_run"
 
@@ -19,14 +20,18 @@ class Run:
     """The one Dagster resource. `announce` is told each stage as it begins."""
 
     settings: Settings
-    open_warehouse: Callable[[], Warehouse]
+    open_engine: Callable[[], Engine]
     announce: Callable[[str], None]
     is_verbose: bool
 
     @cached_property
-    def warehouse(self) -> Warehouse:
-        """Opened by the first step, where a refusal is shown as plainly as any other."""
-        return self.open_warehouse()
+    def engine(self) -> Engine:
+        """Opened by the first asset, where a refusal is shown as plainly as any other."""
+        return self.open_engine()
+
+    @cached_property
+    def pending(self) -> Pending:
+        return Pending(self.engine.connection)
 
 
 class Refusal(dg.Failure):
@@ -38,7 +43,10 @@ class Refusal(dg.Failure):
 
 
 @contextmanager
-def step(context: dg.AssetExecutionContext | dg.AssetCheckExecutionContext) -> Iterator[Run]:
+def within_run(
+    context: dg.AssetExecutionContext | dg.AssetCheckExecutionContext,
+) -> Iterator[Run]:
+    """Give an asset the run, and turn the errors that users can act on into refusals."""
     run: Run = getattr(context.resources, RESOURCE)
     try:
         yield run

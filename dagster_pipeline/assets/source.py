@@ -1,54 +1,65 @@
-"""The raw tables, and the check that enough of the source was usable."""
+"""The source, the raw tables, and the check that enough of the source was usable."""
 
+import time
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
 import dagster as dg
 
-from dagster_pipeline import pending
-from dagster_pipeline.assets.run import RESOURCE, step
-from dagster_pipeline.automation import is_as_of_the_clock
-from dagster_pipeline.dbt_runner import ParsedProject
+from dagster_pipeline.assets import pending
+from dagster_pipeline.assets.metadata import as_markdown_text, outline_metadata
+from dagster_pipeline.assets.run import RESOURCE, within_run
+from dagster_pipeline.dbt.manifest import ParsedProject
+from dagster_pipeline.engines.protocol import Engine
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.warehouse import Warehouse
+from dagster_pipeline.publishing.destinations import check_destinations
+from dagster_pipeline.settings.model import Settings
 
-SOURCE = dg.AssetSpec(
-    "source", description="The history of statuses that the settings name.", group_name="source"
-)
+SOURCE_GROUP = "source"
+_SOURCE = dg.AssetKey("source")
+_MOST_REJECTED_SHARE = 0.5
+
+
+def source_spec(settings: Settings) -> dg.AssetSpec:
+    """The user's own file or table. Each load tells Dagster its columns and its size."""
+    return dg.AssetSpec(
+        _SOURCE,
+        description=f"The log of statuses in {as_markdown_text(settings.source_name)}.",
+        metadata={"name": settings.source_name, "location": ", ".join(settings.source)},
+        group_name=SOURCE_GROUP,
+    )
 
 
 def raw_tables(project: ParsedProject) -> dg.AssetsDefinition:
+    """One load, which replaces all the raw tables."""
+    sources = project.sources("raw")
     specs = [
         dg.AssetSpec(
-            ["raw", table["name"]],
-            deps=[SOURCE],
-            description=table["description"],
-            group_name="source",
+            ["raw", name],
+            deps=[_SOURCE],
+            description=source["description"],
+            group_name=SOURCE_GROUP,
             kinds={"python"},
             skippable=True,
         )
-        for table in project.manifest["sources"].values()
-        if table["source_name"] == "raw"
+        for name, source in sources.items()
     ]
 
     @dg.multi_asset(specs=specs, can_subset=True, required_resource_keys={RESOURCE})
     def load_source(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult]:
-        with step(context) as run:
+        with within_run(context) as run:
             run.announce("Reading the source")
-            clock = datetime.now(UTC).replace(tzinfo=None)
-            settings = run.settings
-            if settings.as_of is None and is_as_of_the_clock(settings, context.run.tags):
-                settings = settings.model_copy(update={"as_of": "now"})
-            run.warehouse.pending.start_again(project.final_models())
-            run.warehouse.check_destinations(settings, project.public_tables())
-            run.warehouse.load(settings, run_id=context.run.run_id, clock=clock)
-            run.warehouse.pending.remove([pending.SOURCE])
-            seconds = round((datetime.now(UTC).replace(tzinfo=None) - clock).total_seconds(), 2)
+            began, clock = time.monotonic(), datetime.now(UTC).replace(tzinfo=None)
+            run.pending.start_again(project.final_models())
+            check_destinations(run.settings, project.public_tables())
+            run.engine.check_catalog(run.settings, project.public_tables())
+            loaded = run.engine.load(run.settings, run_id=context.run.run_id, clock=clock)
+            run.pending.remove([pending.SOURCE])
+            seconds = {"seconds": round(time.monotonic() - began, 2)}
+            context.log_event(dg.AssetObservation(_SOURCE, metadata=outline_metadata(loaded)))
             for key in context.selected_asset_keys:
-                row_count = run.warehouse.count(*key.path)
-                yield dg.MaterializeResult(
-                    key, metadata={"dagster/row_count": row_count, "seconds": seconds}
-                )
+                metadata = outline_metadata(run.engine.outline(*key.path), sources[key.path[-1]])
+                yield dg.MaterializeResult(key, metadata=metadata | seconds)
 
     return load_source
 
@@ -56,31 +67,32 @@ def raw_tables(project: ParsedProject) -> dg.AssetsDefinition:
 @dg.asset_check(asset="rpt_runs", blocking=True, required_resource_keys={RESOURCE})
 def most_rows_are_usable(context: dg.AssetCheckExecutionContext) -> dg.AssetCheckResult:
     """At most half of the rows are rejected, and some lie before as_of."""
-    with step(context) as run:
-        return dg.AssetCheckResult(
-            passed=True, metadata={"rejected": check_usable_rows(run.warehouse)}
-        )
+    with within_run(context) as run:
+        rejected_count = check_usable_rows(run.engine)
+        return dg.AssetCheckResult(passed=True, metadata={"rejected": rejected_count})
 
 
-def check_usable_rows(warehouse: Warehouse) -> int:
+def check_usable_rows(engine: Engine) -> int:
     """Refuse a source of which too little can be used, or else return the rows rejected."""
-    [(read_count, rejected_count, used_count, as_of)] = warehouse.query(
+    [(read_count, rejected_count, object_count, as_of)] = engine.query(
         "select source_row_count, rejected_count, object_count, runs.as_of "
-        f"from {warehouse.name('rpt_runs')} as runs cross join {warehouse.name('stg_run')}"
+        f"from {engine.name('rpt_runs')} as runs cross join {engine.name('raw', 'run')}"
     )
-    if 2 * rejected_count > read_count:
-        reasons = warehouse.query(f"""
-            select reason, count(*), min(row_number), min_by(time_text, row_number)
-            from {warehouse.name("fct_rejected_rows")} group by reason order by count(*) desc, reason
-        """)
-        lines = [
-            f"  {reason}: {count:,}, first in row {row}"
-            + (f" ({time!r}; see --time and --time-format)" if reason == "unreadable time" else "")
-            for reason, count, row, time in reasons
-        ]
-        raise InputError(
-            "\n".join([f"{rejected_count:,} of {read_count:,} rows cannot be used:", *lines])
-        )
-    if not used_count:
+    if rejected_count > _MOST_REJECTED_SHARE * read_count:
+        heading = f"{rejected_count:,} of {read_count:,} rows cannot be used:"
+        raise InputError("\n".join([heading, *_rejection_lines(engine)]))
+    if not object_count:
         raise InputError(f"No usable row is dated {as_of:%Y-%m-%d %H:%M} UTC or earlier.")
     return rejected_count
+
+
+def _rejection_lines(engine: Engine) -> Iterator[str]:
+    reasons = engine.query(f"""
+        select reason, count(*), min(row_number), min_by(time_text, row_number)
+        from {engine.name("fct_rejected_rows")} group by reason order by count(*) desc, reason
+    """)
+    for reason, count, row_number, time_text in reasons:
+        line = f"  {reason}: {count:,}, first in row {row_number}"
+        if reason == "unreadable time":
+            line += f" ({time_text!r}; see --time and --time-format)"
+        yield line

@@ -9,7 +9,7 @@ from dagster_pipeline.cli.run import demo, run
 from dagster_pipeline.cli.simulate import simulate
 from dagster_pipeline.cli.ui import ui
 from dagster_pipeline.errors import InputError, RunError
-from dagster_pipeline.locations import has_password
+from dagster_pipeline.settings.locations import has_password
 
 _MISPLACED_ADDRESS = (
     "An address with a password stands where it does not belong. Write it as in "

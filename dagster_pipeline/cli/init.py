@@ -5,16 +5,16 @@ from typing import Any
 
 import click
 
-from dagster_pipeline.cli.options import settings_options
+from dagster_pipeline.cli.options import SettingsCommand
 from dagster_pipeline.errors import InputError
+from dagster_pipeline.settings.loading import check_settings_path, load_settings
+from dagster_pipeline.settings.model import SETTINGS_FILE
 
 
-@click.command()
-@settings_options
+@click.command(cls=SettingsCommand)
 @click.option("--force", is_flag=True, help="Overwrite the settings file.")
 def init(config: str | None, force: bool, **flags: Any) -> None:
     """Look at a source and write a settings file for it."""
-    from dagster_pipeline.settings import SETTINGS_FILE, check_settings_path, load_settings
     from dagster_pipeline.sources.proposal import propose
 
     file = Path(config or SETTINGS_FILE)
@@ -26,7 +26,5 @@ def init(config: str | None, force: bool, **flags: Any) -> None:
         file.write_text(text, encoding="utf-8")
     except OSError as error:
         raise InputError(f"Cannot write {file}: {error.strerror}.") from None
-    click.echo(
-        f"{text}\nWrote {file}. Check it, then: statusflow run"
-        + (f" --config {file}" if config else "")
-    )
+    command = f"statusflow run --config {file}" if config else "statusflow run"
+    click.echo(f"{text}\nWrote {file}. Check it, then: {command}")

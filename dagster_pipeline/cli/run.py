@@ -6,29 +6,28 @@ import time
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from dagster_pipeline.cli.options import settings_from, settings_options
+from dagster_pipeline.cli.options import SettingsCommand, settings_file
 from dagster_pipeline.cli.signals import stoppable
 from dagster_pipeline.errors import InputError, RunError
+from dagster_pipeline.settings.loading import load_settings
+from dagster_pipeline.settings.model import Settings
 
-if TYPE_CHECKING:
-    from dagster_pipeline.settings import Settings
-
+_RARE_COLLECTION = (500_000, 20, 100)  # Python's own thresholds start at 700 or 2,000.
 _verbose = click.option("--verbose", "-v", is_flag=True, help="Show dbt's and Dagster's logs.")
 
 
-@click.command()
-@settings_options
+@click.command(cls=SettingsCommand)
 @_verbose
 def run(config: str | None, verbose: bool, **flags: Any) -> None:
     """Analyse a history of statuses and publish the results.
 
     Columns named id, from, to, logtime and weight need no flags.
     """
-    _run(settings_from(config, flags), is_verbose=verbose)
+    _run(load_settings(settings_file(config), flags), is_verbose=verbose)
 
 
 @click.command()
@@ -36,8 +35,7 @@ def run(config: str | None, verbose: bool, **flags: Any) -> None:
 @_verbose
 def demo(out: str, verbose: bool) -> None:
     """Simulate a year of order fulfilment and analyse it."""
-    from dagster_pipeline.settings import load_settings
-    from dagster_pipeline.workspace import make_work_folder
+    from dagster_pipeline.storage.work_folder import make_work_folder
     from python_models import simulator
 
     log, schema = Path(out, "demo_orders.csv"), Path(out, "demo_orders_schema.csv")
@@ -53,10 +51,10 @@ def demo(out: str, verbose: bool) -> None:
             "attributes": ("region", "priority"),
         }
     )
-    if not settings.work_folder.is_dir() and (
-        taken := next(filter(Path.exists, (log, schema)), None)
-    ):
-        raise InputError(f"The demo would replace {taken}. Choose another --out.")
+    is_earlier_demo = settings.work_folder.is_dir()
+    for file in (log, schema):
+        if file.exists() and not is_earlier_demo:
+            raise InputError(f"The demo would replace {file}. Choose another --out.")
     make_work_folder(settings)
     midnight = datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0, tzinfo=None)
     simulation = simulator.demo(end=midnight)
@@ -65,20 +63,18 @@ def demo(out: str, verbose: bool) -> None:
     _run(settings, is_verbose=verbose)
 
 
-def _run(settings: "Settings", *, is_verbose: bool) -> None:
+def _run(settings: Settings, *, is_verbose: bool) -> None:
     # dbt and Dagster import millions of objects that live to the end. Looking through them for
     # garbage again and again, and once more at exit, takes a quarter of a small run.
-    gc.set_threshold(500_000, 20, 100)
+    gc.set_threshold(*_RARE_COLLECTION)
     atexit.register(gc.freeze)
     with stoppable() as was_told_to_stop:
         _execute(settings, was_told_to_stop, is_verbose=is_verbose)
 
 
-def _execute(
-    settings: "Settings", was_told_to_stop: Callable[[], bool], *, is_verbose: bool
-) -> None:
-    from dagster_pipeline.execution import execute
-    from dagster_pipeline.summary import summary
+def _execute(settings: Settings, was_told_to_stop: Callable[[], bool], *, is_verbose: bool) -> None:
+    from dagster_pipeline.orchestration.execution import execute
+    from dagster_pipeline.publishing.summary import summary
 
     started = time.monotonic()
     stages: list[str] = []

@@ -12,27 +12,28 @@ from typing import Any
 
 import click
 
-from dagster_pipeline.cli.options import settings_file, settings_options
+from dagster_pipeline.cli.options import SettingsCommand, settings_file
 from dagster_pipeline.cli.signals import stop_on_signals
 from dagster_pipeline.errors import InputError
+from dagster_pipeline.settings.loading import load_settings
+from dagster_pipeline.settings.model import DEFAULT_OUT
 
 _HOST = "127.0.0.1"
 _WATCH_SECONDS = 5
 
 
-@click.command()
-@settings_options
+@click.command(cls=SettingsCommand)
 @click.option("--port", type=click.IntRange(1, 65535), default=3000, show_default=True)
 def ui(config: str | None, port: int, **flags: Any) -> None:
     """Start Dagster on this machine only: its web UI, and the schedule and sensor.
 
     Without a source or a settings file, it takes the settings of the last run into --out.
     """
-    from dagster_pipeline.settings import Settings, load_settings
-    from dagster_pipeline.workspace import dagster_home, make_work_folder, remembered
+    from dagster_pipeline.orchestration.instance import dagster_home
+    from dagster_pipeline.storage.work_folder import make_work_folder, remembered
 
     file = settings_file(config)
-    last_run = remembered(Path(flags["out"] or Settings.model_fields["out"].default))
+    last_run = remembered(Path(flags["out"] or DEFAULT_OUT))
     if file is None and not flags["source"] and last_run.is_file():
         file = last_run
     settings = load_settings(file, flags)
@@ -66,7 +67,7 @@ def ui(config: str | None, port: int, **flags: Any) -> None:
 def _watch_for_abandoned_runs(home: Path, work_folder: Path) -> None:
     import dagster as dg
 
-    from dagster_pipeline.abandoned_runs import end_abandoned_runs
+    from dagster_pipeline.orchestration.abandoned_runs import end_abandoned_runs
 
     instance = dg.DagsterInstance.from_config(str(home))
 

@@ -7,9 +7,10 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.sql import commented_columns, connect, literal, transaction
+from dagster_pipeline.storage.connections import commented_columns, connect, transaction
 from dagster_pipeline.storage.files import Drafts, reading
-from dagster_pipeline.tables import PublicTable, check_ownership
+from dagster_pipeline.storage.public_tables import PublicTable, check_ownership
+from dagster_pipeline.storage.quoting import literal
 
 
 def check(path: Path, tables: Sequence[PublicTable]) -> None:

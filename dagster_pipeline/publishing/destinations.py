@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.locations import POSTGRES_SCHEMES
 from dagster_pipeline.publishing import database, parquet, warehouses
-from dagster_pipeline.settings import Settings
+from dagster_pipeline.settings.locations import POSTGRES_SCHEMES
+from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.storage.files import check_target
-from dagster_pipeline.storage.outputs import is_own_report
-from dagster_pipeline.tables import PublicTable
+from dagster_pipeline.storage.own_files import is_own_report
+from dagster_pipeline.storage.public_tables import PublicTable
 
 
 def check_destinations(settings: Settings, tables: Sequence[PublicTable]) -> None:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.sql import connect, literal
+from dagster_pipeline.storage.connections import connect
 from dagster_pipeline.storage.files import Drafts
-from dagster_pipeline.storage.outputs import PARQUET_MARK, is_own_parquet
-from dagster_pipeline.tables import PublicTable
+from dagster_pipeline.storage.own_files import PARQUET_MARK, is_own_parquet
+from dagster_pipeline.storage.public_tables import PublicTable
+from dagster_pipeline.storage.quoting import literal
 
 
 def files(folder: Path, tables: Sequence[PublicTable]) -> list[Path]:

@@ -2,14 +2,15 @@
 
 from collections.abc import Collection, Sequence
 
+from dagster_pipeline.engines.protocol import Engine
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.publishing import parquet, warehouses
+from dagster_pipeline.publishing import database, parquet, warehouses
 from dagster_pipeline.publishing.destinations import check_report
 from dagster_pipeline.report.build import write_report
-from dagster_pipeline.settings import Settings
+from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.storage.files import Drafts
-from dagster_pipeline.tables import PublicTable
-from dagster_pipeline.warehouse import Warehouse
+from dagster_pipeline.storage.history import database as history
+from dagster_pipeline.storage.public_tables import PublicTable
 
 HISTORY = "stored_history"
 DATABASE = "published_database"
@@ -19,7 +20,7 @@ WAREHOUSE = "published_warehouse"
 
 
 def release(
-    work: Warehouse, settings: Settings, tables: Sequence[PublicTable], parts: Collection[str]
+    engine: Engine, settings: Settings, tables: Sequence[PublicTable], parts: Collection[str]
 ) -> None:
     """Draft each file, commit the user's warehouse, and only then rename the drafts into place.
 
@@ -29,9 +30,13 @@ def release(
     published = settings.published_database
     with Drafts() as drafts:
         if HISTORY in parts or DATABASE in parts:
-            work.draft_history(settings, drafts)
+            engine.fetch(history.STORED_MODELS)
+            history.store(engine.connection, settings, drafts)
         if DATABASE in parts:
-            published = work.draft_tables(tables, settings, drafts)
+            # A catalog keeps the skipped analyses' rows itself, and its digest then has them.
+            has_catalog = engine.publish_to_catalog(settings, tables)
+            skipped = [] if has_catalog else settings.skipped_analyses
+            published = database.write(engine.connection, published, tables, skipped, drafts)
         if set(parts) - {HISTORY} and not published.exists():
             raise InputError("Nothing has been published yet. Run the whole job.")
         if REPORT in parts:

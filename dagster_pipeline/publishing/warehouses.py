@@ -14,18 +14,17 @@ from duckdb import DuckDBPyConnection
 from pyarrow import csv
 
 from dagster_pipeline.errors import InputError, RunError
-from dagster_pipeline.locations import POSTGRES_SCHEMES
-from dagster_pipeline.sources.databases import postgres
-from dagster_pipeline.sql import (
+from dagster_pipeline.settings.locations import POSTGRES_SCHEMES
+from dagster_pipeline.storage.connections import (
     attach,
     commented_columns,
     connect,
-    identifier,
-    literal,
+    postgres,
     transaction,
 )
 from dagster_pipeline.storage.files import is_lock_conflict
-from dagster_pipeline.tables import Column, FoundColumn, PublicTable, check_ownership
+from dagster_pipeline.storage.public_tables import Column, FoundColumn, PublicTable, check_ownership
+from dagster_pipeline.storage.quoting import identifier, literal
 
 if TYPE_CHECKING:
     import psycopg

@@ -11,7 +11,7 @@ import jinja2
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.report.headlines import headlines
-from dagster_pipeline.sql import connect
+from dagster_pipeline.storage.connections import connect
 
 FOLDER = Path(__file__).parent
 _LATEST_FIGURES = (

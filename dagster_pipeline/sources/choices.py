@@ -9,13 +9,13 @@ from typing import Any
 
 import yaml
 
-from dagster_pipeline.errors import InputError
-from dagster_pipeline.setting_types import nearest
-from dagster_pipeline.settings import Settings
-from dagster_pipeline.sources.columns import column_key, find_column, requested_columns
+from dagster_pipeline.errors import InputError, nearest
+from dagster_pipeline.settings.model import Settings
+from dagster_pipeline.sources.columns import find_column, requested_columns
 from dagster_pipeline.sources.events import reading
 from dagster_pipeline.sources.table import Table
-from dagster_pipeline.sql import connect
+from dagster_pipeline.storage.connections import connect
+from dagster_pipeline.storage.spellings import column_key
 
 PLAIN_NAMES = {"id": "id", "status": "to", "time": "logtime", "from": "from", "weight": "weight"}
 _SAMPLE_ROWS = 5000

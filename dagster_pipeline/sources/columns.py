@@ -1,15 +1,13 @@
 """Matching the settings' column names to a source's header."""
 
-import re
-import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from dagster_pipeline.errors import InputError
-from dagster_pipeline.setting_types import nearest
-from dagster_pipeline.settings import Settings
+from dagster_pipeline.errors import InputError, nearest
+from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.sources.table import Table
+from dagster_pipeline.storage.spellings import column_key
 
 ROLES = (
     "id",
@@ -32,11 +30,6 @@ class Columns:
 
     index: dict[str, int]
     notes: list[str] = field(default_factory=list)
-
-
-def column_key(name: str) -> str:
-    """What the spellings of one header share: `Case ID`, `case_id` and `CaseId` are one name."""
-    return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def requested_columns(settings: Settings) -> dict[str, str]:

@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.locations import POSTGRES_SCHEMES
-from dagster_pipeline.settings import Settings
+from dagster_pipeline.settings.locations import POSTGRES_SCHEMES
+from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.sources import databases
 from dagster_pipeline.sources.delimited import open_delimited
 from dagster_pipeline.sources.json_records import open_json
@@ -16,7 +16,7 @@ from dagster_pipeline.sources.parquet import open_parquet
 from dagster_pipeline.sources.table import Table
 from dagster_pipeline.sources.workbooks import open_workbook
 from dagster_pipeline.sources.xes import open_xes
-from dagster_pipeline.storage.outputs import is_own_file
+from dagster_pipeline.storage.own_files import is_own_file
 
 _KINDS = {
     "text": (".csv", ".tsv", ".tab"),

@@ -5,19 +5,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from dagster_pipeline.errors import InputError
-from dagster_pipeline.setting_types import nearest
+from dagster_pipeline.errors import InputError, nearest
 from dagster_pipeline.sources.table import Batch, Table, typed_query
 from dagster_pipeline.sources.text_rows import text_table
-from dagster_pipeline.sql import connect, identifier
-
-if TYPE_CHECKING:
-    import psycopg
+from dagster_pipeline.storage.connections import connect, postgres
+from dagster_pipeline.storage.quoting import identifier
 
 _STANDARD_TABLES = """
     select table_schema, table_name from information_schema.tables
@@ -49,21 +45,6 @@ def open_postgres(address: str, table: str | None, query: str | None) -> Table:
                 yield from copy.rows()
 
     return replace(text_table(table or "query", columns, rows), is_costly_to_peek_at=True)
-
-
-@contextmanager
-def postgres(address: str, fault: type[Exception]) -> Iterator["psycopg.Connection[Any]"]:
-    """One transaction. The password comes from PGPASSWORD or ~/.pgpass, as in psql."""
-    import psycopg
-
-    try:
-        with psycopg.connect(address, connect_timeout=15, client_encoding="utf8") as database:
-            yield database
-    except psycopg.Error as error:
-        hint = (
-            "\nThe password comes from PGPASSWORD or ~/.pgpass." if "password" in str(error) else ""
-        )
-        raise fault(f"PostgreSQL: {error}{hint}") from None
 
 
 def _open_sqlite(path: Path, table: str | None, query: str | None) -> Table:

@@ -9,13 +9,15 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.settings import Settings
+from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.sources.bounds import LARGEST_WEIGHT
-from dagster_pipeline.sources.columns import Columns, column_key
+from dagster_pipeline.sources.columns import Columns
 from dagster_pipeline.sources.numbers import number_at_once, read_numbers
 from dagster_pipeline.sources.table import Table
 from dagster_pipeline.sources.times import read_times, time_at_once
-from dagster_pipeline.sql import connect, literal
+from dagster_pipeline.storage.connections import connect
+from dagster_pipeline.storage.quoting import literal
+from dagster_pipeline.storage.spellings import column_key
 from python_models.wording import counted
 
 TRUE_TEXTS = ("true", "t", "1", "yes", "y")

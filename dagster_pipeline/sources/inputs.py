@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.settings import Settings
+from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.sources.choices import Peek, as_flags, choose, wanted_names
 from dagster_pipeline.sources.columns import Columns, find_column, resolve_columns
 from dagster_pipeline.sources.containers import open_file, open_source
 from dagster_pipeline.sources.events import ONLY_STATUS, as_text, reading
 from dagster_pipeline.sources.table import Table
-from dagster_pipeline.sql import connect
+from dagster_pipeline.storage.connections import connect
 
 Rows = list[tuple[str | None, ...]]
 _LOOKUP = {

@@ -12,10 +12,10 @@ from typing import Any
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.sources import jira
 from dagster_pipeline.sources.bounds import DEEPEST_JSON, LONGEST_JSON, check_width
-from dagster_pipeline.sources.columns import column_key
 from dagster_pipeline.sources.delimited import open_text
 from dagster_pipeline.sources.table import Table
 from dagster_pipeline.sources.text_rows import text_table
+from dagster_pipeline.storage.spellings import column_key
 
 _RECORDS_FOR_HEADER = 20_000
 # Numbers stay as they were written, so that ids keep their digits.

@@ -3,7 +3,8 @@
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.sql import literal, narrowed
+from dagster_pipeline.storage.quoting import literal
+from dagster_pipeline.storage.spellings import narrowed
 
 _NUMERIC_TYPES = ("INT", "DOUBLE", "FLOAT", "DECIMAL")
 

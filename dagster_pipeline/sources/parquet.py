@@ -7,7 +7,8 @@ import duckdb
 
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.sources.table import Table, typed_query
-from dagster_pipeline.sql import connect, literal
+from dagster_pipeline.storage.connections import connect
+from dagster_pipeline.storage.quoting import literal
 
 
 def open_parquet(path: Path) -> Table:

@@ -9,7 +9,8 @@ from typing import Any
 import yaml
 
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.settings import Settings
+from dagster_pipeline.settings.loading import to_yaml
+from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.sources.choices import Peek, choose, wanted_names
 from dagster_pipeline.sources.containers import open_source
 
@@ -30,7 +31,7 @@ _COMMENTS = {
 def propose(settings: Settings, folder: Path) -> str:
     """The text of a settings file in `folder`."""
     peek = Peek(open_source(settings, wanted_names(settings))[0])
-    given = yaml.safe_load(settings.to_yaml())
+    given = yaml.safe_load(to_yaml(settings))
     if settings.out == Settings.model_fields["out"].default.absolute():
         del given["out"]
     values = given | choose(peek, settings)

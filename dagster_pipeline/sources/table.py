@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from dagster_pipeline.sql import identifier
+from dagster_pipeline.storage.quoting import identifier
 
 
 @dataclass(frozen=True)

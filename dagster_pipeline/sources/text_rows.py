@@ -7,8 +7,8 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.sources.bounds import check_width
-from dagster_pipeline.sources.columns import column_key
 from dagster_pipeline.sources.table import Batch, Table
+from dagster_pipeline.storage.spellings import column_key
 
 HEAD_ROWS = 100
 _NO_ROWS = pa.schema({"row_number": pa.int64(), "cells": pa.list_(pa.string())}).empty_table()

@@ -7,8 +7,9 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.settings import Settings
-from dagster_pipeline.sql import literal, narrowed
+from dagster_pipeline.settings.model import Settings
+from dagster_pipeline.storage.quoting import literal
+from dagster_pipeline.storage.spellings import narrowed
 
 _DATE_ORDERS = ("day-first", "month-first")
 _LAST_SERIAL = 2958465  # 9999-12-31, the usual open end.

@@ -1,1 +1,1 @@
-"""Files that outlast a run: replacing them safely, and the stored history."""
+"""Databases and files: connecting, replacing them safely, the work folder and the history."""

@@ -11,7 +11,8 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.errors import InputError, RunError
-from dagster_pipeline.sql import attach, connect, literal, log_of, remove_database
+from dagster_pipeline.storage.connections import attach, connect, log_of, remove_database
+from dagster_pipeline.storage.quoting import literal
 
 _PATIENCE_SECONDS = 10
 _OWNER_ONLY = 0o600

@@ -1,100 +1,97 @@
-"""The whole forecast of one process: the backtest, and the tables."""
+"""The forecast analysis."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
-from python_models.arrays import Floats
-from python_models.fate.analysis import Fitted
-from python_models.fate.fit import fit_stays
-from python_models.forecast import backtest, tables
-from python_models.forecast.arrivals import Arrivals
-from python_models.forecast.counts import forecast_counts
-from python_models.forecast.next_status import NextStatus
-from python_models.forecast.objects import outlook
-from python_models.notes import note_table
-from python_models.survival.bins import DAY
-from python_models.wording import counted, duration
+from python_models.fate.fitted import Fitted
+from python_models.forecast.chain import propagate
+from python_models.forecast.one_process import forecast
+from python_models.steps import Step, Tables, by_process, effort, stacked
+from python_models.survival.life_table import wait_tables
 
-LEAST_MOVES = 10
-_LEAST_BACKTEST_MOVES = 30
-_CUTOFFS = 4
-_CHART_POINTS = 60
+_PERIODS_AHEAD = 30
 
 
-def forecast(
-    fitted: Fitted, *, horizon_days: Sequence[float], effort: float = 1.0
-) -> dict[str, pd.DataFrame]:
-    """`effort` below 1 simulates less, for runs that have many processes."""
-    model, history, present, now = fitted.model, fitted.history, fitted.present, fitted.model.now
-    horizons = np.unique(horizon_days) * DAY
-    moves = np.sort(history.left[(history.next_status >= 0) & (history.left > history.entered)])
-    if len(moves) < LEAST_MOVES:
-        reason = f"{counted(len(moves), 'stay')} completed, and {LEAST_MOVES} are needed"
-        return {"forecast_notes": note_table({"too_short": f"Too little to forecast: {reason}."})}
-
-    rng = np.random.default_rng(0)
-    sampled_count = len(history.held_at(now))  # Like `present`, this leaves out deleted objects.
-    scale = present.count.sum() / sampled_count if sampled_count else 1
-    arrivals = Arrivals.of(history, now, scale=scale)
-    cutoffs = backtest.cutoffs(
-        now, model.history_seconds, horizons, _CUTOFFS if effort > 0.2 else 2
+def forecasts(stay_models: Mapping[str, Fitted], *, horizons: Sequence[float]) -> Tables:
+    return stacked(
+        {
+            process: forecast(fitted, horizon_days=horizons, effort=effort(len(stay_models)))
+            for process, fitted in stay_models.items()
+        }
     )
-    earlier = [
-        fit_stays(history, at, model.coding)
-        for at in cutoffs
-        if np.searchsorted(moves, at) >= _LEAST_BACKTEST_MOVES
+
+
+def waiting_times(wait_counts: pd.DataFrame) -> Tables:
+    waits = wait_counts[wait_counts["is_start_known"] & ~wait_counts["is_continued"]]
+    names = ("wait_bins", "wait_quantiles")
+    tables = [
+        [table.assign(process=process, from_status=status) for table in wait_tables(own)]
+        for (process, status), own in waits.groupby(["process", "status"])
     ]
-    replays = [backtest.replay(each, history, arrivals, horizons, rng) for each in earlier]
-    next_status = NextStatus.of(history, now, earlier)
+    return dict(zip(names, map(pd.concat, zip(*tables, strict=True)), strict=False))
 
-    waiting, cells = fitted.waiting, fitted.waiting_ids
-    low, high = backtest.needed_tails(replays)
-    futures = int(np.clip(effort * 1e6 / max(len(waiting), 1), 60, 1000))
-    ahead = outlook(model, waiting, horizons, (low, 0.5, high), futures=futures, rng=rng)
 
-    days = _chart_days(horizons)
-    times = np.union1d(days, horizons)
-    counts = forecast_counts(
-        model,
-        present,
-        arrivals,
-        times,
-        worlds=int(np.clip(200 * effort, 40, 200)),
-        walkers=1500,
-        by_weight=not np.isnan(present.weight).all(),
-        rng=rng,
-        edge_horizons=horizons,
-    )
-    drift = np.interp(times, horizons, backtest.needed_drift(replays, horizons, now))
-    counts = {key: own.widened(drift) for key, own in counts.items()}
+def period_propagation(
+    status_counts: pd.DataFrame,
+    current_cells: pd.DataFrame,
+    period_transitions: pd.DataFrame,
+    *,
+    period: str,
+) -> Tables:
+    results = {}
+    for process, (statuses, cells, moves) in by_process(
+        status_counts, current_cells, period_transitions
+    ):
+        names = statuses["status"]
+        matrix = moves.pivot(index="from_status", columns="to_status", values="object_count")
+        matrix = matrix.reindex(index=names, columns=names).fillna(0).to_numpy(float)
+        present = cells.groupby("status")["object_count"].sum().reindex(names, fill_value=0)
+        counts = propagate(present.to_numpy(), matrix, _PERIODS_AHEAD)
+        table = {
+            "status": np.tile(names, len(counts)),
+            "grain": period,
+            "periods_ahead": np.arange(len(counts)).repeat(len(names)),
+            "object_count": counts.ravel(),
+        }
+        results[process] = {"period_forecasts": pd.DataFrame(table)}
+    return stacked(results)
 
-    notes = {}
-    if not replays:
-        notes["no_backtest"] = "The history is too short to test the forecasts on."
-    if horizons.max() > model.history_seconds:
-        notes["beyond_history"] = (
-            f"The history covers only {duration(model.history_seconds)}; forecasts further ahead "
-            "than that are marked is_beyond_history."
-        )
-    if arrivals.stopped < now:
-        notes["arrivals_missing"] = (
-            f"Nothing has arrived in the last {duration(now - arrivals.stopped)}, so the export may "
-            "lack the newest objects. The forecasts assume that arrivals go on as they did before."
-        )
-    return {
-        **tables.object_tables(model, ahead, cells, horizons),
-        "cell_next_statuses": tables.next_statuses(
-            model, waiting, next_status.shares(model, history, waiting), cells
+
+STEPS = (
+    Step(
+        forecasts,
+        reads={"stay_models": "fitted.stay_models"},
+        settings=("horizons",),
+        writes=(
+            "cell_outlooks",
+            "cell_forecasts",
+            "cell_next_statuses",
+            "status_forecasts",
+            "edge_forecasts",
+            "total_forecasts",
+            "daily_forecasts",
+            "backlog_dates",
+            "backtests",
         ),
-        **tables.count_tables(model, counts, times, horizons, days),
-        "backlog_dates": tables.backlog_dates(model, waiting, ahead),
-        "backtests": tables.backtests(backtest.score_table(replays, horizons, next_status.scores)),
-        "forecast_notes": note_table(notes),
-    }
-
-
-def _chart_days(horizons: Floats) -> Floats:
-    last = int(horizons.max() // DAY)
-    return DAY * np.arange(1, last + 1, max(1, -(-last // _CHART_POINTS)))
+        has_notes=True,
+    ),
+    Step(
+        waiting_times,
+        reads={"wait_counts": "int_wait_counts"},
+        writes=("wait_bins", "wait_quantiles"),
+        stage="Finding the flow",
+    ),
+    Step(
+        period_propagation,
+        reads={
+            "status_counts": "int_status_counts",
+            "current_cells": "int_cells",
+            "period_transitions": "fct_period_transitions",
+        },
+        settings=("period",),
+        writes=("period_forecasts",),
+        stage="Finding the flow",
+    ),
+)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from python_models.handoffs.p1 import Network, fit_p1
+from python_models.steps import NOTES, Step, Tables, by_process, general_note, note_table, stacked
 
 _Z = 1.645
 _MOST_FOR_DIFFERENTIAL = 250
@@ -112,3 +113,49 @@ def handoff_tables(
 
 def _interval(name: str, value: float, error: float) -> dict[str, float]:
     return {name: value, f"{name}_low": value - _Z * error, f"{name}_high": value + _Z * error}
+
+
+def handoff_network(
+    actor_coverage: pd.DataFrame,
+    modelled_actors: pd.DataFrame,
+    modelled_pairs: pd.DataFrame,
+    *,
+    unobserved_actors: Collection[str],
+) -> Tables:
+    if not actor_coverage["named_count"].any():
+        message = "For hand-offs, name the column that holds each object's owner: --actor COL."
+        return general_note("no_actor", message)
+    results = {}
+    for process, (coverage, members, pairs) in by_process(
+        actor_coverage, modelled_actors, modelled_pairs
+    ):
+        empty, system = coverage[["empty_count", "system_count"]].iloc[0]
+        notes = {}
+        if empty or system:
+            notes["left_out"] = (
+                f"Hand-offs leave out {empty:,} rows with no actor and {system:,} of system accounts."
+            )
+        if members["community"].any():
+            notes["communities"] = (
+                "The network is large, so p1 is fitted on the communities of its busiest actors."
+            )
+        tables = handoff_tables(pairs, members, unobserved=unobserved_actors)
+        if not tables:
+            notes["no_handoffs"] = "No object has changed hands."
+        results[process] = tables | {NOTES: note_table(notes)}
+    return stacked(results)
+
+
+STEPS = (
+    Step(
+        handoff_network,
+        reads={
+            "actor_coverage": "int_actor_coverage",
+            "modelled_actors": "int_modelled_actors",
+            "modelled_pairs": "int_modelled_pairs",
+        },
+        settings=("unobserved_actors",),
+        writes=("handoff_models", "actor_terms", "handoff_chances"),
+        has_notes=True,
+    ),
+)

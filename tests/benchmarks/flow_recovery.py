@@ -18,8 +18,8 @@ from python_models.flow.pairs import count_pairs
 from python_models.flow.suspects import suspect_steps
 from python_models.flow.thresholds import threshold_scores
 from python_models.simulator import Noise, Workflow, experiment, random_workflow, simulate
-from tests.harness import REAL_LOGS, run, run_real
-from tests.scenarios import STEADY, as_processes, drifting_log
+from tests.support.harness import REAL_LOGS, run, run_real
+from tests.support.scenarios import STEADY, as_processes, drifting_log
 
 NOISES = {"clean": Noise()} | {
     f"{kind} {rate:.0%}": Noise(**{kind: rate})

@@ -11,15 +11,15 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
-from python_models.fate.analysis import default_limit
 from python_models.fate.clock import WEEK
 from python_models.fate.coding import Coding
 from python_models.fate.fit import fit_stays
+from python_models.fate.fitted import default_limit
 from python_models.forecast.objects import outlook
 from python_models.simulator import Edge, Workflow, random_workflow, simulate
 from python_models.survival.bins import DAY
-from tests.harness import run, run_real
-from tests.scenarios import as_processes
+from tests.support.harness import run, run_real
+from tests.support.scenarios import as_processes
 
 STAYS = """
     select *, lag(status) over path as previous_status, lag(status, 2) over path as earlier_status,

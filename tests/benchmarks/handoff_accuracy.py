@@ -12,13 +12,13 @@ from time import perf_counter
 import numpy as np
 import pandas as pd
 
-from dagster_pipeline.dbt_runner import run_dbt
-from dagster_pipeline.warehouse import open_warehouse
+from dagster_pipeline.dbt.runner import run_dbt
+from dagster_pipeline.engines.opening import open_engine
 from python_models.handoffs.analysis import network_of
 from python_models.handoffs.p1 import fit_p1, fit_p1_imputed
 from tests.benchmarks.sequence_accuracy import auc
-from tests.harness import PUBLIC_DATA, run
-from tests.scenarios import p1_network
+from tests.support.harness import PUBLIC_DATA, run
+from tests.support.scenarios import p1_network
 
 VARIANTS = {
     "plain": {},
@@ -90,8 +90,8 @@ def teams(results):
 
 def signatures(results):
     """The two dbt models from hand-offs to signatures, on generated hand-offs."""
-    with open_warehouse(results.settings, is_fresh=False) as warehouse:
-        warehouse.query("""
+    with open_engine(results.settings, is_fresh=False) as engine:
+        engine.query("""
             set memory_limit = '875MB';
             create or replace table fct_handoffs as
             select 'default' as process, 'actor ' || range % 1000000 as from_actor,

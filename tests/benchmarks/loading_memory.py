@@ -12,8 +12,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from dagster_pipeline.settings import load_settings
-from dagster_pipeline.warehouse import open_warehouse
+from dagster_pipeline.engines.opening import open_engine
+from dagster_pipeline.settings.loading import load_settings
 
 WRITE = """
 import duckdb, sys
@@ -31,10 +31,10 @@ if __name__ == "__main__":
         log = Path(folder, "log.csv")
         subprocess.run([sys.executable, "-c", WRITE, log], check=True)
         settings, began = load_settings(flags={"source": log, "out": folder}), perf_counter()
-        with open_warehouse(settings, is_fresh=True) as warehouse:
-            warehouse.load(settings, run_id="", clock=datetime.now())
+        with open_engine(settings, is_fresh=True) as engine:
+            engine.load(settings, run_id="", clock=datetime.now())
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
             print(
-                f"{log.stat().st_size / 1e9:.2f} GB, {warehouse.count('raw', 'events'):,} rows: "
+                f"{log.stat().st_size / 1e9:.2f} GB, {engine.outline('raw', 'events').row_count:,} rows: "
                 f"{perf_counter() - began:.0f} s, peak {peak:.2f} GB"
             )

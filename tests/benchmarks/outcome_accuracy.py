@@ -15,8 +15,8 @@ from scipy import special
 from python_models.outcome.evaluation import observation_table
 from python_models.outcome.pool import fit_pool, log_loss
 from python_models.value.customers import describe, fit_customers
-from tests.harness import PUBLIC_DATA, run_real
-from tests.scenarios import logit_sample
+from tests.support.harness import PUBLIC_DATA, run_real
+from tests.support.scenarios import logit_sample
 
 
 def credit_pool():

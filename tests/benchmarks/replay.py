@@ -18,7 +18,7 @@ from python_models.forecast.baselines import memoryless_move
 from python_models.outcome.pool import log_loss
 from tests.benchmarks.boosted_peer import BoostedPeer
 from tests.benchmarks.forecast_accuracy import STAYS, coded
-from tests.harness import EVENT_LOGS, PUBLIC_DATA, run, run_real
+from tests.support.harness import EVENT_LOGS, PUBLIC_DATA, run, run_real
 
 CUT_SHARES = (0.5, 0.65, 0.8)
 # The horizon in days, and the success where the log has both outcomes and time to show them.

@@ -14,8 +14,13 @@ from python_models.sequence.markov import MarkovModel, count_ngrams
 from python_models.sequence.selection import choose
 from python_models.sequence.series import score_series
 from python_models.sequence.volumes import volume_tables
-from tests.harness import PUBLIC_DATA, REAL_LOGS, run
-from tests.scenarios import as_processes, log_with_odd_paths, seasonal_entries, sequences_of_order
+from tests.support.harness import PUBLIC_DATA, REAL_LOGS, run
+from tests.support.scenarios import (
+    as_processes,
+    log_with_odd_paths,
+    seasonal_entries,
+    sequences_of_order,
+)
 
 
 def auc(scores, is_positive):

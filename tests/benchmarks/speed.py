@@ -18,7 +18,7 @@ import dagster as dg
 import duckdb
 
 from python_models.simulator import Edge, Noise, Workflow, random_workflow, simulate
-from tests.harness import COMMAND, REPOSITORY
+from tests.support.harness import COMMAND, REPOSITORY
 
 # Each peer prints the seconds that it took once its imports were done.
 PEERS = {
@@ -89,7 +89,7 @@ def tenfold(part, source):
 
 
 def parse():
-    from dagster_pipeline.dbt_runner import parsed_project
+    from dagster_pipeline.dbt.runner import parsed_project
 
     parsed_project()
 

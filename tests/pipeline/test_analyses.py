@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from python_models.simulator import Edge, Workflow, simulate, with_customers
-from tests.harness import run
-from tests.scenarios import as_processes, log_with_odd_paths
+from tests.support.harness import run
+from tests.support.scenarios import as_processes, log_with_odd_paths
 
 DEALS = Workflow(
     [

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.harness import REPOSITORY, command
+from tests.support.harness import REPOSITORY, command
 
 # Python starts up with this, and so reports any attempt to leave the process.
 NETWORK_WATCH = """

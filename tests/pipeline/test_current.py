@@ -7,7 +7,7 @@ import duckdb
 import pytest
 
 from dagster_pipeline.errors import InputError
-from tests.harness import run
+from tests.support.harness import run
 
 STEADY = "".join(f"{number},Open,,north\n" for number in range(100, 130))
 RECORDED = "select object_id, status, is_deleted, recorded_at from recorded_statuses order by all"

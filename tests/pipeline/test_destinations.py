@@ -11,15 +11,15 @@ import duckdb
 import psycopg
 import pytest
 
-from dagster_pipeline.dbt_runner import parsed_project
+from dagster_pipeline.dbt.runner import parsed_project
+from dagster_pipeline.engines.opening import open_engine
 from dagster_pipeline.errors import InputError, RunError
-from dagster_pipeline.execution import execute
+from dagster_pipeline.orchestration.execution import execute
 from dagster_pipeline.publishing import release, warehouses
 from dagster_pipeline.publishing.destinations import check_destinations
 from dagster_pipeline.sources.containers import source_files
 from dagster_pipeline.storage import files
-from dagster_pipeline.warehouse import open_warehouse
-from tests.harness import POSTGRES_PASSWORD, REPOSITORY, Results, free_port, run
+from tests.support.harness import POSTGRES_PASSWORD, REPOSITORY, Results, free_port, run
 
 PARTS = [release.HISTORY, release.DATABASE, release.REPORT, release.PARQUET, release.WAREHOUSE]
 WRITER = """
@@ -61,7 +61,7 @@ def tables():
 
 def publish(settings, **changes):
     settings = settings.model_copy(update=changes)
-    with open_warehouse(settings, is_fresh=False) as work:
+    with open_engine(settings, is_fresh=False) as work:
         release.release(work, settings, parsed_project().public_tables(), PARTS)
 
 

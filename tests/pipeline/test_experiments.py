@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from python_models.simulator import experiment
-from tests.harness import run
+from tests.support.harness import run
 
 TRUE_EDGES = {("1", "2"), ("2", "3"), ("2", "4"), ("4", "5")}
 TIED = pd.DataFrame(

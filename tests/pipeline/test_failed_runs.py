@@ -7,11 +7,11 @@ import subprocess
 import dagster as dg
 import pytest
 
-from dagster_pipeline.definitions import JOB, build_definitions
+from dagster_pipeline.engines.opening import open_engine
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.settings import load_settings
-from dagster_pipeline.warehouse import open_warehouse
-from tests.harness import COMMAND, REPOSITORY, run
+from dagster_pipeline.orchestration.graph import JOB, definitions_for
+from dagster_pipeline.settings.loading import load_settings
+from tests.support.harness import COMMAND, REPOSITORY, run
 
 ORDERS = REPOSITORY / "data" / "orders.csv"
 MOSTLY_BAD = "id,to,logtime\n" + "".join(
@@ -22,7 +22,7 @@ PUBLISHING = ["stored_history", "published_database", "report"]
 
 def materialise(settings, selection):
     """As the UI does it. Returns the failed steps' errors."""
-    definitions = build_definitions(settings, is_verbose=False)
+    definitions = definitions_for(settings, is_verbose=False)
     job = definitions.resolve_job_def(JOB)
     keys = selection.resolve(definitions.resolve_asset_graph())
     outcome = job.execute_in_process(
@@ -54,7 +54,7 @@ def test_refused_rows_are_published_by_no_route_and_the_cause_comes_first(tmp_pa
 def test_failed_dbt_test_blocks_publishing_until_it_passes(tmp_path):
     settings = run(tmp_path, ORDERS, only="flow").settings
     publishing, before = dg.AssetSelection.assets(*PUBLISHING), files_in(settings.out)
-    with open_warehouse(settings, is_fresh=False) as work:
+    with open_engine(settings, is_fresh=False) as work:
         work.connection.execute("insert into inferred.noise_rates from inferred.noise_rates")
     assert materialise(settings, dg.AssetSelection.assets("rpt_noise"))
     [error] = materialise(settings, publishing)

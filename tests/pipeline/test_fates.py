@@ -8,14 +8,15 @@ import pandas as pd
 import pytest
 from lifelines import KaplanMeierFitter
 
-from dagster_pipeline.dbt_runner import parsed_project, run_dbt
+from dagster_pipeline.dbt.runner import parsed_project, run_dbt
+from dagster_pipeline.dbt.variables import dbt_vars
+from dagster_pipeline.engines.opening import open_engine
 from dagster_pipeline.report.headlines import headlines
-from dagster_pipeline.sql import connect
-from dagster_pipeline.warehouse import open_warehouse
+from dagster_pipeline.storage.connections import connect
 from python_models.simulator import Edge, Workflow, demo, simulate
 from python_models.wording import duration
-from tests.harness import run
-from tests.scenarios import CLAIMS, as_processes, given_up
+from tests.support.harness import run
+from tests.support.scenarios import CLAIMS, as_processes, given_up
 
 SECOND = pd.Timedelta(seconds=1)
 ORDERS = demo(end=pd.Timestamp("2024-12-31").to_pydatetime())
@@ -257,14 +258,14 @@ def test_invariants_fail_when_tables_disagree(results):
         "ending_chances_add_up": "rpt_ending_chances set probability = probability / 2",
     }
     nodes = parsed_project().manifest["nodes"]
-    with open_warehouse(results.settings, is_fresh=False) as warehouse:
+    with open_engine(results.settings, is_fresh=False) as engine:
         for change in spoilt.values():
-            warehouse.query(f"update {change}")
+            engine.query(f"update {change}")
         outcomes = run_dbt(
             "test",
             [key for key, node in nodes.items() if node["name"] in spoilt],
-            variables=results.settings.dbt_vars(),
+            variables=dbt_vars(results.settings),
             folder=results.settings.work_folder,
             is_verbose=False,
         )
-    assert {each.node.name: each.status for each in outcomes} == dict.fromkeys(spoilt, "fail")
+    assert {each.name: each.status for each in outcomes} == dict.fromkeys(spoilt, "fail")

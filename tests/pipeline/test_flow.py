@@ -5,10 +5,10 @@ import re
 import pandas as pd
 import pytest
 
-from dagster_pipeline.summary import summary
+from dagster_pipeline.publishing.summary import summary
 from python_models.simulator import Edge, Noise, Workflow, random_workflow, simulate
-from tests.harness import run
-from tests.scenarios import STEADY, as_processes, drifting_log
+from tests.support.harness import run
+from tests.support.scenarios import STEADY, as_processes, drifting_log
 
 WORKFLOW = random_workflow(15, seed=1)
 CLOSING = Workflow(

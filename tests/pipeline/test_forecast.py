@@ -5,10 +5,10 @@ from datetime import datetime
 import pandas as pd
 import pytest
 
-from dagster_pipeline.dbt_runner import parsed_project
+from dagster_pipeline.dbt.runner import parsed_project
 from python_models.simulator import Attribute, Workflow, simulate
-from tests.harness import run
-from tests.scenarios import STEADY, as_processes
+from tests.support.harness import run
+from tests.support.scenarios import STEADY, as_processes
 
 AS_OF = datetime(2024, 12, 31)  # A Tuesday.
 PRIORITY = Attribute("priority", {"low": 0.5, "high": 0.5}, wait_factors={"low": 3})

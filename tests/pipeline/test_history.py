@@ -6,12 +6,13 @@ from datetime import datetime
 
 import pytest
 
-from dagster_pipeline.dbt_runner import parsed_project, run_dbt
+from dagster_pipeline.dbt.runner import parsed_project, run_dbt
+from dagster_pipeline.dbt.variables import dbt_vars
+from dagster_pipeline.engines.opening import open_engine
 from dagster_pipeline.publishing.release import DATABASE, release
-from dagster_pipeline.sql import connect
-from dagster_pipeline.summary import summary
-from dagster_pipeline.warehouse import open_warehouse
-from tests.harness import run
+from dagster_pipeline.publishing.summary import summary
+from dagster_pipeline.storage.connections import connect
+from tests.support.harness import run
 
 HOSTILE = "it's {{ 1 / 0 }} {% x %}; --"
 HEADER = f"process,id,from,to,logtime,seq,weight,owner,{HOSTILE}"
@@ -161,8 +162,8 @@ def test_published_file_holds_the_public_tables_described_and_plainly_typed(resu
 
 def test_publishing_again_does_not_grow_the_file(results):
     size = results.settings.published_database.stat().st_size
-    with open_warehouse(results.settings, is_fresh=False) as warehouse:
-        release(warehouse, results.settings, parsed_project().public_tables(), [DATABASE])
+    with open_engine(results.settings, is_fresh=False) as engine:
+        release(engine, results.settings, parsed_project().public_tables(), [DATABASE])
     assert results.settings.published_database.stat().st_size < 1.2 * size
 
 
@@ -170,13 +171,13 @@ def test_dbt_unit_and_development_tests_pass(results):
     manifest = parsed_project().manifest
     tests = [*manifest["unit_tests"]]
     tests += [key for key, node in manifest["nodes"].items() if "development" in node["tags"]]
-    with open_warehouse(results.settings, is_fresh=False):
+    with open_engine(results.settings, is_fresh=False):
         outcomes = run_dbt(
             "test",
             tests,
-            variables=results.settings.dbt_vars(),
+            variables=dbt_vars(results.settings),
             folder=results.settings.work_folder,
             is_verbose=False,
         )
     assert len(outcomes) == len(tests)
-    assert {each.node.name: each.message for each in outcomes if each.status != "pass"} == {}
+    assert {each.name: each.message for each in outcomes if each.status != "pass"} == {}

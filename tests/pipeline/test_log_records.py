@@ -7,13 +7,13 @@ from datetime import timedelta
 import pandas as pd
 import pytest
 
-from dagster_pipeline.dbt_runner import parsed_project
+from dagster_pipeline.dbt.runner import parsed_project
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.publishing.destinations import check_destinations
-from dagster_pipeline.settings import load_settings
-from dagster_pipeline.storage import format_1
-from tests.harness import REPOSITORY, run
-from tests.recorder import Recorder, table
+from dagster_pipeline.settings.loading import load_settings
+from dagster_pipeline.storage.history import format_1
+from tests.support.harness import REPOSITORY, run
+from tests.support.recorder import Recorder, table
 
 FIXTURE = REPOSITORY / "tests" / "fixtures" / "format_1"
 ORDERS = pd.read_csv(FIXTURE / "orders.csv.gz", parse_dates=["logtime"])

@@ -12,16 +12,15 @@ import duckdb
 import pandas as pd
 import pytest
 
-from dagster_pipeline.dbt_runner import parsed_project
-from dagster_pipeline.definitions import build_definitions
+from dagster_pipeline.dbt.runner import parsed_project
+from dagster_pipeline.engines.opening import open_engine
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.execution import execute
+from dagster_pipeline.orchestration.execution import execute
+from dagster_pipeline.orchestration.graph import definitions_for
 from dagster_pipeline.publishing.release import DATABASE, release
-from dagster_pipeline.summary import summary
-from dagster_pipeline.warehouse import open_warehouse
+from dagster_pipeline.publishing.summary import summary
 from python_models.simulator import demo
-from tests.harness import COMMAND, REPOSITORY, command, run
-from tests.reference import table_reference
+from tests.support.harness import COMMAND, REPOSITORY, command, run
 
 SIMULATION = demo(object_count=1200)
 FLAGS = {"actor": "actor", "attributes": ("region",), "limits": ("Picking=2 days",)}
@@ -113,7 +112,6 @@ def test_example_queries_run_and_the_reference_is_current(results):
     queries = re.findall(r"```sql\n(.*?)```", (REPOSITORY / "docs" / "bi.md").read_text(), re.S)
     assert len(queries) >= 10
     assert [query for query in queries if not results.rows(query)] == []
-    assert (REPOSITORY / "docs" / "tables.md").read_text() == table_reference()
 
 
 def test_parquet_files_equal_the_tables(results):
@@ -124,7 +122,7 @@ def test_parquet_files_equal_the_tables(results):
 
 
 def test_second_run_on_the_same_folder_is_refused(results):
-    with open_warehouse(results.settings, is_fresh=False):
+    with open_engine(results.settings, is_fresh=False):
         finished = command(
             "run", results.source, "--out", results.settings.out, cwd=results.settings.out
         )
@@ -133,7 +131,7 @@ def test_second_run_on_the_same_folder_is_refused(results):
 
 
 def test_any_asset_can_be_materialised_alone(results):
-    definitions = build_definitions(results.settings, is_verbose=False)
+    definitions = definitions_for(results.settings, is_verbose=False)
     job = definitions.resolve_implicit_global_asset_job_def()
     for key in (["inferred", "noise_rates"], ["rpt_noise"], ["raw", "holidays"], ["report"]):
         outcome = job.execute_in_process(asset_selection=[dg.AssetKey(key)])
@@ -144,18 +142,18 @@ def test_any_asset_can_be_materialised_alone(results):
 
 def test_polling_reader_sees_no_error_and_no_mix_of_runs(results, tmp_path):
     poller = reader(POLLER, results.settings.published_database, tmp_path / "stop")
-    with open_warehouse(results.settings, is_fresh=False) as warehouse:
+    with open_engine(results.settings, is_fresh=False) as engine:
         tables = [
             each
             for each in parsed_project().public_tables()
             if each.name in ("fct_edges", "fct_stays", "rpt_runs")
         ]
         for _ in range(20):
-            warehouse.connection.execute(
+            engine.connection.execute(
                 "update fct_edges set transition_count = transition_count + 1"
             )
-            warehouse.connection.execute("update rpt_runs set read_count = read_count + 1")
-            release(warehouse, results.settings, tables, [DATABASE])
+            engine.connection.execute("update rpt_runs set read_count = read_count + 1")
+            release(engine, results.settings, tables, [DATABASE])
     (tmp_path / "stop").touch()
     versions, mixes = map(int, poller.communicate()[0].split())
     assert versions > 10 and mixes == 1

@@ -7,8 +7,8 @@ from pathlib import Path
 import duckdb
 import yaml
 
-from dagster_pipeline.dbt_runner import PROJECT_FOLDER
-from tests import exports
+from dagster_pipeline.dbt.runner import PROJECT_FOLDER
+from tests.support import exports
 
 
 def test_second_project_gets_transitions_from_its_own_table(tmp_path):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.harness import PUBLIC_DATA, run, run_real
+from tests.support.harness import PUBLIC_DATA, run, run_real
 
 pytestmark = pytest.mark.public_data
 

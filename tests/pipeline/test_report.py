@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 
 from dagster_pipeline.report import build
 from python_models.simulator import demo
-from tests.browser import chromium
-from tests.harness import run
-from tests.scenarios import as_processes
+from tests.support.browser import chromium
+from tests.support.harness import run
+from tests.support.scenarios import as_processes
 
 HOSTILE = "</script><b>"
 ESCAPES = r'\N &amp; "x"'

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from dagster_pipeline.errors import InputError
-from tests.recorder import Recorder, table
+from tests.support.recorder import Recorder, table
 
 NEXT = {"New": ["Open"], "Open": ["Pending", "Solved"], "Pending": ["Solved"], "Solved": ["Closed"]}
 KINDS = [

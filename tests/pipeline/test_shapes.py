@@ -7,8 +7,8 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from tests import exports
-from tests.harness import run
+from tests.support import exports
+from tests.support.harness import run
 
 TRANSITIONS = """
     select object_id, from_status, to_status, changed_at, duration_seconds

@@ -8,8 +8,8 @@ import duckdb
 import pytest
 
 from dagster_pipeline.errors import InputError, RunError
-from dagster_pipeline.sql import spelling_key
-from tests.recorder import Recorder, table
+from dagster_pipeline.storage.spellings import spelling_key
+from tests.support.recorder import Recorder, table
 
 STATUSES = ["Open", "Pending", "Solved"]
 TICKETS = {str(key): random.Random(key).choice(STATUSES) for key in range(1, 61)}

@@ -8,11 +8,11 @@ from importlib.util import find_spec
 import pandas as pd
 import pytest
 
-from dagster_pipeline.dbt_runner import parsed_project
+from dagster_pipeline.dbt.runner import parsed_project
+from dagster_pipeline.engines.opening import open_engine
 from dagster_pipeline.errors import InputError, RunError
-from dagster_pipeline.warehouse import open_warehouse
 from python_models.simulator import demo, with_customers
-from tests.harness import free_port, run
+from tests.support.harness import free_port, run
 
 pytestmark = pytest.mark.skipif(not find_spec("pyspark"), reason="the spark extra is not installed")
 
@@ -50,13 +50,13 @@ SMALL = {"spark.sql.shuffle.partitions": "1", "spark.sql.codegen.wholeStage": "f
 QUICK_JAVA = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=256m"
 
 
-def check_shared_catalog(warehouse, settings, folder):
+def check_shared_catalog(engine, settings, folder):
     """Another folder's run, a user's table and a run of one analysis leave the rest alone."""
-    from dagster_pipeline.spark.catalog import Catalog
+    from dagster_pipeline.engines.spark.catalog import Catalog
 
-    spark, row_count = warehouse.spark, warehouse.count("raw", "events")
-    with open_warehouse(settings.model_copy(update={"out": folder / "other"}), is_fresh=True):
-        assert warehouse.count("raw", "events") == row_count
+    spark, row_count = engine.spark, engine.outline("raw", "events").row_count
+    with open_engine(settings.model_copy(update={"out": folder / "other"}), is_fresh=True):
+        assert engine.outline("raw", "events").row_count == row_count
 
     names = ("rpt_runs", "rpt_notes", "rpt_waits")
     tables = [table for table in parsed_project().public_tables() if table.name in names]
@@ -67,11 +67,11 @@ def check_shared_catalog(warehouse, settings, folder):
 
     catalog, skipped = Catalog(spark, "statusflow"), ["forecast", "outcome", "value", "handoffs"]
     before = [Counter(spark.table(catalog.name(name)).collect()) for name in names]
-    notes = spark.table(warehouse.name("rpt_notes"))
+    notes = spark.table(engine.name("rpt_notes"))
     notes.where(~notes.analysis.isin(skipped)).createOrReplaceTempView("flow_notes")
     assert spark.table("flow_notes").count() < notes.count()
     catalog.write(
-        tables, lambda name: "flow_notes" if name == "rpt_notes" else warehouse.name(name), skipped
+        tables, lambda name: "flow_notes" if name == "rpt_notes" else engine.name(name), skipped
     )
     assert all(before)
     assert [Counter(spark.table(catalog.name(name)).collect()) for name in names] == before
@@ -115,14 +115,14 @@ def test_every_public_table_equals_duckdbs(tmp_path, monkeypatch):
     columns = "row_hash, object_id, from_status, status, event_at, weight, actor, attribute_1"
     spark.read.parquet(str(tmp_path / "log.parquet")).write.saveAsTable("default.orders")
     settings = theirs.settings.model_copy(update={"source": (), "table": "default.orders"})
-    with open_warehouse(settings, is_fresh=False) as warehouse:
-        query = f"select {columns} from {warehouse.name('raw', 'events')}"
-        from_file = warehouse.query(query)
-        check_shared_catalog(warehouse, settings, tmp_path)
-        warehouse.load(settings, run_id="catalog", clock=datetime(2030, 1, 1))
-        assert Counter(warehouse.query(query)) == Counter(from_file)
+    with open_engine(settings, is_fresh=False) as engine:
+        query = f"select {columns} from {engine.name('raw', 'events')}"
+        from_file = engine.query(query)
+        check_shared_catalog(engine, settings, tmp_path)
+        engine.load(settings, run_id="catalog", clock=datetime(2030, 1, 1))
+        assert Counter(engine.query(query)) == Counter(from_file)
         # It is known as the same log, too.
-        assert warehouse.query(f"select source_key from {warehouse.name('raw', 'run')}") == [
+        assert engine.query(f"select source_key from {engine.name('raw', 'run')}") == [
             (theirs.value("select run_id from rpt_runs"),)
         ]
     spark.stop()

@@ -11,11 +11,11 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
-from dagster_pipeline.automation import FROM_COMMAND_LINE, sensors
 from dagster_pipeline.definitions import build_definitions
-from dagster_pipeline.settings import load_settings
-from tests.browser import chromium
-from tests.harness import COMMAND, REPOSITORY, Results, free_port
+from dagster_pipeline.orchestration.automation import FROM_COMMAND_LINE, sensors
+from dagster_pipeline.settings.loading import load_settings
+from tests.support.browser import chromium
+from tests.support.harness import COMMAND, REPOSITORY, Results, free_port
 
 RUNS = "{runsOrError {... on Runs {results {status tags {key}}}}}"
 
@@ -109,11 +109,12 @@ def test_sensor_fails_while_the_source_is_missing(tmp_path):
         sensor(dg.build_sensor_context())
 
 
-def test_definitions_join_a_teams_own_and_the_lineage_is_unbroken():
+def test_definitions_join_a_teams_own_and_the_lineage_is_unbroken(tmp_path):
     @dg.asset(deps=["published_database"])
     def dashboard(): ...
 
-    ours = build_definitions(load_settings(flags={"source": "log.csv"}))
+    (tmp_path / "statusflow.yml").write_text("source: log.csv")
+    ours = build_definitions(tmp_path / "statusflow.yml")
     graph = dg.Definitions.merge(ours, dg.Definitions(assets=[dashboard])).resolve_asset_graph()
     below = dg.AssetSelection.assets("source").downstream().resolve(graph)
     above = dg.AssetSelection.assets("report", "dashboard").upstream().resolve(graph)

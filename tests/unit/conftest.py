@@ -4,10 +4,10 @@ from datetime import datetime
 
 import pytest
 
-from dagster_pipeline.settings import load_settings
+from dagster_pipeline.engines.raw_tables import load_raw
+from dagster_pipeline.settings.loading import load_settings
 from dagster_pipeline.sources.inputs import open_inputs
-from dagster_pipeline.sources.load import load_raw
-from dagster_pipeline.sql import connect
+from dagster_pipeline.storage.connections import connect
 
 
 def as_csv(rows, **dialect):

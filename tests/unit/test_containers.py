@@ -8,11 +8,11 @@ import pytest
 import yaml
 
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.settings import load_settings
+from dagster_pipeline.settings.loading import load_settings
 from dagster_pipeline.sources.inputs import open_inputs
 from dagster_pipeline.sources.proposal import propose
-from tests import exports
-from tests.harness import PUBLIC_DATA, REAL_LOGS, REPOSITORY
+from tests.support import exports
+from tests.support.harness import PUBLIC_DATA, REAL_LOGS, REPOSITORY
 from tests.unit.conftest import load_path
 
 EXPECTED = sorted(exports.LOG[["id", "logtime", "to"]].itertuples(index=False, name=None))

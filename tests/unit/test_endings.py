@@ -9,7 +9,7 @@ from python_models.flow.lasting import Timing
 from python_models.flow.pairs import count_pairs
 from python_models.simulator import Edge, Workflow, simulate
 from python_models.survival.bins import wait_bin
-from tests.scenarios import CLAIMS, given_up, stays_of
+from tests.support.scenarios import CLAIMS, given_up, stays_of
 
 
 def flow_of(log, **declared):

@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from python_models.fate import rests
-from python_models.forecast.analysis import forecast
-from python_models.outcome.analysis import outcome
+from python_models.forecast.one_process import forecast
+from python_models.outcome.one_process import outcome
 from python_models.simulator import Edge, Workflow, simulate
 from python_models.survival.bins import BIN_COUNT, DAY, count_by_bin
 from python_models.survival.cure import Pace, fit_cure
-from tests.scenarios import CLAIMS, fitted, given_up
+from tests.support.scenarios import CLAIMS, fitted, given_up
 
 EVEN_PRIOR = np.full(4, 0.25)
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lifelines import AalenJohansenFitter, KaplanMeierFitter
 
-from dagster_pipeline.limits import parse_limit
+from dagster_pipeline.settings.limits import parse_limit
 from python_models.fate.clock import WEEK, WeeklyClock
 from python_models.forecast.arrivals import Arrivals
 from python_models.forecast.chain import propagate
@@ -15,7 +15,7 @@ from python_models.forecast.ledger import Ledger, layout
 from python_models.simulator import Workflow, simulate
 from python_models.survival.bins import DAY, SHARP_BOUNDS
 from python_models.survival.life_table import wait_tables
-from tests.scenarios import STEADY, fitted
+from tests.support.scenarios import STEADY, fitted
 
 
 def test_life_tables_agree_with_lifelines():

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from python_models.hmm import HiddenMarkovModel, baum_welch, forward_backward, viterbi
-from tests.harness import PUBLIC_DATA
+from tests.support.harness import PUBLIC_DATA
 
 
 @pytest.mark.public_data

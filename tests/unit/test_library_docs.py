@@ -1,6 +1,6 @@
 import doctest
 
-from tests.harness import REPOSITORY
+from tests.support.harness import REPOSITORY
 
 
 def test_library_examples_print_what_the_page_says():

@@ -9,8 +9,8 @@ import zipfile
 import pytest
 
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.settings import load_settings
-from tests.harness import REPOSITORY
+from dagster_pipeline.settings.loading import load_settings
+from tests.support.harness import REPOSITORY
 
 HEADER = b"id,to,logtime,notes\n"
 MEGABYTE = 1_000_000

@@ -4,13 +4,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from python_models.outcome.analysis import outcome
 from python_models.outcome.observations import TOO_RECENT, periods
+from python_models.outcome.one_process import outcome
 from python_models.outcome.pool import fit_pool
 from python_models.simulator import Edge, Workflow, simulate
+from python_models.steps import NOTES
 from python_models.value.chain import chain_value, future_visits, poisson_chain
 from tests.benchmarks.outcome_accuracy import credit_pool
-from tests.scenarios import CLAIMS, fitted, given_up, logit_sample
+from tests.support.scenarios import CLAIMS, fitted, given_up, logit_sample
 
 
 @pytest.mark.public_data
@@ -68,14 +69,14 @@ def test_successes_are_expected_only_of_objects_that_will_move():
     succeeded = chances.index.isin(whole["id"][whole["to"] == "Paid"])
     assert succeeded.mean() < 0.2
     assert chances.sum() == pytest.approx(succeeded.sum(), rel=0.15)
-    assert "outcome_notes" not in tables
+    assert NOTES not in tables
 
 
 def test_objects_that_are_about_to_succeed_do_not_count_as_failures_in_the_test():
     log = given_up(simulate(CLAIMS, object_count=1500, seed=0).log, "Rejected", 0.45)
     tables, _ = chances_of_success(log, {"Paid", "Rejected"}, "Paid")
     assert tables["outcome_losses"].query("status == 'Checked'")["is_success"].all()
-    assert "outcome_notes" not in tables
+    assert NOTES not in tables
 
 
 def test_base_rate_is_published_when_the_pool_does_not_beat_it():
@@ -90,7 +91,7 @@ def test_base_rate_is_published_when_the_pool_does_not_beat_it():
     is_late = log.groupby("id")["logtime"].transform("min") > "2024-09-20"
     log["to"] = log["to"].mask(is_late, log["to"].replace({"Won": "Lost", "Lost": "Won"}))
     tables, chances = chances_of_success(log, {"Won", "Lost"}, "Won")
-    assert tables["outcome_notes"]["topic"].tolist() == ["base_rate"]
+    assert tables[NOTES]["topic"].tolist() == ["base_rate"]
     assert chances.std() < 0.01 and chances.mean() == pytest.approx(0.5, abs=0.05)
 
 

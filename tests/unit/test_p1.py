@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from python_models.handoffs.analysis import handoff_tables, network_of
 from python_models.handoffs.p1 import fit_p1, fit_p1_imputed
-from tests.harness import PUBLIC_DATA
-from tests.scenarios import p1_network
+from tests.support.harness import PUBLIC_DATA
+from tests.support.scenarios import p1_network
 
 VARIANTS = [
     {},

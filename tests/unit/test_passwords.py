@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.settings import load_settings
-from dagster_pipeline.workspace import make_work_folder, remember, remembered
-from tests.harness import REPOSITORY, command
+from dagster_pipeline.settings.loading import load_settings
+from dagster_pipeline.storage.work_folder import make_work_folder, remember, remembered
+from tests.support.harness import REPOSITORY, command
 
 SECRET = "hunter2"
 ADDRESSES = [

@@ -8,7 +8,7 @@ from python_models.flow.absorption import absorption
 from python_models.sequence.markov import MarkovModel, count_ngrams
 from python_models.sequence.selection import choose
 from python_models.sequence.volumes import volume_tables
-from tests.scenarios import seasonal_entries, sequences_of_order
+from tests.support.scenarios import seasonal_entries, sequences_of_order
 
 
 def split(sequences, **columns):

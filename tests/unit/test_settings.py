@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.settings import load_settings
+from dagster_pipeline.settings.loading import load_settings, to_yaml
 
 
 def test_flags_override_the_file_whose_paths_are_relative_to_it(tmp_path):
@@ -17,7 +17,7 @@ def test_flags_override_the_file_whose_paths_are_relative_to_it(tmp_path):
 
 def test_settings_survive_being_written(tmp_path):
     settings = load_settings(flags={"source": "a: {b}.csv", "from": "it's", "empty": ("?", "~")})
-    (tmp_path / "copy.yml").write_text(settings.to_yaml())
+    (tmp_path / "copy.yml").write_text(to_yaml(settings))
     assert load_settings(tmp_path / "copy.yml") == settings
 
 

@@ -12,12 +12,10 @@ select
     topic,
     message
 from {{ ref('int_flow_notes') }}
-{% for analysis in ['flow', 'forecast', 'outcome', 'value', 'handoffs'] %}
-    union all
-    select
-        process,
-        '{{ analysis }}' as analysis,
-        topic,
-        message
-    from {{ source('inferred', analysis ~ '_notes') }}
-{% endfor %}
+union all
+select
+    process,
+    analysis,
+    topic,
+    message
+from {{ source('inferred', 'notes') }}

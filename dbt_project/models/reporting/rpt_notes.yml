@@ -5,7 +5,7 @@ models:
       - key:
           name: rpt_notes_key
           arguments: {columns: ["coalesce(process, '')", analysis, message]}
-    columns:
+    columns: &columns
       - name: process
         data_type: varchar
         description: The process that the note is about; null if it is about all.
@@ -19,3 +19,11 @@ models:
       - name: message
         data_type: varchar
         description: The note, in plain words.
+
+sources:
+  - name: inferred
+    schema: "{{ 'statusflow_' if target.type == 'spark' }}inferred"
+    tables:
+      - name: notes
+        description: What the analyses have to tell a reader of their results.
+        columns: *columns

@@ -65,9 +65,3 @@ sources:
           - {name: p50_seconds, data_type: double}
           - {name: p85_seconds, data_type: double}
           - {name: p95_seconds, data_type: double}
-      - name: flow_notes
-        description: What a reader should know of the chances of never moving.
-        columns:
-          - {name: process, data_type: varchar}
-          - {name: topic, data_type: varchar}
-          - {name: message, data_type: varchar}

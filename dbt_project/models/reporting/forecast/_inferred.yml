@@ -43,9 +43,3 @@ sources:
           - {name: done_share, data_type: double}
           - {name: finishing_count, data_type: double}
           - {name: remaining_seconds, data_type: double}
-      - name: forecast_notes
-        description: What a reader of the forecasts should know.
-        columns:
-          - {name: process, data_type: varchar}
-          - {name: topic, data_type: varchar}
-          - {name: message, data_type: varchar}

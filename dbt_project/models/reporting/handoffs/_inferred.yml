@@ -24,9 +24,3 @@ sources:
           - {name: to_actor, data_type: varchar}
           - {name: probability, data_type: double}
           - {name: size_probability, data_type: double}
-      - name: handoffs_notes
-        description: What a reader of these results should know.
-        columns:
-          - {name: process, data_type: varchar}
-          - {name: topic, data_type: varchar}
-          - {name: message, data_type: varchar}

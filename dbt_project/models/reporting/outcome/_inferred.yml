@@ -12,9 +12,3 @@ sources:
           - {name: probability_high, data_type: double}
           - {name: discount_factor, data_type: double}
           - {name: success_seconds, data_type: double}
-      - name: outcome_notes
-        description: What a reader of these results should know.
-        columns:
-          - {name: process, data_type: varchar}
-          - {name: topic, data_type: varchar}
-          - {name: message, data_type: varchar}

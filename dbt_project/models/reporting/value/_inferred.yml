@@ -10,9 +10,3 @@ sources:
           - {name: churn_probability, data_type: double}
           - {name: next_period_visits, data_type: double}
           - {name: discounted_visits, data_type: double}
-      - name: value_notes
-        description: What a reader of these results should know.
-        columns:
-          - {name: process, data_type: varchar}
-          - {name: topic, data_type: varchar}
-          - {name: message, data_type: varchar}

@@ -1,0 +1,90 @@
+"""What the dbt project declares: its models, their columns and tests, and its sources."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from dagster_pipeline.analyses import ANALYSIS_NAMES
+from dagster_pipeline.errors import RunError
+from dagster_pipeline.storage.public_tables import Column, PublicTable
+
+Node = Mapping[str, Any]  # A model, snapshot, test or source, as in dbt's manifest.json.
+CORE_GROUP = "core"  # What every analysis builds on.
+RUNS_GROUP = "runs"  # What is said of the run as a whole, and across runs.
+DEVELOPMENT_TAG = "development"  # On tests that users' runs leave out.
+
+
+@dataclass(frozen=True)
+class ParsedProject:
+    """The manifest as dbt runs it, and as plain data."""
+
+    packed: bytes
+    manifest: dict[str, Any]
+
+    def models(self) -> dict[str, Node]:
+        """The models and snapshots by name."""
+        return {node["name"]: node for node in self._nodes("model", "snapshot")}
+
+    def tests(self) -> dict[str, Node]:
+        """The data tests by name."""
+        return {node["name"]: node for node in self._nodes("test")}
+
+    def sources(self, schema: str) -> dict[str, Node]:
+        """The tables that Python writes into `raw` or `inferred`, by name."""
+        sources = self.manifest["sources"].values()
+        return {source["name"]: source for source in sources if source["source_name"] == schema}
+
+    def public_tables(self) -> list[PublicTable]:
+        """The tables that are published, in order of their names."""
+        return [
+            PublicTable(name, group_of(model), model["description"], _columns(model))
+            for name, model in sorted(self.models().items())
+            if model.get("access") == "public"
+        ]
+
+    def final_models(self) -> list[str]:
+        """The models that are published, or that `meta.is_stored` marks for the history."""
+        stored = [
+            name
+            for name, model in self.models().items()
+            if model["config"]["meta"].get("is_stored")
+        ]
+        return [*(table.name for table in self.public_tables()), *stored]
+
+    def blocking_checks(self, models: Collection[str]) -> list[str]:
+        """The names of these models' tests whose failure fails a run."""
+        return [
+            name
+            for name, test in self.tests().items()
+            if (test["attached_node"] or "").rpartition(".")[2] in models
+            and test["config"]["severity"].lower() == "error"
+            and DEVELOPMENT_TAG not in test["tags"]
+        ]
+
+    def inferred_types(self) -> dict[str, dict[str, str]]:
+        """The column types of each table that an analysis writes."""
+        return {
+            name: {column.name: column.data_type for column in _columns(source)}
+            for name, source in self.sources("inferred").items()
+        }
+
+    def _nodes(self, *kinds: str) -> list[Node]:
+        return [node for node in self.manifest["nodes"].values() if node["resource_type"] in kinds]
+
+
+def group_of(model: Node) -> str:
+    """The analysis that a model says it belongs to, or `core` or `runs`."""
+    group = model["config"]["group"]
+    if group not in (CORE_GROUP, RUNS_GROUP, *ANALYSIS_NAMES):
+        raise RunError(
+            f"The dbt model {model['name']} has the group {group}. In its YAML, set config.group "
+            f"to {CORE_GROUP}, {RUNS_GROUP} or an analysis that dagster_pipeline/analyses.py lists."
+        )
+    return group
+
+
+def _columns(node: Node) -> list[Column]:
+    return [
+        Column(column["name"], column["data_type"], column["description"])
+        for column in node["columns"].values()
+    ]

@@ -1,0 +1,20 @@
+"""The settings as dbt's vars. Users' text never goes this way, because Jinja would render it."""
+
+from typing import Any
+
+from dagster_pipeline.settings.declaration import Use
+from dagster_pipeline.settings.model import Settings
+from dagster_pipeline.settings.value_types import WEEKDAYS
+
+
+def dbt_vars(settings: Settings) -> dict[str, Any]:
+    """The settings that are declared with `Use.DBT_VAR`, and vars that follow from others."""
+    return {
+        **{field: getattr(settings, field) for field in Settings.fields_for(Use.DBT_VAR)},
+        **{f"{kind}_count": len(names) for kind, names in settings.carried_columns().items()},
+        "collapse_repeats": settings.repeats == "collapse",
+        "report_timezone": settings.local_timezone,
+        "has_pauses": bool(settings.paused),
+        "working_days": [WEEKDAYS.index(day) for day in settings.working_days],
+        "drift_days": settings.drift_days or 0,
+    }

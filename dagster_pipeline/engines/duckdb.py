@@ -1,0 +1,77 @@
+"""The default engine: the work tables are in the work folder's DuckDB database."""
+
+from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from duckdb import DuckDBPyConnection
+
+from dagster_pipeline.engines.protocol import Engine, Outline
+from dagster_pipeline.engines.raw_tables import load_raw
+from dagster_pipeline.settings.model import Settings
+from dagster_pipeline.sources.inputs import open_inputs
+from dagster_pipeline.storage.public_tables import PublicTable
+
+# The memory that a whole run gets unless `memory_gb` says otherwise.
+_LEAST_DEFAULT_GB = 1.9
+_DEFAULT_GB_PER_ROW = 6e-8
+# DuckDB overshoots its limit by about a third, and Python needs its own beside it.
+_DUCKDB_SHARE = 0.75
+_PYTHON_GB = 0.55
+_LEAST_DUCKDB_GB = 0.3
+
+
+class DuckDBEngine(Engine):
+    """dbt runs in this process and shares the open database, which spares it a checkpoint per model."""
+
+    def __init__(self, connection: DuckDBPyConnection) -> None:
+        self.connection = connection
+        self.schema_suffix = ""
+
+    def name(self, *key: str) -> str:
+        return ".".join(key)
+
+    def query(self, sql: str) -> list[tuple[Any, ...]]:
+        return self.connection.execute(sql).fetchall()
+
+    def outline(self, *key: str) -> Outline:
+        result = self.connection.execute(f"select * from {self.name(*key)} limit 0")
+        types = {name: str(data_type).lower() for name, data_type, *_ in result.description}
+        [(row_count,)] = self.query(f"select count(*) from {self.name(*key)}")
+        return Outline(row_count, types)
+
+    def read(self, *key: str) -> pd.DataFrame:
+        return self.connection.execute(f"select * from {self.name(*key)} order by all").df()
+
+    def write(self, table: str, types: Mapping[str, str], rows: pd.DataFrame) -> None:
+        columns = ", ".join(f"{name} {data_type}" for name, data_type in types.items())
+        self.connection.execute(f"create or replace table inferred.{table} ({columns})")
+        if not rows.empty:
+            finite = rows[list(types)].replace([np.inf, -np.inf], np.nan)
+            self.connection.from_df(finite).insert_into(f"inferred.{table}")
+
+    def stand_in(self, table: PublicTable) -> None:
+        self.connection.execute(f"create table {table.name} ({table.column_types})")
+
+    def load(self, settings: Settings, *, run_id: str, clock: datetime) -> Outline:
+        self._limit_memory(settings.memory_gb, row_count=0)
+        source = load_raw(self.connection, open_inputs(settings), run_id=run_id, clock=clock)
+        self._limit_memory(settings.memory_gb, self.outline("raw", "events").row_count)
+        return source
+
+    def fetch(self, models: Collection[str]) -> None:
+        """They are there already."""
+
+    def check_catalog(self, settings: Settings, tables: Sequence[PublicTable]) -> None:
+        """There is no catalog beside the published file."""
+
+    def publish_to_catalog(self, settings: Settings, tables: Sequence[PublicTable]) -> bool:
+        return False
+
+    def _limit_memory(self, memory_gb: float | None, row_count: int) -> None:
+        """Beyond its limit DuckDB spills to the work folder."""
+        total_gb = memory_gb or max(_LEAST_DEFAULT_GB, row_count * _DEFAULT_GB_PER_ROW)
+        limit_gb = max(_DUCKDB_SHARE * total_gb - _PYTHON_GB, _LEAST_DUCKDB_GB)
+        self.connection.execute(f"set memory_limit = '{limit_gb * 1000:.0f}MB'")

@@ -1,0 +1,45 @@
+"""Opening the engine that the settings name."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from dagster_pipeline.dbt.runner import parsed_project
+from dagster_pipeline.engines.duckdb import DuckDBEngine
+from dagster_pipeline.engines.protocol import Engine
+from dagster_pipeline.settings.model import Settings
+from dagster_pipeline.storage.connections import connect, remove_database
+from dagster_pipeline.storage.work_folder import make_work_folder, running
+
+
+@contextmanager
+def open_engine(settings: Settings, *, is_fresh: bool) -> Iterator[Engine]:
+    """Hold the output folder for one run. A fresh one starts without the last run's work tables."""
+    make_work_folder(settings)
+    with running(settings):
+        path = settings.work_folder / "work.duckdb"
+        if is_fresh:
+            remove_database(path)
+        os.environ["STATUSFLOW_WORK_DATABASE"] = str(path)  # For dbt's profiles.yml.
+        with connect(path) as connection:
+            # Work files are disposable, and `Drafts` flushes the others itself.
+            connection.execute("set fsync_mode = 'none'; create schema if not exists inferred")
+            engine: Engine
+            if settings.engine == "spark":
+                # Spark is an extra, which need not be installed.
+                from dagster_pipeline.engines.spark.engine import SparkEngine
+
+                engine = SparkEngine(connection, settings, is_fresh=is_fresh)
+            else:
+                engine = DuckDBEngine(connection)
+            if is_fresh:
+                _stand_in_for_skipped(engine, settings)
+            yield engine
+
+
+def _stand_in_for_skipped(engine: Engine, settings: Settings) -> None:
+    """The models about the run as a whole read empty tables of the analyses that are not run."""
+    skipped = settings.skipped_analyses
+    for table in parsed_project(settings.engine).public_tables():
+        if table.analysis in skipped:
+            engine.stand_in(table)

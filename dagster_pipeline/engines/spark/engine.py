@@ -1,0 +1,134 @@
+"""Work tables in Spark's catalog. Only small tables pass through the driver's DuckDB."""
+
+import hashlib
+import socket
+from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+
+from dagster_pipeline.engines.duckdb import DuckDBEngine
+from dagster_pipeline.engines.protocol import Engine, Outline
+from dagster_pipeline.engines.raw_tables import profile, small_tables
+from dagster_pipeline.engines.spark.catalog import Catalog
+from dagster_pipeline.engines.spark.events import event_rows, open_frame
+from dagster_pipeline.engines.spark.session import start_spark
+from dagster_pipeline.errors import InputError
+from dagster_pipeline.settings.model import Settings
+from dagster_pipeline.sources.events import check_status_count, check_weights
+from dagster_pipeline.sources.inputs import inputs_for
+from dagster_pipeline.storage.history import database as history
+from dagster_pipeline.storage.public_tables import PublicTable
+
+_SCHEMAS = ("statusflow_work", "statusflow_raw", "statusflow_inferred")
+_DIGEST_ROWS = 300_000
+# Tables with a row per object or more. The report draws on their first rows, in this order.
+_DIGEST_ORDER = {
+    "rpt_open_objects": "chase_rank nulls last",
+    "fct_variants": "variant_rank",
+    "rpt_path_anomalies": "surprise desc",
+    "rpt_customer_values": "lifetime_value desc",
+    "rpt_handoff_edges": "handoff_count desc",
+    "rpt_actors": "out_count + in_count desc",
+    "fct_bounced_objects": "detour_seconds desc",
+}
+
+
+class SparkEngine(Engine):
+    """Each output folder has three schemas of its own in the catalog."""
+
+    def __init__(
+        self, connection: DuckDBPyConnection, settings: Settings, *, is_fresh: bool
+    ) -> None:
+        self.connection = connection
+        self.local = DuckDBEngine(connection)
+        self.spark = start_spark(settings)
+        # One run at a time holds an output folder, so the schemas named after it are its alone.
+        folder = f"{socket.gethostname()}:{settings.out.resolve()}"
+        self.schema_suffix = "_" + hashlib.sha256(folder.encode()).hexdigest()[:12]
+        for schema in (name + self.schema_suffix for name in _SCHEMAS):
+            if is_fresh:
+                self.spark.sql(f"drop schema if exists {schema} cascade")
+            self.spark.sql(f"create schema if not exists {schema}")
+
+    def name(self, *key: str) -> str:
+        schema = key[0] if len(key) > 1 else "work"
+        return f"statusflow_{schema}{self.schema_suffix}.{key[-1]}"
+
+    def query(self, sql: str) -> list[tuple[Any, ...]]:
+        return [tuple(row) for row in self.spark.sql(sql).collect()]
+
+    def outline(self, *key: str) -> Outline:
+        rows = self.spark.table(self.name(*key))
+        return Outline(rows.count(), dict(rows.dtypes))
+
+    def read(self, *key: str) -> pd.DataFrame:
+        self._fetch(".".join(key), f"select * from {self.name(*key)}")
+        return self.local.read(*key)
+
+    def write(self, table: str, types: Mapping[str, str], rows: pd.DataFrame) -> None:
+        self.local.write(table, types, rows)
+        self._send(
+            self.connection.table(f"inferred.{table}").to_arrow_table(),
+            self.name("inferred", table),
+        )
+
+    def stand_in(self, table: PublicTable) -> None:
+        self.local.stand_in(table)
+        self._send(self.connection.table(table.name).to_arrow_table(), self.name(table.name))
+
+    def load(self, settings: Settings, *, run_id: str, clock: datetime) -> Outline:
+        frame, table = open_frame(self.spark, settings)
+        inputs = inputs_for([table], settings)
+        history.restore(self.connection, inputs.settings)
+        rows, events = (
+            event_rows(frame, inputs.tables[0][1], inputs.settings),
+            self.name("raw", "events"),
+        )
+        rows.where("is_wanted").write.saveAsTable(events, "parquet", "overwrite")
+        found = profile(self.query, events, settings, clock)
+        if not found.rows.count:
+            raise InputError(f"{settings.source_name} has no rows to read.")
+        check_status_count(self.query, events)
+        check_weights(self.query, events)
+        filtered_count = frame.count() - found.rows.count
+        tables = small_tables(self.connection, inputs, found, filtered_count, [], run_id)
+        tables |= {
+            name: self.connection.table(f"raw.{name}").to_arrow_table()
+            for name in history.AS_RAW.values()
+        }
+        for name, small_table in tables.items():
+            self._send(small_table, self.name("raw", name))
+        return Outline(found.rows.count + filtered_count, dict(frame.dtypes))
+
+    def fetch(self, models: Collection[str]) -> None:
+        for model in models:
+            self._fetch(model, f"select * from {self.name(model)}")
+
+    def check_catalog(self, settings: Settings, tables: Sequence[PublicTable]) -> None:
+        Catalog(self.spark, settings.warehouse_schema).check(tables)
+
+    def publish_to_catalog(self, settings: Settings, tables: Sequence[PublicTable]) -> bool:
+        catalog = Catalog(self.spark, settings.warehouse_schema)
+        catalog.write(tables, self.name, settings.skipped_analyses)
+        for table in tables:
+            order = f"order by {_DIGEST_ORDER[table.name]}" if table.name in _DIGEST_ORDER else ""
+            self._fetch(
+                table.name, f"select * from {catalog.name(table.name)} {order} limit {_DIGEST_ROWS}"
+            )
+        return True
+
+    def _fetch(self, name: str, query: str) -> None:
+        rows = self.spark.sql(query).toArrow()
+        fields = [
+            field.with_type(pa.timestamp("us")) if pa.types.is_timestamp(field.type) else field
+            for field in rows.schema
+        ]
+        self.connection.execute(f"drop table if exists {name}")
+        self.connection.from_arrow(rows.cast(pa.schema(fields))).create(name)
+
+    def _send(self, rows: pa.Table, name: str) -> None:
+        self.spark.createDataFrame(rows).coalesce(1).write.saveAsTable(name, "parquet", "overwrite")

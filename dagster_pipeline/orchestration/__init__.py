@@ -1,0 +1,1 @@
+"""Making a job of the assets, and starting it from the command line, a schedule or a sensor."""

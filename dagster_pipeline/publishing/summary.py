@@ -1,0 +1,98 @@
+"""The few lines that a run ends with, read from the published tables."""
+
+import re
+
+from duckdb import DuckDBPyConnection
+
+from dagster_pipeline.report.build import largest_first
+from dagster_pipeline.report.headlines import headlines
+from dagster_pipeline.settings.model import Settings
+from dagster_pipeline.storage.connections import connect
+from python_models.wording import counted, duration, percent
+
+_PROCESSES_SHOWN = 3
+_EDGES_SHOWN = 8
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def summary(settings: Settings) -> str:
+    with connect(settings.published_database, read_only=True) as connection:
+        lines = _rows(connection)
+        processes = largest_first(connection)
+        for process in processes[:_PROCESSES_SHOWN]:
+            lines += ["", f"Process {process}"] if len(processes) > 1 else [""]
+            for section in (_headlines, _edges, _notes):
+                lines += section(connection, process)
+        if len(processes) > _PROCESSES_SHOWN:
+            more = counted(len(processes) - _PROCESSES_SHOWN, "more process", "more processes")
+            lines += ["", f"The tables hold {more}."]
+        if notes := _notes(connection, None):
+            lines += ["", *notes]
+    is_spark = settings.engine == "spark"
+    tables = (
+        f"schema {settings.warehouse_schema} of Spark's catalog"
+        if is_spark
+        else settings.published_database
+    )
+    lines += ["", f"Report: {settings.report}", f"Tables: {tables}"]
+    return "\n".join(_CONTROL_CHARACTERS.sub(" ", line) for line in lines)
+
+
+def _rows(connection: DuckDBPyConnection) -> list[str]:
+    [run] = connection.sql("select * from rpt_runs").to_arrow_table().to_pylist()
+    fates = [f"{run['used_count']:,} used", f"{run['rejected_count']:,} rejected"]
+    others = {"repeated": "repeated", "filtered": "filtered out", "later": "dated later"}
+    fates += [
+        f"{run[f'{key}_count']:,} {say}" for key, say in others.items() if run[f"{key}_count"]
+    ]
+    lines = [
+        f"{counted(run['object_count'], 'object')} as of {run['as_of']:%Y-%m-%d %H:%M} UTC",
+        f"{counted(run['read_count'], 'row')} read: {', '.join(fates)}",
+    ]
+    reasons = connection.execute(
+        "select reason, count(*) from fct_rejected_rows group by 1 order by 2 desc, 1"
+    ).fetchall()
+    lines += [f"  {count:,}: {reason} (see fct_rejected_rows)" for reason, count in reasons]
+    if run["gap_count"]:
+        lines.append(f"  {counted(run['gap_count'], 'gap')} where the history misses a move")
+    return lines
+
+
+def _headlines(connection: DuckDBPyConnection, process: str) -> list[str]:
+    return [f"{topic}: {text}" for topic, text in headlines(connection, process)]
+
+
+def _edges(connection: DuckDBPyConnection, process: str) -> list[str]:
+    edges = connection.execute(
+        """
+        select
+            from_status || ' > ' || to_status, transition_count, share,
+            coalesce(p50_seconds, median_seconds), is_real
+        from rpt_flow_edges
+        join fct_edges using (process, from_status, to_status, transition_count)
+        left join rpt_waits using (process, from_status, to_status)
+        where process = ? order by transition_count desc, 1
+        """,
+        [process],
+    ).fetchall()
+    if not edges:
+        return ["No object has changed its status."]
+    real = [edge[:-1] for edge in edges if edge[-1]]
+    title = f"Main edges ({len(real):,} real, {len(edges) - len(real):,} from errors)"
+    width = max([len(title), *(len(edge[0]) + 2 for edge in real[:_EDGES_SHOWN])])
+    [(allows_for_open,)] = connection.execute("select count(*) > 0 from rpt_waits").fetchall()
+    wait = "median wait" if allows_for_open else "median of completed stays"
+    return ["", f"{title:<{width}}  {'moves':>9}  of exits  {wait}"] + [
+        f"  {name:<{width - 2}}  {count:>9,}  {percent(share):>8}  {duration(seconds)}"
+        for name, count, share, seconds in real[:_EDGES_SHOWN]
+    ]
+
+
+def _notes(connection: DuckDBPyConnection, process: str | None) -> list[str]:
+    notes = connection.execute(
+        "select message from rpt_notes where process is not distinct from ? order by all", [process]
+    ).fetchall()
+    warnings = connection.execute(
+        "select message from rpt_warnings where process = ? order by all", [process]
+    ).fetchall()
+    return [f"Note: {text}" for (text,) in notes] + [f"Warning: {text}" for (text,) in warnings]

@@ -1,0 +1,1 @@
+"""The settings: their declaration, their kinds of value, and reading them from flags and a file."""

@@ -1,0 +1,69 @@
+"""The public tables, and how to tell them from users' own of the same names."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from dagster_pipeline.errors import InputError
+from dagster_pipeline.storage.quoting import literal
+
+# A column that a database has now: its table's name, its own name, and its comment.
+FoundColumn = tuple[str, str | None, str | None]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    data_type: str
+    description: str
+
+
+@dataclass(frozen=True)
+class PublicTable:
+    name: str
+    analysis: str
+    description: str
+    columns: list[Column]
+
+    @property
+    def column_types(self) -> str:
+        return ", ".join(f"{column.name} {column.data_type}" for column in self.columns)
+
+    def comments(self, target: str) -> list[str]:
+        """The statements that describe it and its columns, once it exists as `target`."""
+        return [
+            f"comment on table {target} is {literal(self.description)}",
+            *(
+                f"comment on column {target}.{column.name} is {literal(column.description)}"
+                for column in self.columns
+            ),
+        ]
+
+
+def check_ownership(
+    tables: Sequence[PublicTable], found: Iterable[FoundColumn], *, place: str, setting: str
+) -> None:
+    """Refuse to replace a table or view that statusflow did not make.
+
+    Every release has written its descriptions as the columns' comments, in every kind of database.
+    One such comment marks a table as ours, so a release must leave one of each table's as it was.
+    """
+    marks = {
+        (table.name, column.name, column.description)
+        for table in tables
+        for column in table.columns
+    }
+    present = set(found)
+    taken = {name for name, _, _ in present} & {table.name for table in tables}
+    if theirs := sorted(taken - {name for name, _, _ in present & marks}):
+        raise InputError(
+            f"{place} has a table or view {theirs[0]} that statusflow did not make, and would "
+            f"replace. Rename it, or choose another {setting}."
+        )
+    # A column that an earlier release made has a comment, and one that a user added seldom has.
+    ours = {(name, column) for name, column, _ in marks}
+    for name, column, comment in sorted(present, key=str):
+        if name in taken and (name, column) not in ours and not comment:
+            raise InputError(
+                f"{place} has a column {column} in {name} that statusflow did not make, and would "
+                "empty. Move it to a table of your own."
+            )

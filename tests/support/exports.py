@@ -1,0 +1,164 @@
+"""One simulated history, written as each shape, container and system would have it.
+
+Run `python -m tests.support.exports` to rewrite the samples in data/.
+"""
+
+import gzip
+import json
+import sqlite3
+from contextlib import closing
+from xml.etree import ElementTree
+
+import duckdb
+import pandas as pd
+
+from python_models.simulator import Workflow, simulate
+from tests.support.harness import REPOSITORY
+from tests.support.scenarios import STEADY
+
+LOG = simulate(Workflow(STEADY), object_count=40, seed=5, days=30, id_prefix="T-").log
+LOG = LOG.assign(until=LOG.groupby("id")["logtime"].shift(-1), seq=range(len(LOG)))
+CREATED = LOG.groupby("id")["logtime"].transform("min")
+CODES = {"New": "1", "Work": "2", "Review": "3", "Done": "10", "Dropped": "11"}
+PLAIN = LOG[["id", "to", "logtime", "weight"]]
+
+
+def renamed(log, **columns):
+    return log[list(columns.values())].set_axis(list(columns), axis="columns")
+
+
+def with_other_fields(rows, column, value):
+    """As in a table of all fields: each status row has a twin about something else."""
+    return pd.concat(
+        [rows.assign(**{column: value}), rows.iloc[::-1].assign(**{column: "priority"})]
+    )
+
+
+def intervals():
+    rows = renamed(LOG, id="id", status="to", dbt_valid_from="logtime", dbt_valid_to="until")
+    return rows.astype(str).fillna({"dbt_valid_to": "9999-12-31 00:00:00"})
+
+
+def snapshots():
+    days = pd.date_range(LOG["logtime"].min().ceil("D"), LOG["logtime"].max().ceil("D"))
+    taken = [PLAIN[PLAIN["logtime"] <= day].groupby("id").last().assign(day=day) for day in days]
+    return renamed(pd.concat(taken).reset_index(), id="id", status="to", snapshot_date="day")
+
+
+def systems():
+    """Each preset's table."""
+    coded = LOG.replace({"from": CODES, "to": CODES}).assign(created=CREATED)
+    moves = LOG.assign(created=CREATED).dropna(subset="from")
+    return {
+        "jira-fivetran": with_other_fields(
+            renamed(coded, issue_id="id", time="logtime", value="to"), "field_id", "status"
+        ),
+        "salesforce": renamed(
+            LOG,
+            Id="seq",
+            OpportunityId="id",
+            StageName="to",
+            Amount="weight",
+            CreatedDate="logtime",
+        ),
+        "salesforce-field-history": with_other_fields(
+            renamed(
+                moves,
+                Id="seq",
+                CaseId="id",
+                OldValue="from",
+                NewValue="to",
+                CreatedDate="logtime",
+                **{"Case.CreatedDate": "created"},
+            ),
+            "Field",
+            "Status",
+        ),
+        "zendesk": with_other_fields(
+            renamed(LOG, ticket_id="id", updated="logtime", value="to"), "field_name", "status"
+        ),
+        "hubspot": renamed(coded, deal_id="id", value="to", date_entered="logtime"),
+        "servicenow": with_other_fields(
+            renamed(
+                coded.dropna(subset="from"),
+                documentkey="id",
+                oldvalue="from",
+                newvalue="to",
+                sys_created_on="logtime",
+                opened_at="created",
+            ),
+            "fieldname",
+            "state",
+        ),
+        "dbt-snapshot": intervals(),
+    }
+
+
+def jira_issues():
+    issues = []
+    for key, rows in LOG.groupby("id"):
+        times = rows["logtime"].dt.tz_localize("UTC").dt.tz_convert("America/New_York")
+        times = times.dt.strftime("%Y-%m-%dT%H:%M:%S.000%z").tolist()
+        histories = [
+            {
+                "id": str(seq),
+                "created": time,
+                "items": [{"field": "status", "fromString": old, "toString": new}],
+            }
+            for seq, time, old, new in zip(
+                rows["seq"], times, rows["from"], rows["to"], strict=True
+            )
+        ][:0:-1]
+        fields = {"created": times[0], "status": {"name": rows["to"].iloc[-1]}}
+        issues.append(
+            {
+                "key": key,
+                "fields": fields,
+                "changelog": {"total": len(histories), "histories": histories},
+            }
+        )
+    return {"startAt": 0, "issues": issues}
+
+
+def xes():
+    log = ElementTree.Element("log", xmlns="http://www.xes-standard.org/")
+    for key, rows in LOG.groupby("id"):
+        trace = ElementTree.SubElement(log, "trace")
+        ElementTree.SubElement(trace, "string", key="concept:name", value=key)
+        for status, time in zip(rows["to"], rows["logtime"], strict=True):
+            for phase, moment in (("start", time - pd.Timedelta(hours=1)), ("complete", time)):
+                event = ElementTree.SubElement(trace, "event")
+                ElementTree.SubElement(event, "string", key="concept:name", value=status)
+                ElementTree.SubElement(event, "string", key="lifecycle:transition", value=phase)
+                ElementTree.SubElement(
+                    event, "date", key="time:timestamp", value=f"{moment.isoformat()}Z"
+                )
+    return ElementTree.tostring(log)
+
+
+def write_containers(folder):
+    records = json.loads(PLAIN.to_json(orient="records", date_format="iso"))
+    PLAIN.to_csv(folder / "log.tsv", sep="\t", index=False)
+    PLAIN.to_parquet(folder / "log.parquet")
+    PLAIN.to_json(folder / "log.jsonl.gz", orient="records", lines=True, date_format="iso")
+    (folder / "log.json").write_text(json.dumps({"done": True, "records": records}, indent=1))
+    (folder / "jira.json").write_text(json.dumps(jira_issues()))
+    (folder / "log.xes.gz").write_bytes(gzip.compress(xes()))
+    with pd.ExcelWriter(folder / "log.xlsx") as workbook:
+        pd.DataFrame({"About": ["An export"]}).to_excel(workbook, sheet_name="Cover", index=False)
+        PLAIN.to_excel(workbook, sheet_name="History", startrow=2, startcol=1, index=False)
+    with closing(sqlite3.connect(folder / "log.sqlite")) as database:
+        PLAIN.to_sql("status history", database, index=False)
+    with duckdb.connect(folder / "log.duckdb") as database:
+        database.from_df(PLAIN).create("history")
+
+
+if __name__ == "__main__":
+    data = REPOSITORY / "data"
+    intervals().to_csv(data / "tickets_intervals.csv", index=False)
+    snapshots().to_csv(data / "tickets_snapshots.csv", index=False)
+    live = renamed(
+        LOG.groupby("id", as_index=False).last(), id="id", status="to", updated_at="logtime"
+    )
+    live.to_csv(data / "tickets_current.csv", index=False)
+    (data / "tickets_jira.json").write_text(json.dumps(jira_issues(), indent=1) + "\n")
