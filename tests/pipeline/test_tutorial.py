@@ -14,7 +14,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from tests.harness import COMMAND, REPOSITORY
+from tests.support.harness import COMMAND, REPOSITORY
 
 # The page's two programs, as this checkout and this environment have them.
 PROGRAMS = f"""
