@@ -24,6 +24,7 @@ class Analysis:
     builds_on: tuple[str, ...] = ()
 
     def steps(self) -> tuple["Step", ...]:
+        """Import the entry point, and return its steps."""
         return import_module(self.entry_point).STEPS
 
 

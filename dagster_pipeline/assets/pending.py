@@ -20,15 +20,19 @@ class Pending:
         connection.execute(f"create table if not exists pending_steps as select '{SOURCE}' as name")
 
     def names(self) -> set[str]:
+        """All that must still succeed."""
         return {name for (name,) in self.connection.execute("from pending_steps").fetchall()}
 
     def start_again(self, names: Iterable[str]) -> None:
+        """Forget what succeeded on earlier rows, and wait for the source and these."""
         self.connection.execute(
             "create or replace table pending_steps as select unnest(?) as name", [[SOURCE, *names]]
         )
 
     def add(self, names: Iterable[str]) -> None:
+        """Note that these are about to run."""
         self.connection.execute("insert into pending_steps select unnest(?)", [list(names)])
 
     def remove(self, names: Iterable[str]) -> None:
+        """Note that these have succeeded."""
         self.connection.execute("delete from pending_steps where name in ?", [list(names)])

@@ -31,6 +31,7 @@ class Run:
 
     @cached_property
     def pending(self) -> Pending:
+        """What must still succeed before anything may be published."""
         return Pending(self.engine.connection)
 
 

@@ -15,8 +15,8 @@ import click
 from dagster_pipeline.cli.options import SettingsCommand, settings_file
 from dagster_pipeline.cli.signals import stop_on_signals
 from dagster_pipeline.errors import InputError
+from dagster_pipeline.settings.fields import DEFAULT_OUT
 from dagster_pipeline.settings.loading import load_settings
-from dagster_pipeline.settings.model import DEFAULT_OUT
 
 _HOST = "127.0.0.1"
 _WATCH_SECONDS = 5

@@ -14,6 +14,7 @@ from dagster_pipeline.storage.quoting import literal
 
 
 def check(path: Path, tables: Sequence[PublicTable]) -> None:
+    """Refuse a file that is damaged, or in which a user's table has one of our names."""
     if not path.exists():
         return
     try:
@@ -70,8 +71,8 @@ def write(
 def _check_ownership(
     connection: DuckDBPyConnection, database: str, path: Path, tables: Sequence[PublicTable]
 ) -> None:
-    found = commented_columns(connection, database)
-    check_ownership(tables, found, place=str(path), setting="--out")
+    columns = commented_columns(connection, database)
+    check_ownership(tables, columns, place=str(path), setting="--out")
 
 
 def _is_same_run(connection: DuckDBPyConnection, present: set[str]) -> bool:

@@ -13,6 +13,7 @@ from dagster_pipeline.storage.public_tables import PublicTable
 
 
 def check_destinations(settings: Settings, tables: Sequence[PublicTable]) -> None:
+    """Refuse a run that could not publish, or that would replace something of the user's."""
     files = [settings.history_database, settings.published_database, settings.report]
     if settings.parquet:
         files += parquet.files(settings.parquet, tables)
@@ -32,6 +33,7 @@ def check_destinations(settings: Settings, tables: Sequence[PublicTable]) -> Non
 
 
 def check_report(report: Path) -> None:
+    """Refuse to replace a page that statusflow did not make."""
     if report.exists() and not is_own_report(report):
         raise InputError(
             f"statusflow did not make {report}, and would replace it. Move it, or choose another --out."
@@ -45,7 +47,7 @@ def _check_inputs_are_spared(
     # Folders, patterns and lists of files pass over statusflow's own.
     source = settings.source[0] if len(settings.source) == 1 else None
     schema, _, table = (settings.table or "").casefold().rpartition(".")
-    is_public_table = table in [each.name for each in tables]
+    is_public_table = table in [public.name for public in tables]
     replaced = set(map(Path.resolve, files))
     if settings.query or (settings.table and not is_public_table):
         replaced.discard(settings.published_database.resolve())  # Users' own tables survive there.

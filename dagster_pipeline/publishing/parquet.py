@@ -12,10 +12,12 @@ from dagster_pipeline.storage.quoting import literal
 
 
 def files(folder: Path, tables: Sequence[PublicTable]) -> list[Path]:
+    """The path of each table's file."""
     return [folder / f"{table.name}.parquet" for table in tables]
 
 
 def check(folder: Path, tables: Sequence[PublicTable]) -> None:
+    """Refuse to replace a file that statusflow did not make."""
     for file in files(folder, tables):
         if file.exists() and not is_own_parquet(file):
             raise InputError(
@@ -25,6 +27,7 @@ def check(folder: Path, tables: Sequence[PublicTable]) -> None:
 
 
 def write(database: Path, folder: Path, tables: Sequence[PublicTable], drafts: Drafts) -> None:
+    """Draft each table's file from the published database, with our mark in its metadata."""
     check(folder, tables)
     folder.mkdir(parents=True, exist_ok=True)
     key, value = PARQUET_MARK

@@ -12,10 +12,16 @@ from python_models.wording import counted, duration, percent
 
 _PROCESSES_SHOWN = 3
 _EDGES_SHOWN = 8
+_OTHER_ROWS = {
+    "repeated_count": "repeated",
+    "filtered_count": "filtered out",
+    "later_count": "dated later",
+}
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def summary(settings: Settings) -> str:
+    """The text for the terminal, with users' text unable to move its cursor."""
     with connect(settings.published_database, read_only=True) as connection:
         lines = _rows(connection)
         processes = largest_first(connection)
@@ -28,26 +34,22 @@ def summary(settings: Settings) -> str:
             lines += ["", f"The tables hold {more}."]
         if notes := _notes(connection, None):
             lines += ["", *notes]
-    is_spark = settings.engine == "spark"
-    tables = (
-        f"schema {settings.warehouse_schema} of Spark's catalog"
-        if is_spark
-        else settings.published_database
-    )
+    tables = str(settings.published_database)
+    if settings.engine == "spark":
+        tables = f"schema {settings.warehouse_schema} of Spark's catalog"
     lines += ["", f"Report: {settings.report}", f"Tables: {tables}"]
     return "\n".join(_CONTROL_CHARACTERS.sub(" ", line) for line in lines)
 
 
 def _rows(connection: DuckDBPyConnection) -> list[str]:
     [run] = connection.sql("select * from rpt_runs").to_arrow_table().to_pylist()
-    fates = [f"{run['used_count']:,} used", f"{run['rejected_count']:,} rejected"]
-    others = {"repeated": "repeated", "filtered": "filtered out", "later": "dated later"}
-    fates += [
-        f"{run[f'{key}_count']:,} {say}" for key, say in others.items() if run[f"{key}_count"]
-    ]
+    counts = [f"{run['used_count']:,} used", f"{run['rejected_count']:,} rejected"]
+    for column, words in _OTHER_ROWS.items():
+        if run[column]:
+            counts.append(f"{run[column]:,} {words}")
     lines = [
         f"{counted(run['object_count'], 'object')} as of {run['as_of']:%Y-%m-%d %H:%M} UTC",
-        f"{counted(run['read_count'], 'row')} read: {', '.join(fates)}",
+        f"{counted(run['read_count'], 'row')} read: {', '.join(counts)}",
     ]
     reasons = connection.execute(
         "select reason, count(*) from fct_rejected_rows group by 1 order by 2 desc, 1"
@@ -77,14 +79,17 @@ def _edges(connection: DuckDBPyConnection, process: str) -> list[str]:
     ).fetchall()
     if not edges:
         return ["No object has changed its status."]
-    real = [edge[:-1] for edge in edges if edge[-1]]
+    real = [
+        (name, count, share, seconds) for name, count, share, seconds, is_real in edges if is_real
+    ]
+    shown = real[:_EDGES_SHOWN]
     title = f"Main edges ({len(real):,} real, {len(edges) - len(real):,} from errors)"
-    width = max([len(title), *(len(edge[0]) + 2 for edge in real[:_EDGES_SHOWN])])
+    width = max([len(title), *(len(name) + 2 for name, *_ in shown)])
     [(allows_for_open,)] = connection.execute("select count(*) > 0 from rpt_waits").fetchall()
     wait = "median wait" if allows_for_open else "median of completed stays"
     return ["", f"{title:<{width}}  {'moves':>9}  of exits  {wait}"] + [
         f"  {name:<{width - 2}}  {count:>9,}  {percent(share):>8}  {duration(seconds)}"
-        for name, count, share, seconds in real[:_EDGES_SHOWN]
+        for name, count, share, seconds in shown
     ]
 
 

@@ -100,8 +100,8 @@ def _prepare_duckdb(
     database: DuckDBPyConnection, schema: str, tables: Sequence[PublicTable]
 ) -> None:
     database.execute(f"create schema if not exists {identifier(schema)}")
-    found = commented_columns(database, "statusflow_target", schema)
-    _make_tables(database.execute, schema, tables, found)
+    present_columns = commented_columns(database, "statusflow_target", schema)
+    _make_tables(database.execute, schema, tables, present_columns)
 
 
 def _prepare_postgres(
@@ -113,8 +113,8 @@ def _prepare_postgres(
     # Even with `if not exists`, this statement needs the right to create schemas.
     if not server.execute("select from pg_namespace where nspname = %s::name", [schema]).fetchall():
         server.execute(f"create schema {identifier(schema)}")
-    found = server.execute(_POSTGRES_COLUMNS, [schema]).fetchall()
-    _make_tables(server.execute, schema, tables, found)
+    present_columns = server.execute(_POSTGRES_COLUMNS, [schema]).fetchall()
+    _make_tables(server.execute, schema, tables, present_columns)
     unidentified = {name for (name,) in server.execute(_UNIDENTIFIED_TABLES, [schema])}
     for table in tables:
         if table.name in unidentified:
@@ -125,12 +125,12 @@ def _make_tables(
     execute: Callable[[Any], Any],
     schema: str,
     tables: Sequence[PublicTable],
-    found: Sequence[FoundColumn],
+    present_columns: Sequence[FoundColumn],
 ) -> None:
     """Create the tables and the columns that are not there yet."""
     place = f"The warehouse's schema {schema}"
-    check_ownership(tables, found, place=place, setting="--warehouse-schema")
-    present = {(table, column) for table, column, _ in found}
+    check_ownership(tables, present_columns, place=place, setting="--warehouse-schema")
+    present = {(table, column) for table, column, _ in present_columns}
     for table in tables:
         target = f"{identifier(schema)}.{table.name}"
         missing = [

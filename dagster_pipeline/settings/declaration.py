@@ -43,7 +43,7 @@ def setting(
     use: Use = Use.NONE,
     **checks: Any,
 ) -> Any:
-    """Declare a field of `Settings`.
+    """Declare a setting, as a field of `Fields`.
 
     Args:
         topic: The heading that it stands under, in `--help` and in docs/settings.md.

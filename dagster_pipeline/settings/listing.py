@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from dagster_pipeline.settings.declaration import Use
-from dagster_pipeline.settings.model import Settings, Topic
+from dagster_pipeline.settings.fields import Topic
+from dagster_pipeline.settings.model import Settings
 
 
 @dataclass(frozen=True)

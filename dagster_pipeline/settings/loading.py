@@ -9,8 +9,9 @@ from pydantic import ValidationError
 
 from dagster_pipeline.errors import InputError, nearest
 from dagster_pipeline.settings.declaration import Use
+from dagster_pipeline.settings.fields import DEFAULT_OUT
 from dagster_pipeline.settings.locations import check_holds_no_address, location, plain_path
-from dagster_pipeline.settings.model import DEFAULT_OUT, Settings
+from dagster_pipeline.settings.model import Settings
 
 _LARGEST_FILE_BYTES = 1_000_000
 

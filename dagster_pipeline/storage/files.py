@@ -15,6 +15,7 @@ from dagster_pipeline.storage.connections import attach, connect, log_of, remove
 from dagster_pipeline.storage.quoting import literal
 
 _PATIENCE_SECONDS = 10
+_RETRY_SECONDS = 0.2
 _OWNER_ONLY = 0o600
 
 
@@ -129,8 +130,8 @@ def _in_use(path: Path) -> RunError:
 
 
 def _stamps(database: Path) -> list[tuple[int, int]]:
-    found = [path.stat() for path in (database, log_of(database)) if path.exists()]
-    return [(file.st_size, file.st_mtime_ns) for file in found]
+    files = [path.stat() for path in (database, log_of(database)) if path.exists()]
+    return [(file.st_size, file.st_mtime_ns) for file in files]
 
 
 def _copy_permissions(target: Path, draft: Path) -> None:
@@ -157,4 +158,4 @@ def _rename(path: Path, target: Path) -> None:
                     f"{target} cannot be replaced. Close the program that has it open, or check "
                     "its permissions."
                 ) from None
-            time.sleep(0.2)
+            time.sleep(_RETRY_SECONDS)

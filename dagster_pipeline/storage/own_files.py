@@ -14,6 +14,7 @@ _RESULTS = ("statusflow.duckdb", "history.duckdb", "report.html")
 
 
 def is_own_report(path: Path) -> bool:
+    """Whether the page has statusflow's footer."""
     with path.open("rb") as file:
         return _REPORT_MARK in file.read(_REPORT_MARK_WITHIN)
 

@@ -12,6 +12,8 @@ FoundColumn = tuple[str, str | None, str | None]
 
 @dataclass(frozen=True)
 class Column:
+    """A column as its model's YAML declares it."""
+
     name: str
     data_type: str
     description: str
@@ -19,6 +21,8 @@ class Column:
 
 @dataclass(frozen=True)
 class PublicTable:
+    """A published table. `analysis` is its model's group."""
+
     name: str
     analysis: str
     description: str
@@ -26,6 +30,7 @@ class PublicTable:
 
     @property
     def column_types(self) -> str:
+        """Its columns as `create table` takes them."""
         return ", ".join(f"{column.name} {column.data_type}" for column in self.columns)
 
     def comments(self, target: str) -> list[str]:
@@ -40,7 +45,11 @@ class PublicTable:
 
 
 def check_ownership(
-    tables: Sequence[PublicTable], found: Iterable[FoundColumn], *, place: str, setting: str
+    tables: Sequence[PublicTable],
+    present_columns: Iterable[FoundColumn],
+    *,
+    place: str,
+    setting: str,
 ) -> None:
     """Refuse to replace a table or view that statusflow did not make.
 
@@ -52,9 +61,10 @@ def check_ownership(
         for table in tables
         for column in table.columns
     }
-    present = set(found)
+    present = set(present_columns)
     taken = {name for name, _, _ in present} & {table.name for table in tables}
-    if theirs := sorted(taken - {name for name, _, _ in present & marks}):
+    marked = {name for name, _, _ in present & marks}
+    if theirs := sorted(taken - marked):
         raise InputError(
             f"{place} has a table or view {theirs[0]} that statusflow did not make, and would "
             f"replace. Rename it, or choose another {setting}."

@@ -1,9 +1,15 @@
 from datetime import datetime
+from typing import Literal, get_origin
 
 import pytest
+from click.testing import CliRunner
 
+from dagster_pipeline.cli import main
 from dagster_pipeline.errors import InputError
+from dagster_pipeline.settings.declaration import Use
+from dagster_pipeline.settings.listing import entries_by_topic
 from dagster_pipeline.settings.loading import load_settings, to_yaml
+from dagster_pipeline.settings.model import Settings
 
 
 def test_flags_override_the_file_whose_paths_are_relative_to_it(tmp_path):
@@ -30,6 +36,8 @@ def test_settings_survive_being_written(tmp_path):
         ({"as_of": "03/04/2024"}, "2024-03-31"),
         ({"as_of": "9999-12-31"}, "outside the years 1900 to 2199"),
         ({"encoding": "klingon"}, "not an encoding"),
+        ({"only": "forcast"}, "'forcast' is not one of flow, forecast"),
+        ({"schedule": "every day"}, "not a cron expression"),
     ],
 )
 def test_wrong_setting_is_named_with_a_remedy(flags, message):
@@ -48,3 +56,21 @@ def test_wrong_setting_is_named_with_a_remedy(flags, message):
 def test_as_of_is_read_like_the_times_of_the_source(text, expected):
     settings = load_settings(flags={"source": "x", "as_of": text, "timezone": "europe/berlin"})
     assert settings.requested_as_of(datetime(2030, 1, 1)) == expected
+
+
+def test_every_flag_reaches_its_setting_and_is_in_the_help():
+    help_text = CliRunner().invoke(main, ["run", "--help"]).output
+    command = main.commands["run"]
+    for entry in (entry for entries in entries_by_topic().values() for entry in entries):
+        if entry.flag:
+            words = [entry.flag, "x"] if entry.value else [entry.flag]
+            flags = command.make_context("run", words).params
+            assert [name for name, value in flags.items() if value] == [entry.name]
+            assert f"  {entry.flag} " in help_text
+    assert "](" not in help_text and "`" not in help_text
+
+
+def test_only_numbers_and_fixed_choices_become_dbt_vars():
+    for field in Settings.fields_for(Use.DBT_VAR):
+        kind = Settings.model_fields[field].annotation
+        assert kind in (int, float, bool) or get_origin(kind) is Literal, field

@@ -8,11 +8,14 @@ from dagster_pipeline.storage.public_tables import FoundColumn, PublicTable, che
 
 
 class Catalog:
+    """The schema that `warehouse_schema` names."""
+
     def __init__(self, spark: SparkSession, schema: str) -> None:
         self.spark, self.schema = spark, schema
         self.quoted_schema = "`" + schema.replace("`", "``") + "`"
 
     def name(self, table: str) -> str:
+        """A table's full name, quoted for Spark."""
         return f"{self.quoted_schema}.{table}"
 
     def check(self, tables: Sequence[PublicTable]) -> set[str]:
@@ -21,13 +24,13 @@ class Catalog:
         listed = self.spark.sql(f"show tables in {self.quoted_schema}").collect()
         present = {row.tableName.lower() for row in listed if not row.isTemporary}
         present &= {table.name for table in tables}
-        found: list[FoundColumn] = [
+        columns: list[FoundColumn] = [
             (name, field.name, field.metadata.get("comment"))
             for name in present
             for field in self.spark.table(self.name(name)).schema
         ]
         place = f"The catalog's schema {self.schema}"
-        check_ownership(tables, found, place=place, setting="--warehouse-schema")
+        check_ownership(tables, columns, place=place, setting="--warehouse-schema")
         return present
 
     def write(

@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 _UNSUPPORTED = ("query", "lookup_table", "parquet", "warehouse", "time_format", "decimal")
+_PARQUET_START = b"PAR1"
+_USUAL_PORT = 7077
+_CONNECT_SECONDS = 5
+_DEFAULT_DRIVER_GB = 4
 _MASTER = re.compile(r"local(\[.+\])?|local-cluster\[.+\]|yarn|(spark|k8s)://.+")
 
 
@@ -43,7 +47,9 @@ def check_spark(settings: Settings) -> None:
     address = urlsplit(settings.spark_master)
     if address.scheme == "spark" and "," not in address.netloc:
         try:
-            socket.create_connection((address.hostname, address.port or 7077), timeout=5).close()
+            socket.create_connection(
+                (address.hostname, address.port or _USUAL_PORT), _CONNECT_SECONDS
+            ).close()
         except (OSError, ValueError) as error:
             raise RunError(
                 f"The Spark cluster at {settings.spark_master} cannot be reached: {error}."
@@ -51,13 +57,15 @@ def check_spark(settings: Settings) -> None:
 
 
 def _check_local_files(settings: Settings) -> None:
-    for pattern in (each for each in settings.source if "://" not in each):
-        found = [pattern] if Path(pattern).exists() else glob.glob(pattern)  # noqa: PTH207
-        if not found:
+    for pattern in settings.source:
+        if "://" in pattern:
+            continue
+        paths = [pattern] if Path(pattern).exists() else glob.glob(pattern)  # noqa: PTH207
+        if not paths:
             raise InputError(f"{pattern} does not exist.")
-        for path in filter(Path.is_file, map(Path, found)):
+        for path in filter(Path.is_file, map(Path, paths)):
             with path.open("rb") as file:
-                if file.read(4) != b"PAR1":
+                if file.read(len(_PARQUET_START)) != _PARQUET_START:
                     raise InputError(
                         f"{path} is not Parquet. The Spark engine reads Parquet, or a catalog "
                         "table given by --table."
@@ -83,7 +91,7 @@ def start_spark(settings: Settings) -> "SparkSession":
             "spark.ui.enabled": "false",
             "spark.driver.host": "127.0.0.1",
             "spark.driver.bindAddress": "127.0.0.1",
-            "spark.driver.memory": f"{1000 * (settings.memory_gb or 4):.0f}m",
+            "spark.driver.memory": f"{1000 * (settings.memory_gb or _DEFAULT_DRIVER_GB):.0f}m",
             "spark.sql.shuffle.partitions": str(os.cpu_count()),
             "spark.sql.warehouse.dir": str(home / "tables"),
             "spark.hadoop.javax.jdo.option.ConnectionURL": f"jdbc:derby:{home / 'catalog'};create=true",

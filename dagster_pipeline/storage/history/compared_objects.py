@@ -25,4 +25,5 @@ _OBJECTS = f"""
 
 
 def compare_objects(connection: DuckDBPyConnection) -> None:
+    """Make the table anew, from the history's working copy and raw.events."""
     connection.execute(_OBJECTS)

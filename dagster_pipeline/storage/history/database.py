@@ -88,6 +88,7 @@ def store(connection: DuckDBPyConnection, settings: Settings, drafts: Drafts) ->
 
 
 def set_meta(connection: DuckDBPyConnection, key: str, value: str) -> None:
+    """Set one entry of the working copy's table `meta`."""
     connection.execute("delete from history.meta where key = ?", [key])
     connection.execute("insert into history.meta values (?, ?)", [key, value])
 

@@ -27,20 +27,24 @@ class Comparison:
 
     @property
     def shared(self) -> Counter[tuple[str, str]]:
+        """The pairs of those objects that both the history and the extract hold."""
         return Counter(
             {(old, new): count for (old, new), count in self.pairs.items() if old and new}
         )
 
     @property
     def before(self) -> Counter[str]:
+        """The recorded objects by status."""
         return _totals(self.pairs, 0)
 
     @property
     def now(self) -> Counter[str]:
+        """The extract's objects by status."""
         return _totals(self.pairs, 1)
 
     @property
     def moved_count(self) -> int:
+        """The shared objects whose status differs."""
         return sum(count for (old, new), count in self.shared.items() if old != new)
 
     @property
@@ -73,44 +77,46 @@ def _totals(pairs: Mapping[Any, int], side: int) -> Counter[str]:
     return totals
 
 
-def sign_of_another_table(known: Source, source: Source, found: Comparison) -> str | None:
+def sign_of_another_table(known: Source, source: Source, comparison: Comparison) -> str | None:
     """Why this is not the recorded table, or None. Under a new name it has more to prove."""
     is_renamed = known.location != source.location
     # Daily exports differ in a date or a number.
     is_next_export = re.sub(r"\d+", "", known.location) == re.sub(r"\d+", "", source.location)
-    strangers, shared_count = found.strangers, found.shared.total()
+    strangers, shared_count = comparison.strangers, comparison.shared.total()
     examples = ", ".join(repr(status) for status, _ in strangers.most_common(2))
-    if 2 * strangers.total() > found.now.total() and (not is_next_export or _is_all_new(found)):
+    if 2 * strangers.total() > comparison.now.total() and (
+        not is_next_export or _is_all_new(comparison)
+    ):
         return f"most of its objects are in statuses that were never recorded, such as {examples}"
-    if _has_other_statuses(found):
+    if _has_other_statuses(comparison):
         return f"its statuses have given way to ones that were never recorded, such as {examples}"
-    if is_renamed and 2 * shared_count < min(found.before.total(), found.now.total()):
+    if is_renamed and 2 * shared_count < min(comparison.before.total(), comparison.now.total()):
         return "most of its ids are new"
-    if found.agreement >= _GOOD_AGREEMENT:
+    if comparison.agreement >= _GOOD_AGREEMENT:
         return None
     old_columns, columns = set(known.header), set(source.header)
     if old_columns - columns and columns - old_columns:
         return "it has other columns, and its objects have other statuses"
-    if is_next_export and found.agreement >= _BUSY_AGREEMENT:
+    if is_next_export and comparison.agreement >= _BUSY_AGREEMENT:
         return None
-    is_shuffled = found.opposed_count >= _MOST_OPPOSED * found.moved_count
-    has_few_kept = shared_count - found.moved_count < _LEAST_KEPT * shared_count
+    is_shuffled = comparison.opposed_count >= _MOST_OPPOSED * comparison.moved_count
+    has_few_kept = shared_count - comparison.moved_count < _LEAST_KEPT * shared_count
     if (is_renamed and is_shuffled) or (has_few_kept and not is_next_export):
-        return f"{found.moved_count:,} of the {shared_count:,} ids in both have another status"
+        return f"{comparison.moved_count:,} of the {shared_count:,} ids in both have another status"
     return None
 
 
-def _is_all_new(found: Comparison) -> bool:
+def _is_all_new(comparison: Comparison) -> bool:
     """A young history may see most objects reach a new status, but hardly several at once."""
-    strangers = found.strangers
+    strangers = comparison.strangers
     if len(strangers) < 2 or strangers.total() < _MANY_STRANGERS:
         return False
-    return len(found.recorded_statuses) > 1 or strangers.total() == found.now.total()
+    return len(comparison.recorded_statuses) > 1 or strangers.total() == comparison.now.total()
 
 
-def _has_other_statuses(found: Comparison) -> bool:
+def _has_other_statuses(comparison: Comparison) -> bool:
     """Two tables may both be nearly all Closed, so this counts statuses and not objects."""
-    before, now, strangers = found.before, found.now, found.strangers
+    before, now, strangers = comparison.before, comparison.now, comparison.strangers
     vanished = before.keys() - now.keys()
     if min(len(strangers), len(vanished)) < 2 or strangers.total() < _MANY_STRANGERS:
         return False

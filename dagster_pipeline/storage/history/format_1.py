@@ -30,6 +30,7 @@ _ROW_TOLERANCE = 0.01  # Rows arrive late, and are corrected.
 
 
 def old_key(settings: Settings) -> str:
+    """The key that format 1 gave the source of these settings."""
     names = ("source", "table", "query", "shape", "id", "status", "process", "where")
     text = json.dumps(
         {name: getattr(settings, name) for name in names}, separators=(",", ":"), ensure_ascii=False
@@ -91,6 +92,7 @@ def keys_of_log(connection: DuckDBPyConnection, settings: Settings, rows: Loaded
 
 
 def claim(connection: DuckDBPyConnection, old_keys: Collection[str], key: str) -> None:
+    """Give the runs and forecasts of these old keys to the source with this key."""
     for table in ("runs", "forecasts"):
         connection.execute(
             f"update history.{table} set source_key = ? where source_key in ?",

@@ -25,7 +25,7 @@ def admit(
     """Note the extract in the history, or refuse it. Returns its key and (topic, message) notes."""
     _check_columns(connection, settings)
     _check_clock(connection, source.read_at)
-    known = next((each for each in known_sources(connection) if each.is_live), None)
+    known = next((earlier for earlier in known_sources(connection) if earlier.is_live), None)
     known = known or format_1.recorded_table(connection, settings, source)
     notes: list[tuple[str, str]] = []
     if known:
@@ -92,10 +92,10 @@ def _check_table(
     statuses = connection.execute(
         f"select {STATUS_KEY} from (select distinct status from history.recorded_statuses)"
     ).fetchall()
-    found = Comparison(
+    comparison = Comparison(
         Counter({(old, new): count for old, new, count in pairs}), {name for (name,) in statuses}
     )
-    if sign := sign_of_another_table(known, source, found):
+    if sign := sign_of_another_table(known, source, comparison):
         raise InputError(
             f"{settings.history_database} is the history of {known.name}, and {source.name} now "
             f"looks like another source: {sign}. Nothing was changed. Give each source its own "

@@ -30,20 +30,11 @@ def recognise(
 ) -> str:
     """Note the log in the history, and return its key. Refuses one that has lost half its rows."""
     period = rows.period()
-    candidates = [each for each in known_sources(connection) if each.reading == source.reading]
-    candidates.sort(key=lambda each: each.location != source.location)
-    known = next(
-        (
-            each
-            for each in candidates[:_MOST_CANDIDATES]
-            if _is_same(each, _sample_of(connection, each), source, rows, period)
-        ),
-        None,
-    )
+    known = _earlier_reading(connection, source, rows, period)
     key = known.source_key if known else source.source_key
     old_keys = format_1.keys_of_log(connection, settings, rows)
     format_1.claim(connection, old_keys, key)
-    is_in_place = known.location == source.location if known else False
+    is_in_place = known is not None and known.location == source.location
     if is_in_place or format_1.old_key(settings) in old_keys:
         _check_size(connection, settings, key, rows.count)
     if period:
@@ -56,6 +47,21 @@ def recognise(
             [key, *map(list, zip(*sample, strict=True))],
         )
     return key
+
+
+def _earlier_reading(
+    connection: DuckDBPyConnection,
+    source: Source,
+    rows: LoadedRows,
+    period: tuple[datetime, datetime] | None,
+) -> Source | None:
+    """The known source that is this log. Those that were read from the same place are tried first."""
+    candidates = [known for known in known_sources(connection) if known.reading == source.reading]
+    candidates.sort(key=lambda known: known.location != source.location)
+    for known in candidates[:_MOST_CANDIDATES]:
+        if _is_same(known, _sample_of(connection, known), source, rows, period):
+            return known
+    return None
 
 
 def _sample_of(connection: DuckDBPyConnection, source: Source) -> list[Row]:

@@ -53,6 +53,7 @@ def check_loss(connection: DuckDBPyConnection, settings: Settings) -> None:
 
 
 def notes_on_loss(connection: DuckDBPyConnection) -> list[tuple[str, str]]:
+    """A (topic, message) note if any object is missing."""
     [(count,)] = connection.execute(
         "select count(*) from compared_objects where is_present is null"
     ).fetchall()

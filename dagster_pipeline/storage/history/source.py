@@ -32,6 +32,7 @@ class Source:
 
     @property
     def is_live(self) -> bool:
+        """Whether it is a table of current statuses, whose changes the history records."""
         return json.loads(self.reading)["shape"] == "current"
 
     @property
@@ -69,6 +70,7 @@ def describe(
 
 
 def key_columns(settings: Settings) -> dict[str, str]:
+    """The columns that identify an object and give its status, whatever their spelling."""
     return {role: column_key(getattr(settings, role) or "") for role in ("id", "status", "process")}
 
 
@@ -79,6 +81,7 @@ def known_sources(connection: DuckDBPyConnection) -> list[Source]:
 
 
 def save(connection: DuckDBPyConnection, source: Source) -> None:
+    """Put the source into the working copy, in place of what was known under its key."""
     values = list(asdict(source).values())
     connection.execute("delete from history.sources where source_key = ?", [source.source_key])
     connection.execute(
