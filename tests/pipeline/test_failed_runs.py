@@ -44,7 +44,7 @@ def test_refused_rows_are_published_by_no_route_and_the_cause_comes_first(tmp_pa
     settings = load_settings(flags=flags)
     [error] = materialise(settings, dg.AssetSelection.assets(*PUBLISHING))
     assert "Nothing was published" in error.message
-    everything_else = dg.AssetSelection.groups("history", "flow", "published")
+    everything_else = dg.AssetSelection.groups("core", "flow", "runs", "published")
     [error] = materialise(settings, everything_else - dg.AssetSelection.assets("rpt_runs"))
     assert "18 of 27 rows cannot be used" in error.to_string().splitlines()[0]
     assert error.cause is None
@@ -78,4 +78,4 @@ def test_plain_kill_stops_a_scripts_background_run(tmp_path):
     out = tmp_path / "statusflow_out"
     assert process.returncode == 1 and files_in(out) == {}
     with dg.DagsterInstance.from_config(str(out / ".statusflow" / "dagster")) as instance:
-        assert [each.is_finished for each in instance.get_runs()] == [True]
+        assert [stopped.is_finished for stopped in instance.get_runs()] == [True]

@@ -160,11 +160,12 @@ def test_published_file_holds_the_public_tables_described_and_plainly_typed(resu
     assert tags["storage_version"].startswith("v1.0.0")
 
 
-def test_publishing_again_does_not_grow_the_file(results):
-    size = results.settings.published_database.stat().st_size
-    with open_engine(results.settings, is_fresh=False) as engine:
-        release(engine, results.settings, parsed_project().public_tables(), [DATABASE])
-    assert results.settings.published_database.stat().st_size < 1.2 * size
+def test_publishing_again_does_not_grow_the_file(results, tmp_path):
+    settings = results.copied_to(tmp_path).settings
+    size = settings.published_database.stat().st_size
+    with open_engine(settings, is_fresh=False) as engine:
+        release(engine, settings, parsed_project().public_tables(), [DATABASE])
+    assert settings.published_database.stat().st_size < 1.2 * size
 
 
 def test_dbt_unit_and_development_tests_pass(results):

@@ -52,6 +52,11 @@ def results(tmp_path_factory):
         return run(folder, pd.concat([SIMULATION.log, spoilt]), **FLAGS, parquet=folder / "files")
 
 
+@pytest.fixture
+def copy(results, tmp_path):
+    return results.copied_to(tmp_path)
+
+
 def reader(script, *arguments):
     process = subprocess.Popen(
         [sys.executable, "-c", script, *arguments],
@@ -101,14 +106,37 @@ def test_jump_in_rejected_rows_warns_and_is_a_failed_check_in_the_run_history(re
             runs[0].run_id, of_type=dg.DagsterEventType.ASSET_CHECK_EVALUATION
         )
     checks = [event.dagster_event.event_specific_data for event in events]
-    assert [each.is_success for each in runs] == [True, True]
-    assert {(each.check_name, each.severity.value) for each in checks if not each.passed} == {
+    assert [past.is_success for past in runs] == [True, True]
+    assert {(check.check_name, check.severity.value) for check in checks if not check.passed} == {
         ("rejected_rows_are_steady", "WARN"),
         ("source_is_fresh", "WARN"),
     }
 
 
-def test_example_queries_run_and_the_reference_is_current(results):
+def test_lineage_has_every_tables_columns_and_size_and_names_the_source(results):
+    graph = definitions_for(results.settings).resolve_asset_graph()
+    source, stays = dg.AssetKey("source"), dg.AssetKey("fct_stays")
+    tables = [
+        key for key in graph.materializable_asset_keys if graph.get(key).group_name != "published"
+    ]
+    with dg.DagsterInstance.from_config(str(results.settings.work_folder / "dagster")) as instance:
+        events = instance.get_latest_materialization_events(tables)
+        [observed] = instance.fetch_observations(source, limit=1).records
+    shown = {key: events[key].asset_materialization.metadata for key in tables}
+    shown[source] = observed.asset_observation.metadata
+    sizes = {key: metadata["dagster/row_count"].value for key, metadata in shown.items()}
+    columns = {
+        key: [column.name for column in metadata["dagster/column_schema"].schema.columns]
+        for key, metadata in shown.items()
+    }
+    assert len(tables) > 100 and all(columns.values())
+    assert (sizes[source], columns[source]) == (len(SIMULATION.log) + 400, list(SIMULATION.log))
+    published = results.frame("from fct_stays")
+    assert (sizes[stays], columns[stays]) == (len(published), list(published))
+    assert graph.get(source).metadata["name"] == "log.csv"
+
+
+def test_example_queries_run(results):
     queries = re.findall(r"```sql\n(.*?)```", (REPOSITORY / "docs" / "bi.md").read_text(), re.S)
     assert len(queries) >= 10
     assert [query for query in queries if not results.rows(query)] == []
@@ -130,8 +158,8 @@ def test_second_run_on_the_same_folder_is_refused(results):
     assert "Another run is writing to" in finished.stderr
 
 
-def test_any_asset_can_be_materialised_alone(results):
-    definitions = definitions_for(results.settings, is_verbose=False)
+def test_any_asset_can_be_materialised_alone(copy):
+    definitions = definitions_for(copy.settings, is_verbose=False)
     job = definitions.resolve_implicit_global_asset_job_def()
     for key in (["inferred", "noise_rates"], ["rpt_noise"], ["raw", "holidays"], ["report"]):
         outcome = job.execute_in_process(asset_selection=[dg.AssetKey(key)])
@@ -140,44 +168,48 @@ def test_any_asset_can_be_materialised_alone(results):
         ]
 
 
-def test_polling_reader_sees_no_error_and_no_mix_of_runs(results, tmp_path):
-    poller = reader(POLLER, results.settings.published_database, tmp_path / "stop")
-    with open_engine(results.settings, is_fresh=False) as engine:
+def test_polling_reader_sees_no_error_and_no_mix_of_runs(copy, tmp_path):
+    poller = reader(POLLER, copy.settings.published_database, tmp_path / "stop")
+    with open_engine(copy.settings, is_fresh=False) as engine:
         tables = [
-            each
-            for each in parsed_project().public_tables()
-            if each.name in ("fct_edges", "fct_stays", "rpt_runs")
+            table
+            for table in parsed_project().public_tables()
+            if table.name in ("fct_edges", "fct_stays", "rpt_runs")
         ]
         for _ in range(20):
             engine.connection.execute(
                 "update fct_edges set transition_count = transition_count + 1"
             )
             engine.connection.execute("update rpt_runs set read_count = read_count + 1")
-            release(engine, results.settings, tables, [DATABASE])
+            release(engine, copy.settings, tables, [DATABASE])
     (tmp_path / "stop").touch()
     versions, mixes = map(int, poller.communicate()[0].split())
     assert versions > 10 and mixes == 1
 
 
-def test_source_that_lost_most_of_its_rows_replaces_nothing(results):
-    before = results.settings.published_database.read_bytes(), stored(results)
-    with pytest.raises(InputError, match="lost most of its rows"):
-        run(results.source.parent, SIMULATION.log[:2000], **FLAGS)
-    assert (results.settings.published_database.read_bytes(), stored(results)) == before
-    SIMULATION.log.to_csv(results.source, index=False)
+def test_source_that_lost_most_of_its_rows_replaces_nothing(copy):
+    before = copy.settings.published_database.read_bytes(), stored(copy)
+    whole = copy.source.read_bytes()  # The loss must be in the same place, so the file is shared.
+    try:
+        SIMULATION.log[:2000].to_csv(copy.source, index=False)
+        with pytest.raises(InputError, match="lost most of its rows"):
+            execute(copy.settings)
+    finally:
+        copy.source.write_bytes(whole)
+    assert (copy.settings.published_database.read_bytes(), stored(copy)) == before
 
 
-def test_kill_at_any_stage_leaves_whole_results_and_needs_no_clean_up(results):
-    arguments = [*COMMAND, "run", results.source, "--out", results.settings.out, "--only", "flow"]
+def test_kill_at_any_stage_leaves_whole_results_and_needs_no_clean_up(copy):
+    arguments = [*COMMAND, "run", copy.source, "--out", copy.settings.out, "--only", "flow"]
     for stage in ("Reading", "Counting", "Finding", "Building", "Publishing"):
-        before = stored(results)
+        before = stored(copy)
         with subprocess.Popen(
             arguments, stderr=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True
         ) as process:
             assert any(stage in line for line in process.stderr)
             process.send_signal(signal.SIGKILL)
-        assert results.value("select count(*) from rpt_objects") == 1200
-        assert stored(results) in (before, (before[0] + 1, before[1]))
+        assert copy.value("select count(*) from rpt_objects") == 1200
+        assert stored(copy) in (before, (before[0] + 1, before[1]))
     assert subprocess.run(arguments, capture_output=True).returncode == 0
 
 
@@ -186,20 +218,29 @@ def test_full_disk_leaves_whole_results(results, tmp_path):
     if os.geteuid() or subprocess.run([*mount, "size=200m"], capture_output=True).returncode:
         pytest.skip("a small disk cannot be mounted here")
     try:
-        own = run(tmp_path, results.source, only="flow")
-        before = own.settings.published_database.read_bytes()
+        on_small_disk = run(tmp_path, results.source, only="flow")
+        before = on_small_disk.settings.published_database.read_bytes()
         used = os.statvfs(tmp_path)
         subprocess.run(
             [*mount, f"remount,size={(used.f_blocks - used.f_bfree) * used.f_bsize + 3_000_000}"],
             check=True,
         )
         finished = command(
-            "run", own.source, "--out", own.settings.out, "--only", "flow", cwd=tmp_path
+            "run",
+            on_small_disk.source,
+            "--out",
+            on_small_disk.settings.out,
+            "--only",
+            "flow",
+            cwd=tmp_path,
         )
         assert finished.returncode == 1 and "Traceback" not in finished.stderr
         assert "Error: The disk is full" in finished.stderr
-        assert own.settings.published_database.read_bytes() == before and stored(own)[0] >= 1
+        assert (
+            on_small_disk.settings.published_database.read_bytes() == before
+            and stored(on_small_disk)[0] >= 1
+        )
         subprocess.run([*mount, "remount,size=200m"], check=True)
-        execute(own.settings)
+        execute(on_small_disk.settings)
     finally:
         subprocess.run(["umount", "--lazy", tmp_path], check=True)

@@ -1,5 +1,6 @@
 """Running statusflow as a user would, for tests and benchmarks."""
 
+import shutil
 import socket
 import subprocess
 import sys
@@ -47,6 +48,11 @@ class Results:
     @property
     def source(self):
         return Path(self.settings.source[0])
+
+    def copied_to(self, folder):
+        """A copy of the output folder, work files and all, that a test may spoil."""
+        shutil.copytree(self.settings.out, folder / "out")
+        return Results(self.settings.model_copy(update={"out": folder / "out", "parquet": None}))
 
     def rows(self, query, *parameters):
         with connect(self.settings.published_database, read_only=True) as connection:
