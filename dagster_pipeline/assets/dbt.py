@@ -1,12 +1,13 @@
 """dbt's models as assets, and its tests as their checks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import dagster as dg
-from dagster_dbt import dbt_assets
+from dagster_dbt import DagsterDbtTranslator, DbtProject, dbt_assets
 
 from dagster_pipeline.assets.metadata import content_metadata, outline_metadata
+from dagster_pipeline.assets.notes import with_notes_of_steps
 from dagster_pipeline.assets.run import RESOURCE, Run, within_run
 from dagster_pipeline.dbt.internals import NodeResult, without_dbt_variables
 from dagster_pipeline.dbt.manifest import DEVELOPMENT_TAG, Node, ParsedProject
@@ -18,6 +19,13 @@ from dagster_pipeline.errors import RunError
 _FIRST_STAGE_MODEL = "fct_stays"  # The invocation that builds it is the one that reads the log.
 
 
+class _Translator(DagsterDbtTranslator):
+    def get_asset_spec(
+        self, manifest: Mapping[str, Any], unique_id: str, project: DbtProject | None
+    ) -> dg.AssetSpec:
+        return with_notes_of_steps(super().get_asset_spec(manifest, unique_id, project))
+
+
 def dbt_models(project: ParsedProject) -> dg.AssetsDefinition:
     """One definition, which Dagster splits into several invocations around the Python assets."""
     with without_dbt_variables():
@@ -25,6 +33,7 @@ def dbt_models(project: ParsedProject) -> dg.AssetsDefinition:
         @dbt_assets(
             manifest=project.manifest,
             exclude=f"tag:{DEVELOPMENT_TAG}",
+            dagster_dbt_translator=_Translator(),
             required_resource_keys={RESOURCE},
         )
         def statusflow_dbt(context: dg.AssetExecutionContext) -> Iterator[Any]:

@@ -1,18 +1,21 @@
-"""The notes of the analyses' steps, gathered into the one table that `rpt_notes` reads."""
+"""The notes of the analyses' steps, which dbt reads as the one table `inferred.notes`.
 
-from collections.abc import Sequence
+Each step's notes are an asset of their own. No further asset joins them, because Dagster would
+start dbt once more for what comes after it. Instead each step rewrites the joined table.
+"""
 
 import dagster as dg
 import pandas as pd
 
-from dagster_pipeline.assets.metadata import outline_metadata
-from dagster_pipeline.assets.run import RESOURCE, Run, within_run
-from dagster_pipeline.dbt.manifest import RUNS_GROUP, ParsedProject
+from dagster_pipeline.analyses import ANALYSES
+from dagster_pipeline.assets.run import Run
+from dagster_pipeline.dbt.manifest import ParsedProject
 from dagster_pipeline.engines.duckdb import DuckDBEngine
 from dagster_pipeline.engines.protocol import Outline
 from python_models.steps import NOTES, Step
 
-_ALL_NOTES = dg.AssetKey(["inferred", NOTES])
+_JOINED = dg.AssetKey(["inferred", NOTES])
+_STEP_TABLE_PREFIX = "notes_of_"
 
 
 def notes_key(step: Step) -> dg.AssetKey:
@@ -20,41 +23,22 @@ def notes_key(step: Step) -> dg.AssetKey:
     return dg.AssetKey([NOTES, step.name])
 
 
+def with_notes_of_steps(model: dg.AssetSpec) -> dg.AssetSpec:
+    """Make a dbt model that reads the joined table depend on each step's notes instead."""
+    others = [dep for dep in model.deps if dep.asset_key != _JOINED]
+    if len(others) == len(list(model.deps)):
+        return model
+    steps = [step for analysis in ANALYSES for step in analysis.steps() if step.has_notes]
+    return model.replace_attributes(deps=[*others, *map(notes_key, steps)])
+
+
 def write_notes(
     run: Run, project: ParsedProject, analysis: str, step: Step, notes: pd.DataFrame
 ) -> Outline:
-    """Keep one step's notes in the work folder's database, whichever the engine is."""
-    local, table = DuckDBEngine(run.engine.connection), _local_table(step)
-    local.write(table, project.inferred_types()[NOTES], notes.assign(analysis=analysis))
-    return local.outline("inferred", table)
-
-
-def gathered_notes(project: ParsedProject, steps: Sequence[Step]) -> dg.AssetsDefinition:
-    """The asset that joins the notes of those of these steps that have run."""
-    noting = [step for step in steps if step.has_notes]
-    source = project.sources("inferred")[NOTES]
-
-    @dg.asset(
-        key=_ALL_NOTES,
-        deps=[notes_key(step) for step in noting],
-        description=source["description"],
-        group_name=RUNS_GROUP,
-        kinds={"python"},
-        required_resource_keys={RESOURCE},
-    )
-    def gather_notes(context: dg.AssetExecutionContext) -> dg.MaterializeResult:
-        with within_run(context) as run:
-            local = DuckDBEngine(run.engine.connection)
-            written = {name for (name,) in local.query("show tables from inferred")}
-            tables = [table for table in map(_local_table, noting) if table in written]
-            parts = [local.read("inferred", table) for table in tables]
-            notes = pd.concat(parts) if parts else pd.DataFrame()
-            run.engine.write(NOTES, project.inferred_types()[NOTES], notes)
-            outline = run.engine.outline(*_ALL_NOTES.path)
-            return dg.MaterializeResult(metadata=outline_metadata(outline, source))
-
-    return gather_notes
-
-
-def _local_table(step: Step) -> str:
-    return f"notes_of_{step.name}"
+    """Replace one step's notes, and join them with those of the other steps that have run."""
+    local, types = DuckDBEngine(run.engine.connection), project.inferred_types()[NOTES]
+    local.write(_STEP_TABLE_PREFIX + step.name, types, notes.assign(analysis=analysis))
+    tables = [name for (name,) in local.query("show tables from inferred")]
+    parts = [local.read("inferred", name) for name in tables if name.startswith(_STEP_TABLE_PREFIX)]
+    run.engine.write(NOTES, types, pd.concat(parts, ignore_index=True))
+    return Outline(len(notes), types)

@@ -7,7 +7,6 @@ import dagster as dg
 
 from dagster_pipeline.analyses import ANALYSES
 from dagster_pipeline.assets.dbt import dbt_models
-from dagster_pipeline.assets.notes import gathered_notes
 from dagster_pipeline.assets.published import published_results
 from dagster_pipeline.assets.run import RESOURCE, Run
 from dagster_pipeline.assets.source import most_rows_are_usable, raw_tables, source_spec
@@ -56,7 +55,6 @@ def _assets(settings: Settings) -> list[dg.AssetsDefinition]:
         raw_tables(project),
         dbt_models(project),
         *(step_assets(project, analysis, step) for analysis, step in steps),
-        gathered_notes(project, [step for _, step in steps]),
         published_results(project, settings),
     ]
 
