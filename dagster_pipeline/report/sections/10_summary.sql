@@ -15,7 +15,9 @@ select message from rpt_warnings where process = $process order by kind;
 select
     *,
     (
-        select count(*) from rpt_open_objects where process = $process and is_overdue and not is_stuck
+        select count(*)
+        from rpt_open_objects
+        where process = $process and is_overdue and not is_stuck
     ) as active_overdue_count
 from rpt_run_history
 semi join rpt_runs using (as_of)

@@ -1,150 +1,236 @@
-const METHODS = [
-  ["noise_aware", "noise-aware (recommended)"],
-  ["visits", "share of visits"],
-  ["outflow", "share of outflow"],
-  ["inflow", "share of inflow"],
-  ["total", "share of all moves"],
-];
+// The map's controls, and the choice of edges to draw. 21_flow_graph.js says how each one looks.
+
+// Graphviz is slow, and the map unreadable, beyond these.
 const MOST_EDGES_DRAWN = 150;
-const VIOLATION = "#cc1f86";
-const sameEdge = (edge) => (other) => other.from_status === edge.from_status && other.to_status === edge.to_status;
-const waitRamp = d3.interpolateRgbBasis(["#7db9de", "#8e9aa6", "#e69f00", "#a63a00"]);
+const MOST_NOISE_EDGES_DRAWN = 60;
+// The map opens with its backbone and some notable edges: about this many edges in all, but with
+// room for a few notable ones however large the backbone is.
+const OPENING_EDGE_COUNT = 22;
+const LEAST_ROOM_FOR_NOTABLE_EDGES = 4;
+// An edge is notable if it has this share of the busiest one's moves, or is not in the schema.
+const NOTABLE_EDGE_SHARE = 0.01;
 
-// Each status's busiest way in and out comes first, so that less detail never cuts one off.
-function byImportance(edges) {
-  const sorted = d3.sort(edges, (edge) => -edge.transition_count);
-  const first = (key) => [...d3.group(sorted.filter((edge) => edge.from_status !== edge.to_status), (edge) => edge[key]).values()].map(([edge]) => edge);
-  const backbone = new Set([...first("from_status"), ...first("to_status")]);
-  return [[...sorted.filter((edge) => backbone.has(edge)), ...sorted.filter((edge) => !backbone.has(edge))], backbone.size];
-}
-
-function heldIn(status) {
-  if (status.is_terminal) return `${count(status.current_count)} ended`;
-  const ended = status.current_count - status.open_count;
-  return `${count(status.open_count)} open` + (status.stuck_count ? ` (${count(status.stuck_count)} stuck)` : "") + (ended ? `, ${count(ended)} ended` : "");
-}
-
-function flowGraph(data, edges, view, waitColour, onChoose) {
-  const size = (edge) => Math.abs(edge[view.width] ?? 0);
-  const [largest, busiest] = [d3.max(edges, size) || 1, d3.max(edges, (edge) => edge.transition_count)];
-  const named = new Set(edges.flatMap((edge) => [edge.from_status, edge.to_status]));
-  const statuses = d3.sort(data.statuses.filter((status) => named.has(status.status)), (status) => -status.start_share, (status) => -status.visit_count);
-  const [START, END] = [Symbol(), Symbol()];
-  const cap = (name, label, fillcolor) => ({ name, attributes: { label, fillcolor, shape: "circle", style: "filled", color: "none", fontcolor: "white", fontsize: 10, margin: 0, width: 0.48, fixedsize: true } });
-  const tie = (tail, head, weight) => ({ tail, head, attributes: { style: "dashed", color: "#9aa6b2", arrowsize: 0.6, weight, len: 1.2 } });
-  const endings = statuses.filter((status) => status.is_terminal || status.is_late_ending);
-  const isLayered = view.layout === "dot";
-  return {
-    engine: view.layout,
-    attributes: isLayered ? {} : { mode: "KK", overlap: "prism", sep: "+22", splines: "curved", maxiter: 20000 },
-    nodes: [
-      cap(START, "Start", COLOUR.blue),
-      ...statuses.map((status) => ({
-        name: status.status,
-        title: `${status.status}: ${counted(status.visit_count, "visit")}`,
-        attributes: {
-          label: graphLabel(...wrapped(status.status, 20), heldIn(status)),
-          ...(status.is_terminal && { fillcolor: "#e4e7ea", color: "#5b6775" }),
-          ...(status.is_bottleneck && { fillcolor: "#fbe3d4", color: COLOUR.red, penwidth: 2 }),
-        },
-      })),
-      ...(endings.length ? [cap(END, "End", "#3d4752")] : []),
-    ],
-    edges: [
-      ...statuses.filter((status) => status.is_initial).map((status) => tie(START, status.status, Math.ceil(20 * status.start_share))),
-      ...edges.map((edge) => {
-        const [isKept, isViolation, share] = [edge.kept_by.includes(view.method), edge.is_declared === false, size(edge) / largest];
-        const label = graphLabel(...[`${isViolation ? "✕ " : ""}${amount(edge[view.width] ?? 0)}`, duration(edge.median_seconds)].map((line) => `\u00a0\u00a0${line}\u00a0`));
-        return {
-          tail: edge.from_status, head: edge.to_status, title: `${edgeName(edge)}: ${counted(edge.transition_count, "move")}, ${duration(edge.median_seconds)}`, onChoose: () => onChoose(edge),
-          attributes: {
-            ...(isKept && isLayered && { label }),  // Only the layered layout makes room for labels.
-            class: `${isKept ? "kept" : "noise"}${isViolation ? " violation" : ""}`,
-            color: isViolation ? VIOLATION : isKept ? waitColour(edge.median_seconds ?? 0) : "#aab3bd",
-            fontcolor: isViolation ? VIOLATION : COLOUR.ink,
-            style: isKept ? "solid" : "dotted",
-            penwidth: 1 + 6 * share ** 0.7, arrowsize: 0.75 - 0.3 * share ** 0.5,
-            weight: 1 + Math.round((30 * edge.transition_count) / busiest),
-            // Kamada-Kawai wants lengths: inverse frequency, softened so that rare edges stay on the page.
-            len: 1.1 * Math.min(busiest / edge.transition_count, 200) ** 0.2,
-            constraint: isKept,
-          },
-        };
-      }),
-      ...endings.map((status) => tie(status.status, END, 1)),
-    ],
-  };
-}
-
-function edgeDetails(data, edge, method) {
-  const curve = data.curves.find((each) => each.method === method && sameEdge(edge)(each));
-  const bins = data.wait_bins.find(sameEdge(edge));
-  const examples = data.examples.find(sameEdge(edge));
-  return [
-    h("h3", edgeName(edge)),
-    h("p", edge.is_real ? tag("good", "real") : tag("bad", "noise"), " ", edge.is_declared === false && tag("warn", "not in the schema")),
-    h("p", `${counted(edge.transition_count, "move")}; recording errors alone would make ${edge.expected_noise_count < 0.5 ? "none" : `about ${count(edge.expected_noise_count)}`}. `,
-      `It is ${percent(edge.real_probability)} likely to be real.`),
-    edge.is_real && h("p", bold(percent(edge.share)), ` of moves out of ${edge.from_status} go this way (${percent(edge.share_low)} to ${percent(edge.share_high)}).`),
-    part("How often it is taken", `${method === "noise_aware" ? `Per visit to ${edge.from_status}, open ones included. ` : ""}The higher the curve, the likelier that rate.`,
-      curve ? posteriorChart(curve, [], { isKept: edge.kept_by.includes(method) }) : empty("Curves are drawn for the busiest edges, where the method gives one.")),
-    part("Wait before the move", `Half within ${duration(edge.median_seconds)}, 90% within ${duration(edge.p90_seconds)}${edge.allows_for_open ? "" : ", of completed stays"}.`,
-      bins && waitHistogram(bins.bins, edge.median_seconds)),
-    examples && part("Latest examples", null, h("p.examples", examples.latest.join(", "))),
-  ];
-}
+section("flow", "How work flows", (data) => [
+  data.edges.length
+    ? flowMap(data)
+    : empty("No object has changed its status, so there is no flow to draw."),
+  commonestPaths(data),
+]);
 
 function flowMap(data) {
-  const view = { method: "noise_aware", width: "transition_count", layout: "dot", showsNoise: false, detail: null, edge: null };
-  const [canvas, details, shown] = [h("div.canvas"), h("aside"), h("span.hint")];
-  const waits = data.edges.filter((edge) => edge.is_real).map((edge) => Math.max(edge.median_seconds ?? 0, 60));
-  const slowest = Math.max(d3.max(waits) ?? 0, 120);
-  const quickest = Math.min(Math.max(d3.min(waits) ?? 0, slowest / 300), slowest / 2);
-  const scale = d3.scaleSequentialLog([quickest, slowest], waitRamp).clamp(true);
-  const slider = h("input", { type: "range", name: "detail", onchange: () => update({ detail: +slider.value }) });
-  const choose = (edge) => details.replaceChildren(h("div", edgeDetails(data, (view.edge = edge), view.method)));
+  // What the reader has picked. `edgeCount` and `edge` are null until they pick one.
+  const view = {
+    method: DEFAULT_METHOD,
+    widthColumn: "transition_count",
+    layout: "dot",
+    showsNoise: false,
+    edgeCount: null,
+    edge: null,
+  };
+  const waitScale = waitColourScale(data.edges);
+  const canvas = element("div.canvas");
+  const details = element("aside");
+  const caption = element("span.hint");
+  const onchange = () => update({ edgeCount: Number(slider.value) });
+  const slider = element("input", { type: "range", name: "detail", onchange });
+
+  function showDetails(edge) {
+    view.edge = edge;
+    details.replaceChildren(element("div", edgeDetails(data, edge, view.method)));
+  }
 
   function update(change) {
     Object.assign(view, change);
-    const [kept, least] = byImportance(data.edges.filter((edge) => edge.kept_by.includes(view.method)));
-    const notable = kept.slice(least).filter((edge) => edge.transition_count >= 0.01 * kept[0].transition_count || edge.is_declared === false).length;
-    const most = Math.min(kept.length, MOST_EDGES_DRAWN);
-    const drawn = kept.slice(0, Math.min(most, view.detail ?? least + Math.min(notable, Math.max(22 - least, 4))));
-    const noise = data.edges.filter((edge) => !edge.kept_by.includes(view.method));
-    const extra = view.showsNoise ? d3.sort(noise, (edge) => -edge.transition_count).slice(0, 60) : [];
-    Object.assign(slider, { min: Math.min(least, most), max: most, value: drawn.length, disabled: least >= most });
-    shown.textContent = `Showing ${count(drawn.length)} of ${count(kept.length)} edges` + (extra.length ? ` and ${count(extra.length)} of ${count(noise.length)} dropped` : "");
-    if (drawn.length + extra.length) drawGraph(canvas, flowGraph(data, [...drawn, ...extra], view, (seconds) => d3.color(scale(Math.max(seconds, 1))).formatHex(), choose));
-    else canvas.replaceChildren(empty("This method keeps no edge."));
-    choose(view.edge ?? data.edges[0]);
+    const selection = selectEdges(data.edges, view);
+    slider.min = selection.leastCount;
+    slider.max = selection.mostCount;
+    slider.value = selection.drawnKept.length;
+    slider.disabled = selection.leastCount >= selection.mostCount;
+    caption.textContent = selectionCaption(selection);
+
+    const edges = [...selection.drawnKept, ...selection.drawnDropped];
+    if (edges.length) {
+      drawGraph(
+        canvas,
+        flowGraph(data.statuses, edges, { view, waitScale, onChoose: showDetails }),
+      );
+    } else {
+      canvas.replaceChildren(empty("This method keeps no edge."));
+    }
+    showDetails(view.edge ?? data.edges[0]);
   }
 
   update({});
   return [
-    hint("Thicker arrows carry more. Each shows its moves and the typical wait before them; click one for details."),
-    h("div.controls",
-      select("Method", "method", METHODS, (method) => update({ method, detail: null })),
-      data.edges.some((edge) => edge.total_weight) && select("Width", "width", [["transition_count", "moves"], ["total_weight", "weight"]], (width) => update({ width })),
-      select("Layout", "layout", [["dot", "layered"], ["neato", "Kamada-Kawai"]], (layout) => update({ layout })),
-      h("label", h("input", { type: "checkbox", name: "noise", onchange: (event) => update({ showsNoise: event.target.checked }) }), "Show noise"),
-      h("label", "Detail", slider), shown),
-    h("div.legend",
-      h("span", `Wait: ${duration(quickest)} or less`, h("i.ramp", { style: `background: linear-gradient(90deg, ${d3.quantize(waitRamp, 6)})` }), duration(slowest)),
-      h("span", h("i", { style: `background: #fbe3d4; border: 2px solid ${COLOUR.red}` }), "bottleneck"),
-      data.edges.some((edge) => edge.is_declared === false) && h("span", h("i", { style: `background: ${VIOLATION}` }), "✕ not in the schema")),
-    h("div.map", canvas, details),
+    hint(
+      "Thicker arrows carry more. Each shows its moves and the typical wait before them; " +
+        "click one for details.",
+    ),
+    element(
+      "div.controls",
+      flowSwitches(data, update),
+      element("label", "Detail", slider),
+      caption,
+    ),
+    flowLegend(data.edges, waitScale),
+    element("div.map", canvas, details),
     leftOut(data.edges, "edges", "rpt_flow_edges"),
   ];
 }
 
-section("flow", "How work flows", (data) => [
-  data.edges.length ? flowMap(data) : empty("No object has changed its status, so there is no flow to draw."),
-  part("Commonest paths", null,
+/** Each switch calls `update` with the fields of the view that it changes. */
+function flowSwitches(data, update) {
+  const hasWeights = data.edges.some((edge) => edge.total_weight);
+  const onchange = (event) => update({ showsNoise: event.target.checked });
+  return [
+    select({
+      label: "Method",
+      name: "method",
+      options: METHODS,
+      onChange: (method) => update({ method, edgeCount: null }),
+    }),
+    hasWeights &&
+      select({
+        label: "Width",
+        name: "width",
+        options: [
+          ["transition_count", "moves"],
+          ["total_weight", "weight"],
+        ],
+        onChange: (widthColumn) => update({ widthColumn }),
+      }),
+    select({
+      label: "Layout",
+      name: "layout",
+      options: [
+        ["dot", "layered"],
+        ["neato", "Kamada-Kawai"],
+      ],
+      onChange: (layout) => update({ layout }),
+    }),
+    element("label", element("input", { type: "checkbox", name: "noise", onchange }), "Show noise"),
+  ];
+}
+
+/** The edges that the view's method keeps and drops, those to draw, and the slider's range. */
+function selectEdges(edges, view) {
+  const kept = busiestFirst(edges.filter((edge) => isKeptBy(edge, view.method)));
+  const dropped = busiestFirst(edges.filter((edge) => !isKeptBy(edge, view.method)));
+  const { backbone, others } = splitOffBackbone(kept);
+  const mostCount = Math.min(kept.length, MOST_EDGES_DRAWN);
+  const wantedCount = view.edgeCount ?? openingEdgeCount(backbone, others);
+  return {
+    kept,
+    dropped,
+    drawnKept: [...backbone, ...others].slice(0, Math.min(wantedCount, mostCount)),
+    drawnDropped: view.showsNoise ? dropped.slice(0, MOST_NOISE_EDGES_DRAWN) : [],
+    leastCount: Math.min(backbone.length, mostCount),
+    mostCount,
+  };
+}
+
+/**
+ * The backbone is each status's busiest way in and out. It is drawn first, so that less detail
+ * never cuts a status off. Takes edges with the busiest first, and keeps that order.
+ */
+function splitOffBackbone(edges) {
+  const crossings = edges.filter((edge) => edge.from_status !== edge.to_status);
+  const waysOut = d3.group(crossings, (edge) => edge.from_status).values();
+  const waysIn = d3.group(crossings, (edge) => edge.to_status).values();
+  const busiestWays = new Set([...waysOut, ...waysIn].map((ways) => ways[0]));
+  return {
+    backbone: edges.filter((edge) => busiestWays.has(edge)),
+    others: edges.filter((edge) => !busiestWays.has(edge)),
+  };
+}
+
+function openingEdgeCount(backbone, others) {
+  const busiest = backbone[0] ?? others[0];
+  const isBusy = (edge) => edge.transition_count >= NOTABLE_EDGE_SHARE * busiest.transition_count;
+  const notable = others.filter((edge) => isBusy(edge) || isViolation(edge));
+  const room = Math.max(OPENING_EDGE_COUNT - backbone.length, LEAST_ROOM_FOR_NOTABLE_EDGES);
+  return backbone.length + Math.min(notable.length, room);
+}
+
+function selectionCaption({ kept, dropped, drawnKept, drawnDropped }) {
+  const text = `Showing ${count(drawnKept.length)} of ${count(kept.length)} edges`;
+  if (!drawnDropped.length) return text;
+  return `${text} and ${count(drawnDropped.length)} of ${count(dropped.length)} dropped`;
+}
+
+function edgeDetails(data, edge, method) {
+  const examples = rowOfEdge(data.examples, edge);
+  return [
+    element("h3", edgeName(edge)),
+    edgeVerdict(edge),
+    edgeRate(data, edge, method),
+    edgeWait(data, edge),
+    examples && part("Latest examples", null, element("p.examples", examples.latest.join(", "))),
+  ];
+}
+
+function edgeVerdict(edge) {
+  const verdict = edge.is_real ? tag("good", "real") : tag("bad", "noise");
+  const noiseCount = edge.expected_noise_count;
+  const fromNoise = noiseCount < 0.5 ? "none" : `about ${count(noiseCount)}`;
+  return [
+    element("p", verdict, " ", isViolation(edge) && tag("warn", "not in the schema")),
+    element(
+      "p",
+      `${counted(edge.transition_count, "move")}; recording errors alone would make ${fromNoise}. `,
+      `It is ${percent(edge.real_probability)} likely to be real.`,
+    ),
+    edge.is_real &&
+      element(
+        "p",
+        bold(percent(edge.share)),
+        ` of moves out of ${edge.from_status} go this way ` +
+          `(${percent(edge.share_low)} to ${percent(edge.share_high)}).`,
+      ),
+  ];
+}
+
+function edgeRate(data, edge, method) {
+  const curve = curveOfEdge(data, edge, method);
+  const basis =
+    method === DEFAULT_METHOD ? `Per visit to ${edge.from_status}, open ones included. ` : "";
+  return part(
+    "How often it is taken",
+    `${basis}The higher the curve, the likelier that rate.`,
+    curve
+      ? posteriorChart(curve, { isKept: isKeptBy(edge, method) })
+      : empty("Curves are drawn for the busiest edges, where the method gives one."),
+  );
+}
+
+function edgeWait(data, edge) {
+  const waitBins = rowOfEdge(data.wait_bins, edge);
+  const median = duration(edge.median_seconds);
+  const basis = edge.allows_for_open ? "" : ", of completed stays";
+  return part(
+    "Wait before the move",
+    `Half within ${median}, 90% within ${duration(edge.p90_seconds)}${basis}.`,
+    waitBins && waitHistogram(waitBins, edge.median_seconds),
+  );
+}
+
+function commonestPaths(data) {
+  const describe = (path, row) => [
+    pathName(path),
+    " ",
+    !row.is_finished && tag("plain", "still open"),
+  ];
+  const shareOfAll = (objectCount) => percent(objectCount / data.objects[0].object_count);
+  const timeIfFinished = (seconds, row) => (row.is_finished ? duration(seconds) : MISSING);
+  return part(
+    "Commonest paths",
+    null,
     table(data.variants, [
-      ["Path", "path", (path, row) => [pathName(path), " ", !row.is_finished && tag("plain", "still open")], "long"],
-      ["Objects", "object_count", count],
-      ["Share", "object_count", (value) => percent(value / data.objects[0].object_count)],
-      ["Median time", "median_seconds", (seconds, row) => duration(row.is_finished ? seconds : null)],
+      { title: "Path", key: "path", format: describe, kind: "long" },
+      { title: "Objects", key: "object_count", format: count },
+      { title: "Share", key: "object_count", format: shareOfAll },
+      { title: "Median time", key: "median_seconds", format: timeIfFinished },
     ]),
-    leftOut(data.variants, "paths", "fct_variants")),
-]);
+    leftOut(data.variants, "paths", "fct_variants"),
+  );
+}

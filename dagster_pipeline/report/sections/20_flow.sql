@@ -4,11 +4,15 @@ select
     waits.p50_seconds
 from rpt_statuses as statuses
 left join rpt_waits as waits
-    on statuses.process = waits.process and statuses.status = waits.from_status and waits.to_status is null
+    on
+        statuses.process = waits.process
+        and statuses.status = waits.from_status
+        and waits.to_status is null
 where statuses.process = $process
 order by statuses.waiting_seconds desc, statuses.visit_count desc, statuses.status asc;
 
 -- name: edges
+-- Waits allow for open stays where the forecast gives them, and are else of completed stays.
 with verdicts as (
     select from_status, to_status, list(method) filter (where is_kept) as kept_by
     from rpt_edge_scores

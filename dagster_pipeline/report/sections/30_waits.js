@@ -1,32 +1,72 @@
-section("waits", "Where it waits", (data) => {
-  const working = data.statuses.filter((status) => status.waiting_share > 0);
-  const real = data.edges.filter((edge) => edge.is_real && data.wait_bins.some(sameEdge(edge)));
-  const changes = data.drift.filter((row) => row.is_drift);
-  const measured = (value, row) => (row.measure === "share" ? percent(value) : duration(value));
-  const unchanged = data.drift.length
-    ? `No edge's share or wait has credibly changed since ${day(data.drift[0].latest_start_at)}.`
-    : "There are too few moves in the latest period, or before it, to compare them.";
-  return [
-    h("div.columns",
-      part("Share of all waiting time", working.length > 8 && `The top 8 of ${working.length} statuses.`,
-        working.length ? bars(working.slice(0, 8), {
-          name: (status) => status.status,
-          value: "waiting_share",
-          text: (status) => `${percent(status.waiting_share)} · ${percent(status.rework_rate)} rework`,
-          isMarked: (status) => status.is_bottleneck,
-        }) : empty("No time has been spent in a working status.")),
-      part("What has changed lately", changes.length > 0 && `Since ${day(changes[0].latest_start_at)}, against all before.`,
-        changes.length ? table(changes, [
-          ["Edge", "from_status", (_, row) => edgeName(row), "long"],
-          ["What", "measure", (measure) => (measure === "share" ? "share" : "median wait")],
-          ["Before", "before_value", measured],
-          ["Now", "latest_value", measured],
-        ]) : empty(unchanged))),
-    part("Waits before each move", `Completed stays, on a log scale; the line is the median.${real.length > 12 ? ` The 12 busiest of ${real.length} edges; click others on the map.` : ""}`,
-      real.length ? multiples(real.slice(0, 12).map((edge) => [
-        edgeName(edge),
-        `median ${duration(edge.median_seconds)} · 90% ${duration(edge.p90_seconds)}`,
-        waitHistogram(data.wait_bins.find(sameEdge(edge)).bins, edge.median_seconds),
-      ])) : data.edges.length ? whyEmpty(data, "forecast") : empty("No stay has ended yet.")),
-  ];
-});
+const MOST_WAITING_BARS = 8;
+const MOST_HISTOGRAMS = 12;
+
+section("waits", "Where it waits", (data) => [
+  sideBySide(waitingShares(data.statuses), recentChanges(data.drift)),
+  waitsBeforeMoves(data),
+]);
+
+function waitingShares(statuses) {
+  const title = "Share of all waiting time";
+  const waitedIn = statuses.filter((status) => status.waiting_share > 0);
+  if (!waitedIn.length)
+    return part(title, null, empty("No time has been spent in a working status."));
+  const isCut = waitedIn.length > MOST_WAITING_BARS;
+  return part(
+    title,
+    isCut && `The top ${MOST_WAITING_BARS} of ${waitedIn.length} statuses.`,
+    bars(waitedIn.slice(0, MOST_WAITING_BARS), {
+      name: (status) => status.status,
+      value: (status) => status.waiting_share,
+      text: (status) => `${percent(status.waiting_share)} · ${percent(status.rework_rate)} rework`,
+      isMarked: (status) => status.is_bottleneck,
+    }),
+  );
+}
+
+function recentChanges(drift) {
+  const title = "What has changed lately";
+  if (!drift.length) {
+    const reason = "There are too few moves in the latest period, or before it, to compare them.";
+    return part(title, null, empty(reason));
+  }
+  // The query puts the changes first.
+  const since = day(drift[0].latest_start_at);
+  const changes = drift.filter((row) => row.is_drift);
+  if (!changes.length) {
+    return part(title, null, empty(`No edge's share or wait has credibly changed since ${since}.`));
+  }
+  const measureName = (measure) => (measure === "share" ? "share" : "median wait");
+  const shareOrWait = (value, row) => (row.measure === "share" ? percent(value) : duration(value));
+  return part(
+    title,
+    `Since ${since}, against all before.`,
+    table(changes, [
+      { title: "Edge", key: "from_status", format: (_from, row) => edgeName(row), kind: "long" },
+      { title: "What", key: "measure", format: measureName },
+      { title: "Before", key: "before_value", format: shareOrWait },
+      { title: "Now", key: "latest_value", format: shareOrWait },
+    ]),
+  );
+}
+
+function waitsBeforeMoves(data) {
+  const edges = data.edges.filter((edge) => edge.is_real && rowOfEdge(data.wait_bins, edge));
+  let explanation = "Completed stays, on a log scale; the line is the median.";
+  if (edges.length > MOST_HISTOGRAMS) {
+    explanation += ` The ${MOST_HISTOGRAMS} busiest of ${edges.length} edges;`;
+    explanation += " click others on the map.";
+  }
+  return part("Waits before each move", explanation, waitHistograms(data, edges));
+}
+
+function waitHistograms(data, edges) {
+  if (!data.edges.length) return empty("No stay has ended yet.");
+  if (!edges.length) return whyEmpty(data, "forecast");
+  const panels = edges.slice(0, MOST_HISTOGRAMS).map((edge) => ({
+    title: edgeName(edge),
+    note: `median ${duration(edge.median_seconds)} · 90% ${duration(edge.p90_seconds)}`,
+    plot: waitHistogram(rowOfEdge(data.wait_bins, edge), edge.median_seconds),
+  }));
+  return chartGrid(panels);
+}

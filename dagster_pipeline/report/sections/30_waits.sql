@@ -1,4 +1,5 @@
 -- name: wait_bins
+-- One row per edge. A bin is [from seconds, to seconds, moves], and two bins span a doubling.
 with halved as (
     select
         from_status,

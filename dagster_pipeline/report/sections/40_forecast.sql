@@ -1,4 +1,5 @@
 -- name: status_days
+-- One row per status: a count for each past day, and [days, mean, low, high] for each day ahead.
 with shown as (
     select status, waiting_seconds from rpt_statuses
     where process = $process and not is_terminal
@@ -10,8 +11,10 @@ select
     status,
     min(day_date) as first_date,
     list(object_count order by day_date) filter (where not is_forecast) as history,
-    list([cast(day_date - first_day as double), object_count, object_count_low, object_count_high] order by day_date)
-        filter (where is_forecast) as ahead
+    list(
+        [cast(day_date - first_day as double), object_count, object_count_low, object_count_high]
+        order by day_date
+    ) filter (where is_forecast) as ahead
 from (
     select *, min(day_date) over () as first_day
     from rpt_status_days

@@ -1,64 +1,172 @@
-const AGE_STATES = [["on time", COLOUR.blue, "circle"], ["overdue", "#9a6a00", "triangle"], ["stuck", "#a63a00", "cross"]];
-const AGE_BANDS = [["#e3f1fa", "up to the median"], ["#f6f3df", "85th percentile"], ["#fbe7c2", "95th"], ["#f7d3bf", "beyond"]];
-const UNKNOWN_BAND = ["#eceff2", "too few have left to tell"];
+// `symbol` is Plot's name for the shape, and `character` is the same shape for the legend.
+const AGE_MARKS = {
+  onTime: { name: "on time", colour: COLOUR.blue, symbol: "circle", character: "●" },
+  overdue: { name: "overdue", colour: "#9a6a00", symbol: "triangle", character: "▲" },
+  stuck: { name: "stuck", colour: COLOUR.darkRed, symbol: "cross", character: "✚" },
+};
+const AGE_BANDS = [
+  { colour: "#e3f1fa", name: "up to the median" },
+  { colour: "#f6f3df", name: "85th percentile" },
+  { colour: "#fbe7c2", name: "95th" },
+  { colour: "#f7d3bf", name: "beyond" },
+];
+const UNKNOWN_AGE_BAND = { colour: "#eceff2", name: "too few have left to tell" };
 
-function ageingChart(data) {
-  const groups = d3.sort(d3.groups(data.ages, (row) => row.status), ([, rows]) => -rows.length).slice(0, 14);
-  const all = groups.flatMap(([, rows]) => rows.map((row) => row.age_seconds));
-  const high = 1.4 * Math.max(d3.max(all), 60);
-  const low = Math.min(Math.max(d3.quantile(all, 0.02), high / 5000), high / 20);
-  const bands = groups.flatMap(([status], line) => {
-    const own = data.age_bands.find((band) => band.status === status) ?? {};
-    const ends = [low, ...[own.p50_seconds, own.p85_seconds, own.p95_seconds].map((seconds) => Math.max(seconds ?? high, low)), high];
-    const unknown = [own.p50_seconds, own.p85_seconds, own.p95_seconds].findIndex((seconds) => seconds == null);
-    return AGE_BANDS.map(([fill], index) => ({ line, fill: index === unknown ? UNKNOWN_BAND[0] : fill, from: ends[index], to: ends[index + 1] }));
-  });
-  const dots = groups.flatMap(([, rows], line) => rows.map((row, index) => ({
-    ...row, y: line + 0.47 + 0.44 * ((index * 0.618034 + 0.5) % 1), state: AGE_STATES[row.is_stuck ? 2 : +row.is_overdue],
-  })));
-  return [
-    legend([...AGE_BANDS, UNKNOWN_BAND]),
-    h("div.legend", AGE_STATES.map(([name, colour], index) => h("span", h("b", { style: `color: ${colour}` }, "●▲✚"[index]), name))),
-    chart((width) => ({
-      height: 50 * groups.length + 34, marginLeft: 4, marginTop: 2, color: { type: "identity" }, symbol: { type: "identity" },
-      x: durationAxis(low, high, width), y: { axis: null, domain: [groups.length, 0] },
-      marks: [
-        Plot.rect(bands, { x1: "from", x2: "to", y1: (band) => band.line + 0.38, y2: (band) => band.line + 1, fill: "fill" }),
-        Plot.text(groups, { y: (_, line) => line + 0.22, frameAnchor: "left", fontSize: 12, fontWeight: 600, text: ([status]) => shortened(status, 50) }),
-        Plot.dot(dots, {
-          x: (dot) => Math.max(dot.age_seconds, low), y: "y", r: 2.8, fill: (dot) => dot.state[1], fillOpacity: 0.8, symbol: (dot) => dot.state[2],
-          tip: true, title: (dot) => `${dot.object_id}\n${duration(dot.age_seconds)} in ${dot.status}`,
-        }),
-      ],
-    })),
-    groups.length < new Set(data.ages.map((row) => row.status)).size && hint("These are the 14 fullest statuses."),
-    leftOut(data.ages, "open objects, drawn at random", "rpt_open_objects"),
-  ];
-}
+const MOST_AGEING_STATUSES = 14;
+// Each status has a lane. These are shares of its height, from the top.
+const LANE = { nameAt: 0.22, bandFrom: 0.38, dotsFrom: 0.47, dotsHeight: 0.44 };
+const LANE_HEIGHT = 50;
+// Steps of the golden ratio spread dots evenly, and the same way each time.
+const GOLDEN_RATIO_STEP = 0.618034;
 
-function attributeText(json) {
-  return json?.endsWith("}") ? Object.values(JSON.parse(json)).filter(Boolean).join(" · ") : json;
-}
+// The age axis runs a little past the oldest object, and starts after the very youngest. Its end
+// is kept within these multiples of its start.
+const AGE_HEADROOM = 1.4;
+const YOUNGEST_SHARE = 0.02;
+const LEAST_AGE_RATIO = 20;
+const MOST_AGE_RATIO = 5000;
 
 section("chase", "What to chase", (data) => {
-  const [objects] = data.objects;
-  if (!objects.open_count) return empty("No object is open, so there is nothing to chase.");
+  if (!data.objects[0].open_count) return empty("No object is open, so there is nothing to chase.");
   if (!data.ages.length) return whyEmpty(data, "forecast");
-  const has = (key) => data.chase.some((row) => row[key] != null);
-  return [
-    part("How long open objects have waited", "Each mark is an open object. The bands are percentiles of how long stays in that status last.", ageingChart(data)),
-    part("Chase list", "First come overdue objects that are likely to move again, and then the stuck ones, which are not. Where a status has no limit set, the limit is the time within which 90% of its moves come.",
-      data.chase.length ? table(data.chase, [
-        ["Object", "object_id", (id, row) => (row.url ? h("a", { href: row.url, rel: "noreferrer" }, id) : id)],
-        ["State", "is_stuck", (isStuck) => (isStuck ? tag("bad", "stuck") : tag("warn", "overdue"))],
-        ["Why", "reason", (reason) => reason.replace("; unlikely to move by itself", ""), "long"],
-        ["Waited", "age_seconds", duration],
-        ["Stuck", "stuck_probability", percent],
-        has("actor") && ["Owner", "actor"],
-        has("weight") && ["Weight", "weight", amount],
-        has("attributes") && ["Attributes", "attributes", attributeText],
-        ["Last activity", "last_activity_at", day],
-      ].filter(Boolean), { search: "Search by id, status, owner…" }) : empty("No open object is overdue or stuck."),
-      leftOut(data.chase, "objects to chase", "rpt_open_objects")),
-  ];
+  return [ageing(data), chaseList(data.chase)];
 });
+
+function ageing(data) {
+  const lanes = d3
+    .groups(data.ages, (object) => object.status)
+    .map(([status, objects]) => ({ status, objects }));
+  const fullestLanes = d3
+    .sort(lanes, (lane) => -lane.objects.length)
+    .slice(0, MOST_AGEING_STATUSES);
+  const markEntries = Object.values(AGE_MARKS).map(({ name, colour, character }) =>
+    element("span", element("b", { style: `color: ${colour}` }, character), name),
+  );
+  return part(
+    "How long open objects have waited",
+    "Each mark is an open object. The bands are percentiles of how long stays in that status last.",
+    legend([...AGE_BANDS, UNKNOWN_AGE_BAND]),
+    element("div.legend", markEntries),
+    ageingChart(fullestLanes, data.age_bands),
+    lanes.length > MOST_AGEING_STATUSES &&
+      hint(`These are the ${MOST_AGEING_STATUSES} fullest statuses.`),
+    leftOut(data.ages, "open objects, drawn at random", "rpt_open_objects"),
+  );
+}
+
+function ageingChart(lanes, percentilesByStatus) {
+  const { low, high } = ageRange(lanes.flatMap((lane) => lane.objects));
+  const bands = lanes.flatMap(({ status }, laneIndex) => {
+    const percentiles = percentilesByStatus.find((row) => row.status === status) ?? {};
+    return ageBands(percentiles, low, high).map((band) => ({ ...band, laneIndex }));
+  });
+  const dots = lanes.flatMap((lane, laneIndex) => ageDots(lane.objects, laneIndex));
+  return chart((width) => ({
+    height: LANE_HEIGHT * lanes.length + 34,
+    marginLeft: 4,
+    marginTop: 2,
+    color: { type: "identity" },
+    symbol: { type: "identity" },
+    x: durationAxis(low, high, width),
+    y: { axis: null, domain: [lanes.length, 0] },
+    marks: [
+      Plot.rect(bands, {
+        x1: "from",
+        x2: "to",
+        y1: (band) => band.laneIndex + LANE.bandFrom,
+        y2: (band) => band.laneIndex + 1,
+        fill: "colour",
+      }),
+      Plot.text(lanes, {
+        y: (_lane, laneIndex) => laneIndex + LANE.nameAt,
+        frameAnchor: "left",
+        fontSize: 12,
+        fontWeight: 600,
+        text: (lane) => shortened(lane.status, 50),
+      }),
+      Plot.dot(dots, {
+        x: (dot) => Math.max(dot.age_seconds, low),
+        y: "y",
+        r: 2.8,
+        fill: (dot) => dot.mark.colour,
+        fillOpacity: 0.8,
+        symbol: (dot) => dot.mark.symbol,
+        tip: true,
+        title: (dot) => `${dot.object_id}\n${duration(dot.age_seconds)} in ${dot.status}`,
+      }),
+    ],
+  }));
+}
+
+/** The ends of the age axis, in seconds. */
+function ageRange(objects) {
+  const ages = objects.map((object) => object.age_seconds);
+  const high = AGE_HEADROOM * Math.max(d3.max(ages), MINUTE);
+  const young = Math.max(d3.quantile(ages, YOUNGEST_SHARE), high / MOST_AGE_RATIO);
+  return { low: Math.min(young, high / LEAST_AGE_RATIO), high };
+}
+
+/** The band up to the first unknown percentile is grey, and fills the rest of the lane. */
+function ageBands(percentiles, low, high) {
+  const limits = [percentiles.p50_seconds, percentiles.p85_seconds, percentiles.p95_seconds];
+  const firstUnknown = limits.findIndex((seconds) => seconds == null);
+  const ends = [low, ...limits.map((seconds) => Math.max(seconds ?? high, low)), high];
+  return AGE_BANDS.map((band, index) => ({
+    colour: index === firstUnknown ? UNKNOWN_AGE_BAND.colour : band.colour,
+    from: ends[index],
+    to: ends[index + 1],
+  }));
+}
+
+function ageDots(objects, laneIndex) {
+  return objects.map((object, index) => {
+    const spread = (index * GOLDEN_RATIO_STEP + 0.5) % 1;
+    const y = laneIndex + LANE.dotsFrom + LANE.dotsHeight * spread;
+    return { ...object, y, mark: ageMark(object) };
+  });
+}
+
+function ageMark(object) {
+  if (object.is_stuck) return AGE_MARKS.stuck;
+  if (object.is_overdue) return AGE_MARKS.overdue;
+  return AGE_MARKS.onTime;
+}
+
+function chaseList(objects) {
+  const hasAny = (key) => objects.some((object) => object[key] != null);
+  const stateTag = (isStuck) => (isStuck ? tag("bad", "stuck") : tag("warn", "overdue"));
+  // The State column says this already.
+  const shortReason = (reason) => reason.replace("; unlikely to move by itself", "");
+  const columns = [
+    { title: "Object", key: "object_id", format: objectLink },
+    { title: "State", key: "is_stuck", format: stateTag },
+    { title: "Why", key: "reason", format: shortReason, kind: "long" },
+    { title: "Waited", key: "age_seconds", format: duration },
+    { title: "Stuck", key: "stuck_probability", format: percent },
+    hasAny("actor") && { title: "Owner", key: "actor" },
+    hasAny("weight") && { title: "Weight", key: "weight", format: amount },
+    hasAny("attributes") && { title: "Attributes", key: "attributes", format: attributeText },
+    { title: "Last activity", key: "last_activity_at", format: day },
+  ];
+  return part(
+    "Chase list",
+    "First come overdue objects that are likely to move again, and then the stuck ones, which " +
+      "are not. Where a status has no limit set, the limit is the time within which 90% of its " +
+      "moves come.",
+    table(objects, columns, {
+      search: "Search by id, status, owner…",
+      whenEmpty: "No open object is overdue or stuck.",
+    }),
+    leftOut(objects, "objects to chase", "rpt_open_objects"),
+  );
+}
+
+function objectLink(objectId, { url }) {
+  return url ? element("a", { href: url, rel: "noreferrer" }, objectId) : objectId;
+}
+
+/** Long JSON is cut short by build.py, and is then shown as it is. */
+function attributeText(json) {
+  if (!json?.endsWith("}")) return json;
+  return Object.values(JSON.parse(json)).filter(Boolean).join(" · ");
+}

@@ -1,4 +1,5 @@
 -- name: chase
+-- A URL that build.py might cut short is left out, as the link would be broken.
 select
     object_id,
     case when length(url) < 400 then url end as url,
@@ -17,6 +18,7 @@ order by chase_rank
 limit 1000;
 
 -- name: ages
+-- A sample that looks random, and is the same in each run.
 select object_id, status, age_seconds, is_overdue, is_stuck, count(*) over () as total
 from rpt_open_objects
 where process = $process

@@ -1,39 +1,124 @@
-function weeklyHeat(rows) {
-  const usual = d3.rollup(rows, (own) => d3.mean(own, (row) => row.entry_count) || 1, (row) => row.status);
-  const statuses = d3.sort(usual.keys(), (status) => -usual.get(status));
-  const middle = (row) => d3.utcHour.offset(toDate(row.week), 84);
+// What the next status depends on, by the order of the Markov chain.
+const MEMORY_BY_ORDER = [
+  "does not depend on the present one",
+  "depends on the present one alone",
+  "also depends on the one before",
+  "also depends on the two before",
+];
+// A week with this many times the usual entries gets the darkest colour.
+const DARKEST_ENTRY_RATIO = 2;
+const HEAT_ROW_HEIGHT = 22;
+const HALF_WEEK_HOURS = 84;
+
+section("sequence", "What is unusual", (data) => {
+  const selectedOrder = data.orders.find((order) => order.is_selected);
+  if (!selectedOrder) return whyEmpty(data, "sequence");
+  return [
+    memorySentence(selectedOrder),
+    part(
+      "Entries into each status, by week",
+      "Darker is busier than that status usually is. " +
+        "▲ and ▼ mark weeks with an unusually high or low period.",
+      weeklyHeatMap(data.heat),
+    ),
+    sideBySide(oddestPaths(data.odd_paths), unusualPeriods(data.odd_periods)),
+  ];
+});
+
+function memorySentence(order) {
+  if (order.held_out_accuracy == null) {
+    return empty("There are too few objects to tell how much their history matters.");
+  }
+  return element(
+    "p",
+    `The next status ${MEMORY_BY_ORDER[order.markov_order]}. On later objects the likeliest ` +
+      `guess was right ${percent(order.held_out_accuracy)} of the time.`,
+  );
+}
+
+/** Takes a cell for each status and week. `is_spike` is false for a dip, and null for neither. */
+function weeklyHeatMap(cells) {
+  if (!cells.length) return empty("The history does not yet hold a whole week.");
+  const meanEntries = (statusCells) => d3.mean(statusCells, (cell) => cell.entry_count) || 1;
+  const usualEntries = d3.rollup(cells, meanEntries, (cell) => cell.status);
+  const statuses = d3.sort(usualEntries.keys(), (status) => -usualEntries.get(status));
+  const unusualCells = cells.filter((cell) => cell.is_spike != null);
   return chart((width) => ({
-    height: 22 * statuses.length + 44, marginLeft: Math.min(150, width / 3), marginTop: 4, x: dateAxis(width),
-    y: { domain: statuses, label: null, tickSize: 0, tickFormat: (status) => shortened(status, Math.min(24, width / 19)) },
-    color: { type: "linear", domain: [0, 2], range: ["#f5f9fc", COLOUR.blue], clamp: true },
+    height: HEAT_ROW_HEIGHT * statuses.length + 44,
+    marginLeft: Math.min(150, width / 3),
+    marginTop: 4,
+    x: dateAxis(width),
+    y: {
+      domain: statuses,
+      label: null,
+      tickSize: 0,
+      // As many characters as fit in the left margin.
+      tickFormat: (status) => shortened(status, Math.min(24, width / 19)),
+    },
+    color: {
+      type: "linear",
+      domain: [0, DARKEST_ENTRY_RATIO],
+      range: ["#f5f9fc", COLOUR.blue],
+      clamp: true,
+    },
     marks: [
-      Plot.barX(rows, {
-        x1: (row) => toDate(row.week), x2: (row) => d3.utcDay.offset(toDate(row.week), 7), y: "status", insetRight: 1,
-        fill: (row) => row.entry_count / usual.get(row.status), title: (row) => `Week of ${day(row.week)}: ${count(row.entry_count)} entered ${row.status}`,
+      Plot.barX(cells, {
+        x1: (cell) => toDate(cell.week),
+        x2: (cell) => d3.utcDay.offset(toDate(cell.week), 7),
+        y: "status",
+        insetRight: 1,
+        fill: (cell) => cell.entry_count / usualEntries.get(cell.status),
+        title: (cell) =>
+          `Week of ${day(cell.week)}: ${count(cell.entry_count)} entered ${cell.status}`,
       }),
-      Plot.text(rows.filter((row) => row.is_spike != null), { x: middle, y: "status", text: (row) => (row.is_spike ? "▲" : "▼"), fill: "#a63a00", stroke: "white" }),
+      Plot.text(unusualCells, {
+        x: (cell) => d3.utcHour.offset(toDate(cell.week), HALF_WEEK_HOURS),
+        y: "status",
+        text: (cell) => (cell.is_spike ? "▲" : "▼"),
+        fill: COLOUR.darkRed,
+        stroke: "white",
+      }),
     ],
   }));
 }
 
-section("sequence", "What is unusual", (data) => {
-  const chosen = data.orders.find((row) => row.is_selected);
-  if (!chosen) return whyEmpty(data, "sequence");
-  const memory = ["does not depend on the present one", "depends on the present one alone", "also depends on the one before", "also depends on the two before"];
-  return [
-    chosen.held_out_accuracy == null ? empty("There are too few objects to tell how much their history matters.")
-      : h("p", `The next status ${memory[chosen.markov_order]}. On later objects the likeliest guess was right ${percent(chosen.held_out_accuracy)} of the time.`),
-    part("Entries into each status, by week", "Darker is busier than that status usually is. ▲ and ▼ mark weeks with an unusually high or low period.",
-      data.heat.length ? weeklyHeat(data.heat) : empty("The history does not yet hold a whole week.")),
-    h("div.columns",
-      part("Oddest paths", "Fewer than 1 in 100 paths so long would have such a step.", data.odd_paths.length ? table(data.odd_paths, [
-        ["Object", "object_id"],
-        ["Oddest step", "oddest_to_status", (to, row) => (row.oddest_from_status ? `${row.oddest_from_status} → ${to}` : `starts in ${to}`), "long"],
-        ["Odds", "surprise", (surprise) => `1 in ${amount(Math.exp(surprise))}`],
-      ]) : empty("No path stands out."), leftOut(data.odd_paths, "odd paths", "rpt_path_anomalies")),
-      part("Unusual periods", "Latest first.", data.odd_periods.length ? table(data.odd_periods, [
-        ["From", "local_start_at", (at, row) => `${day(at)}${row.grain === "hour" ? `, ${at.slice(11, 16)}` : ` (${row.grain})`}`],
-        ["Status", "status"], ["Entries", "entry_count", count], ["Usual", "expected_count", count],
-      ]) : empty("No period stands out."), leftOut(data.odd_periods, "unusual periods", "rpt_volume_anomalies"))),
+function oddestPaths(paths) {
+  // A surprise is minus the natural logarithm of a chance.
+  const odds = (surprise) => `1 in ${amount(Math.exp(surprise))}`;
+  const columns = [
+    { title: "Object", key: "object_id" },
+    { title: "Oddest step", key: "oddest_to_status", format: oddestStep, kind: "long" },
+    { title: "Odds", key: "surprise", format: odds },
   ];
-});
+  return part(
+    "Oddest paths",
+    "Fewer than 1 in 100 paths so long would have such a step.",
+    table(paths, columns, { whenEmpty: "No path stands out." }),
+    leftOut(paths, "odd paths", "rpt_path_anomalies"),
+  );
+}
+
+function oddestStep(toStatus, path) {
+  if (!path.oddest_from_status) return `starts in ${toStatus}`;
+  return `${path.oddest_from_status} → ${toStatus}`;
+}
+
+function unusualPeriods(periods) {
+  const columns = [
+    { title: "From", key: "local_start_at", format: periodStart },
+    { title: "Status", key: "status" },
+    { title: "Entries", key: "entry_count", format: count },
+    { title: "Usual", key: "expected_count", format: count },
+  ];
+  return part(
+    "Unusual periods",
+    "Latest first.",
+    table(periods, columns, { whenEmpty: "No period stands out." }),
+    leftOut(periods, "unusual periods", "rpt_volume_anomalies"),
+  );
+}
+
+function periodStart(startAt, period) {
+  if (period.grain === "hour") return `${day(startAt)}, ${timeOfDay(startAt)}`;
+  return `${day(startAt)} (${period.grain})`;
+}

@@ -1,5 +1,8 @@
 -- name: orders
-select markov_order, held_out_accuracy, is_selected from rpt_sequence_orders where process = $process order by markov_order;
+select markov_order, held_out_accuracy, is_selected
+from rpt_sequence_orders
+where process = $process
+order by markov_order;
 
 -- name: odd_paths
 select object_id, surprise, oddest_from_status, oddest_to_status, count(*) over () as total
@@ -19,7 +22,13 @@ where
     process = $process
     and local_start_at >= (select date_trunc('week', as_of - interval 52 week) from rpt_runs)
     and local_start_at < (select date_trunc('week', as_of) from rpt_runs)
-    and status in (select status from rpt_statuses where process = $process order by visit_count desc, status asc limit 12)
+    and status in (
+        select status
+        from rpt_statuses
+        where process = $process
+        order by visit_count desc, status asc
+        limit 12
+    )
 group by status, week
 order by status, week;
 

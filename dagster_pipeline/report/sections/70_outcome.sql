@@ -1,14 +1,29 @@
 -- name: outcome_scores
-select * exclude (process) from rpt_outcome_scores where process = $process order by log_loss, predictor;
+select * exclude (process)
+from rpt_outcome_scores
+where process = $process
+order by log_loss, predictor;
 
 -- name: calibration
-select avg(probability) as predicted, avg(cast(is_success as integer)) as actual, count(*) as observation_count
-from (select *, ntile(10) over (order by probability, loss_rank) as tenth from rpt_outcome_losses where process = $process)
+select
+    avg(probability) as predicted,
+    avg(cast(is_success as integer)) as actual,
+    count(*) as observation_count
+from (
+    select *, ntile(10) over (order by probability, loss_rank) as tenth
+    from rpt_outcome_losses
+    where process = $process
+)
 group by tenth
 order by tenth;
 
 -- name: losses
-select 1 - avg(loss_rank) / max(total) as share, avg(loss) as loss, avg(loss_low) as low, avg(loss_high) as high
+-- At most 200 points, from the best prediction (share 0) to the worst (share 1).
+select
+    1 - avg(loss_rank) / max(total) as share,
+    avg(loss) as loss,
+    avg(loss_low) as low,
+    avg(loss_high) as high
 from (select *, count(*) over () as total from rpt_outcome_losses where process = $process)
 group by (loss_rank - 1) * 200 // total
 order by share;
@@ -28,17 +43,3 @@ from rpt_endings
 where process = $process and (object_count > 0 or probability >= 0.005)
 order by probability desc, ending_status asc
 limit 12;
-
--- name: pipeline
-select status, sum(weight) as weight, sum(expected_value) as expected_value, sum(expected_value_low) as low, sum(expected_value_high) as high
-from rpt_pipeline_values
-where process = $process
-group by status
-order by expected_value desc, status asc;
-
--- name: customers
-select customer_id, visit_count, current_value, future_value, lifetime_value, count(*) over () as total
-from rpt_customer_values
-where process = $process
-order by lifetime_value desc nulls last, current_value desc, customer_id asc
-limit 10;

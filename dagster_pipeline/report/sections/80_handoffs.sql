@@ -1,5 +1,11 @@
 -- name: actors
-select actor, out_count, in_count, is_signature_changed, signature_distance, count(*) over () as total
+select
+    actor,
+    out_count,
+    in_count,
+    is_signature_changed,
+    signature_distance,
+    count(*) over () as total
 from rpt_actors
 where process = $process
 order by out_count + in_count desc, actor asc
@@ -13,7 +19,10 @@ order by enhanced_weight desc, from_actor asc, to_actor asc
 limit 1500;
 
 -- name: communities
-select actor, list(member order by depth, member) filter (where depth < 2) as partners, count(*) as member_count
+select
+    actor,
+    list(member order by depth, member) filter (where depth < 2) as partners,
+    count(*) as member_count
 from fct_actor_communities
 where process = $process
 group by actor

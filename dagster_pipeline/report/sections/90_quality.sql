@@ -1,32 +1,3 @@
--- name: curves
-with cells as (
-    select
-        *,
-        (row_number() over curve - 1) * 25 // count(*) over (partition by from_status, to_status, method) as part,
-        coalesce(lead(p) over curve - p, p - lag(p) over curve) as width
-    from rpt_edge_posteriors
-    where process = $process
-    window curve as (partition by from_status, to_status, method order by p)
-),
-
-parts as (
-    select
-        from_status,
-        to_status,
-        method,
-        part,
-        min(p - width / 2) as low,
-        max(p + width / 2) as high,
-        round(avg(posterior) * 20, 3) as mass
-    from cells
-    group by from_status, to_status, method, part
-)
-
-select from_status, to_status, method, greatest(min(low), 0) as low, max(high) as high, list(mass order by part) as masses
-from parts
-group by from_status, to_status, method
-order by from_status, to_status, method;
-
 -- name: rejections
 select reason, count(*) as row_count, min(row_number, 5) as row_numbers
 from fct_rejected_rows
@@ -37,11 +8,15 @@ order by row_count desc, reason asc;
 select * from rpt_noise where process = $process;
 
 -- name: suspects
-select object_id, row_number, event_at, status, suggested_status, error_probability, count(*) over () as total
+select
+    object_id,
+    row_number,
+    event_at,
+    status,
+    suggested_status,
+    error_probability,
+    count(*) over () as total
 from rpt_suspect_events
 where process = $process
 order by event_at desc, object_id asc, step asc
 limit 100;
-
--- name: method_scores
-select * from rpt_method_scores where process = $process order by f1 desc, method asc;

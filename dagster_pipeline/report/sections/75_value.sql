@@ -1,0 +1,24 @@
+-- name: pipeline
+select
+    status,
+    sum(weight) as weight,
+    sum(expected_value) as expected_value,
+    sum(expected_value_low) as low,
+    sum(expected_value_high) as high
+from rpt_pipeline_values
+where process = $process
+group by status
+order by expected_value desc, status asc;
+
+-- name: customers
+select
+    customer_id,
+    visit_count,
+    current_value,
+    future_value,
+    lifetime_value,
+    count(*) over () as total
+from rpt_customer_values
+where process = $process
+order by lifetime_value desc nulls last, current_value desc, customer_id asc
+limit 10;
