@@ -1,5 +1,10 @@
 """report.html, driven in headless Chromium."""
 
+import re
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -12,6 +17,7 @@ from tests.scenarios import as_processes
 
 HOSTILE = "</script><b>"
 ESCAPES = r'\N &amp; "x"'
+REPORT_DOC = Path(__file__).parents[2] / "docs" / "report.md"
 
 
 @pytest.fixture(scope="module")
@@ -40,19 +46,36 @@ def browser(results):  # The run comes first: Dagster and Playwright each want t
         yield browser
 
 
-@pytest.fixture
-def page(browser, results):
-    """The open report. Each test also fails on a console error or a request."""
-    page, faults = browser.new_page(), []
-    address = results.settings.report.as_uri()
+@contextmanager
+def opened(browser, report):
+    """A report with its map drawn. The test also fails on a console message or a request."""
+    page = browser.new_page()
+    address = report.as_uri()
+    faults = []
+    requested = []
     page.on("console", lambda message: faults.append(message.text))
     page.on("pageerror", lambda error: faults.append(error.stack))
-    page.on("request", lambda request: request.url == address or faults.append(request.url))
+    page.on("request", lambda request: requested.append(request.url))
     page.goto(address)
     page.wait_for_selector("#flow .canvas .edge.kept")
     yield page
     page.close()
     assert faults == []
+    assert set(requested) == {address}
+
+
+@pytest.fixture
+def page(browser, results):
+    with opened(browser, results.settings.report) as page:
+        yield page
+
+
+@pytest.fixture
+def sections_folder(tmp_path, monkeypatch):
+    """The sections of a copy of the report's files, which `write_report` then reads."""
+    copy = shutil.copytree(build._FOLDER, tmp_path / "report")
+    monkeypatch.setattr(build, "_FOLDER", copy)
+    return copy / "sections"
 
 
 def test_users_text_shows_as_text(page):
@@ -127,14 +150,17 @@ def test_phone_width_does_not_scroll_sideways(page):
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
 
 
-def test_lists_are_cut_to_keep_the_file_small(results, monkeypatch):
-    whole = results.settings.report.stat().st_size
-    monkeypatch.setattr(build, "_DATA_BYTES", 30_000)
-    build.write_report(results.settings.published_database, results.settings.report, title="log")
-    without_data = results.settings.report.stat().st_size - 30_000
-    assert without_data + 30_000 < whole and without_data < 2_400_000
-    monkeypatch.undo()
-    assert without_data + build._DATA_BYTES < 8_000_000
+def test_lists_are_cut_to_keep_the_file_small(results, tmp_path, monkeypatch):
+    usual_data_bytes = build._MOST_DATA_BYTES
+    small_data_bytes = 30_000
+    monkeypatch.setattr(build, "_MOST_DATA_BYTES", small_data_bytes)
+    small_report = tmp_path / "report.html"
+    build.write_report(results.settings.published_database, small_report, title="log")
+
+    assert small_report.stat().st_size < results.settings.report.stat().st_size
+    bytes_without_data = small_report.stat().st_size - small_data_bytes
+    assert bytes_without_data < 2_400_000
+    assert bytes_without_data + usual_data_bytes < 8_000_000
 
 
 def test_every_analysis_has_its_section_and_an_actor_opens_its_community(page):
@@ -146,3 +172,31 @@ def test_every_analysis_has_its_section_and_an_actor_opens_its_community(page):
         expect(page.locator(f"#{name}")).to_contain_text(text)
     page.locator("#handoffs .node", has_text="Purchasing").click()
     expect(page.locator("#handoffs")).to_contain_text("The closest partners of Purchasing")
+
+
+def test_the_docs_example_adds_a_section_that_hides_when_empty(
+    browser, results, sections_folder, tmp_path
+):
+    doc = REPORT_DOC.read_text(encoding="utf-8")
+    for language in ("sql", "js"):
+        [example] = re.findall(rf"```{language}\n(.*?)```", doc, re.DOTALL)
+        (sections_folder / f"35_rework.{language}").write_text(example, encoding="utf-8")
+    report = tmp_path / "report.html"
+    build.write_report(results.settings.published_database, report, title="log")
+    reworked = results.rows(
+        "select status from rpt_statuses where rework_rate > 0 order by rework_rate desc, status"
+    )
+    assert reworked
+
+    with opened(browser, report) as page:
+        section_and_link = page.locator("#waits + #rework, nav [href='#rework']")
+        expect(section_and_link).to_have_count(2)
+        expect(page.locator("#rework td:first-child")).to_have_text([row[0] for row in reworked])
+        page.select_option("[name=process]", label="lonely")
+        expect(section_and_link).to_have_count(0)
+
+
+def test_a_query_cannot_take_the_name_of_another(results, sections_folder, tmp_path):
+    (sections_folder / "35_new.sql").write_text("-- name: edges\nselect 1;\n")
+    with pytest.raises(ValueError, match="Two queries are named edges"):
+        build.write_report(results.settings.published_database, tmp_path / "out.html", title="log")
