@@ -25,7 +25,10 @@ group by status, waiting_seconds
 order by waiting_seconds desc, status asc;
 
 -- name: horizons
-select distinct horizon_days from rpt_status_forecasts where process = $process;
+select distinct horizon_days
+from rpt_status_forecasts
+where process = $process
+order by horizon_days;
 
 -- name: backlog_dates
 select * exclude (process) from rpt_backlog_dates where process = $process order by done_share;
