@@ -1,29 +1,23 @@
-"""The flow analysis."""
+"""The flow analysis: which edges are real, where work starts and ends, and what has drifted."""
 
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from python_models.fate.fitted import Fitted, fate_tables
 from python_models.flow.discovery import discover_flow
-from python_models.flow.drift import status_drift
-from python_models.flow.edge_tables import busiest, posterior_table, score_table
-from python_models.flow.flow_tables import (
-    edge_posteriors,
-    edge_table,
-    noise_table,
-    status_table,
-)
-from python_models.flow.lasting import Timing
-from python_models.flow.pairs import decode_paths
-from python_models.flow.suspects import suspect_steps
+from python_models.flow.drift import edge_drift
+from python_models.flow.edge_tables import busiest
+from python_models.flow.flow_tables import noise_table, status_table, verdict_tables
+from python_models.flow.suspects import suspect_table
 from python_models.flow.thresholds import threshold_posteriors, threshold_scores
+from python_models.flow.timing import Timing
 from python_models.steps import Step, Tables, by_process, effort, stacked
 
 
 def threshold_rules(edges: pd.DataFrame, *, threshold: float, grid_size: int) -> Tables:
+    """Judge every edge by the four rules that compare its rate with a threshold."""
     return {
         "threshold_scores": threshold_scores(edges, threshold=threshold, grid_size=grid_size),
         "threshold_posteriors": threshold_posteriors(edges, grid_size=grid_size),
@@ -42,12 +36,13 @@ def true_flow(
     repeats: str,
     grid_size: int,
 ) -> Tables:
+    """Find each process's real edges, starts, endings, error rates and suspect rows."""
     keep_repeats = repeats == "keep"
     results = {}
-    for process, (statuses, pairs, waits, paths, sample, edges, shown) in by_process(
+    for process, (statuses, pairs, waits, paths, sample, edges, busiest_edges) in by_process(
         status_counts.sort_values("status_number"),
         pair_counts,
-        wait_counts[~wait_counts["is_continued"]],
+        wait_counts[~wait_counts["is_continued"]],  # Those rows count a stay a second time.
         path_counts,
         sampled_stays,
         edge_counts,
@@ -61,20 +56,11 @@ def true_flow(
             working=frozenset(statuses["status"][statuses["is_declared_working"]]),
             keep_repeats=keep_repeats,
         )
-        judged = edge_table(flow, edges)
-        steps = decode_paths(paths["path_code"])
-        suspects = suspect_steps(flow, steps, keep_repeats=keep_repeats)
-        grid = edge_posteriors(flow, shown, grid_size=grid_size)
-        verdicts = judged["real_probability"].to_numpy(), judged["is_real"].to_numpy()
         results[process] = {
-            "flow_edges": judged,
-            "noise_scores": score_table(edges, "noise_aware", *verdicts),
-            "noise_posteriors": posterior_table(shown, "noise_aware", grid),
+            **verdict_tables(flow, edges, busiest_edges, grid_size=grid_size),
             "noise_rates": noise_table(flow),
             "status_roles": status_table(flow),
-            "path_suspects": suspects.assign(
-                path_code=paths["path_code"].to_numpy()[suspects["path"]]
-            ),
+            "path_suspects": suspect_table(flow, paths["path_code"], keep_repeats=keep_repeats),
         }
     return stacked(results)
 
@@ -86,28 +72,24 @@ def fates(
     current_cells: pd.DataFrame,
     cycle_counts: pd.DataFrame,
 ) -> Mapping[str, Any]:
-    models, results = {}, {}
-    for process, (span, roles, stays, cells, cycles) in by_process(
+    """Fit each process's stay model, keep it for later analyses, and say how its objects end."""
+    models = {}
+    results = {}
+    for process, (process_row, roles, stays, cells, cycles) in by_process(
         processes,
         status_roles.sort_values("status_number"),
         stay_sample,
         current_cells,
         cycle_counts,
     ):
-        models[process] = Fitted.of(stays, cells, roles, span["as_of"].iloc[0])
+        models[process] = Fitted.of(stays, cells, roles, process_row["as_of"].iloc[0])
         results[process] = fate_tables(models[process], cycles, effort=effort(len(processes)))
     return {"stay_models": models, **stacked(results)}
 
 
 def drift(wait_counts: pd.DataFrame, flow_edges: pd.DataFrame) -> Tables:
-    real = flow_edges[flow_edges["is_real"]].set_index(["process", "from_status", "to_status"])
-    edge = pd.MultiIndex.from_frame(wait_counts[["process", "status", "next_status"]])
-    is_usable = wait_counts["next_status"].isna() | edge.isin(real.index)
-    pieces = wait_counts[is_usable & wait_counts["is_start_known"]]
-    tables = [
-        status_drift(own, np.random.default_rng(0)).assign(process=process, from_status=status)
-        for (process, status), own in pieces.groupby(["process", "status"])
-    ]
+    """Compare each real edge's share and wait in the latest period with all the time before."""
+    tables = edge_drift(wait_counts, flow_edges)
     return {"edge_drift": pd.concat(tables)} if tables else {}
 
 

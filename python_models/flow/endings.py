@@ -1,6 +1,7 @@
-"""Which statuses begin and end a process, from the shape of its flow.
+"""Rules for which statuses begin and end a process, from the shape of its flow.
 
-Matrices of `moves` count real edges, as (from, to). `lasting.py` has the evidence of the waits.
+`moves` counts the transitions along real edges, as (from, to), and `resting` counts the objects
+that are in each status now. `lasting.py` has the evidence of the waits.
 """
 
 import numpy as np
@@ -11,13 +12,15 @@ from python_models.arrays import Flags, Floats, Ints, ratio, row_shares
 from python_models.flow.absorption import absorption
 from python_models.flow.bridges import reachable
 
+# A lower share would find rarer starts, and take more stray first rows for starts.
 _LEAST_START_SHARE = 0.02
+# What the rules below mean by these words. Real logs have exceptions, so none asks for all.
 _MOSTLY = 0.8
 _NEARLY_ALL = 0.9
 
 
 def initial_statuses(first_counts: Floats) -> Flags:
-    """The statuses in which a fair share of objects truly start."""
+    """The statuses in which a fair share of objects truly start, and always the commonest."""
     return (row_shares(first_counts) >= _LEAST_START_SHARE) | (first_counts == first_counts.max())
 
 
@@ -28,64 +31,78 @@ def stamped_together(moves: Floats, instant_moves: Floats) -> Flags:
 
 
 def dead_ends(owner: Ints, status: Ints, count: int) -> Flags:
-    """Which of `count` statuses objects mostly leave for one that they have been in before.
+    """Which of `count` statuses objects usually leave for one that they have been in before.
 
-    The stays are in order of their object, `owner`, and then of step.
+    The stays are in order of their object's number, `owner`, and then of step.
     """
     is_return = pd.Series(owner * count + status).duplicated().to_numpy()
     is_move = owner[1:] == owner[:-1]
-    returns = np.bincount(status[:-1], is_return[1:], count)
-    return returns > 0.5 * np.bincount(status[:-1], is_move, count)
+    return_counts = np.bincount(status[:-1], is_return[1:], count)
+    move_counts = np.bincount(status[:-1], is_move, count)
+    return return_counts > 0.5 * move_counts
 
 
 def main_resting_place(moves: Floats, resting: Floats, is_terminal: Flags) -> Flags:
-    """The status, if any, that holds most of all objects, and that few leave for another ending.
+    """The status, if any, that holds over half of all objects, and that few leave for good.
 
-    It is an ending however long those few take. `resting` counts the objects in each status.
+    It is an ending however long those few take.
     """
-    is_main = (row_shares(resting) > 0.5) & (ratio(resting, resting + moves.sum(axis=1)) > _MOSTLY)
+    visits = resting + moves.sum(axis=1)
+    is_main = (row_shares(resting) > 0.5) & (ratio(resting, visits) > _MOSTLY)
     return is_main & (_ends_elsewhere(moves, is_terminal | is_main) < 0.5)
 
 
 def waiting_places(moves: Floats, resting: Floats, is_terminal: Flags) -> Flags:
-    """Would-be endings from which many go back to work, and then mostly end somewhere else.
+    """Would-be endings from which many go back to work, and then usually end somewhere else.
 
     So it is with Waiting for customer, or a backlog. Those who stay there have not finished.
     """
-    resuming = ratio(moves @ ~is_terminal, resting + moves.sum(axis=1))
-    return is_terminal & (resuming > 1 - _MOSTLY) & (_ends_elsewhere(moves, is_terminal) > 0.5)
+    visits = resting + moves.sum(axis=1)
+    resuming_share = ratio(moves @ ~is_terminal, visits)
+    is_often_resumed = resuming_share > 1 - _MOSTLY
+    return is_terminal & is_often_resumed & (_ends_elsewhere(moves, is_terminal) > 0.5)
+
+
+def closing_statuses(
+    moves: Floats, starts: Floats, is_declared: Flags, is_terminal: Flags
+) -> Flags:
+    """Statuses that only carry finished objects from a declared ending on to a later one.
+
+    Such a status is the usual way on from an ending, is entered from nowhere else, and leads to an
+    ending that work does not usually lead to. `starts` counts the objects that begin in each
+    status: what follows a status that most begin in is the work itself.
+
+    Every status after a declared ending starts as a candidate, and those that fail are struck off
+    until none does.
+    """
+    exit_shares = row_shares(moves)
+    entry_shares = ratio(moves.T, (moves.sum(axis=0) + starts)[:, None])
+    follows_work = moves.sum(axis=0) > starts
+    is_closing = reachable(moves > 0, is_declared) & ~is_declared & ~is_terminal
+    while True:
+        is_done = is_closing | is_declared | is_terminal
+        is_left_for_good = is_done & follows_work & (exit_shares @ is_done >= _MOSTLY)
+        is_later_ending = is_terminal & (entry_shares @ is_done >= 0.5)
+        follows_an_ending = entry_shares @ is_left_for_good >= _NEARLY_ALL
+        leads_to_an_ending = exit_shares @ (is_closing | is_later_ending) >= _MOSTLY
+        qualifies = follows_an_ending & leads_to_an_ending
+        if qualifies[is_closing].all():
+            return is_closing
+        is_closing &= qualifies
+
+
+def joint_endings(is_together: Flags, resting: Floats, is_terminal: Flags) -> Ints:
+    """For each status, the position of the status that it is reported as.
+
+    That is itself, except that endings which are stamped together all take the name of the one
+    that most objects are left in.
+    """
+    _, group = connected_components(is_together & np.outer(is_terminal, is_terminal))
+    is_same_group = group[:, None] == group
+    return np.where(is_same_group, resting, -1).argmax(axis=1)
 
 
 def _ends_elsewhere(moves: Floats, is_terminal: Flags) -> Floats:
     """The chance that an object that leaves each ending reaches another before it is back."""
     chances = row_shares(moves) @ absorption(moves, is_terminal)
     return chances.sum(axis=1) - np.diag(chances)
-
-
-def closing_steps(moves: Floats, starts: Floats, is_declared: Flags, is_terminal: Flags) -> Flags:
-    """Statuses that only carry finished objects from a declared ending on to a later one.
-
-    Such a status is the usual way on from an ending, is entered from nowhere else, and leads to an
-    ending that work does not usually lead to. `starts` counts the objects that begin in each status:
-    what follows a status that most begin in is the work itself.
-    """
-    onward = row_shares(moves)
-    into = ratio(moves.T, (moves.sum(axis=0) + starts)[:, None])
-    follows_work = moves.sum(axis=0) > starts
-    is_closing = reachable(moves > 0, is_declared) & ~is_declared & ~is_terminal
-    while True:
-        is_done = is_closing | is_declared | is_terminal
-        is_left_for_good = is_done & follows_work & (onward @ is_done >= _MOSTLY)
-        is_later_ending = is_terminal & (into @ is_done >= 0.5)
-        follows = into @ is_left_for_good >= _NEARLY_ALL
-        closes = onward @ (is_closing | is_later_ending) >= _MOSTLY
-        if (follows & closes)[is_closing].all():
-            return is_closing
-        is_closing &= follows & closes
-
-
-def joint_endings(is_together: Flags, resting: Floats, is_terminal: Flags) -> Ints:
-    """The status that each one's ending is named after: itself or, where endings are stamped
-    together, the one of them that most objects are left in."""
-    _, joint = connected_components(is_together & np.outer(is_terminal, is_terminal))
-    return np.where(joint[:, None] == joint, resting, -1).argmax(axis=1)

@@ -1,4 +1,4 @@
-"""The posterior of a binomial rate on a grid, under a flat prior."""
+"""The posterior of a binomial rate under a flat prior, by grid approximation."""
 
 from dataclasses import dataclass
 
@@ -8,13 +8,14 @@ from scipy import special
 
 from python_models.arrays import Floats
 
+# The posterior mass left off each end of a grid. Less would spend cells on empty tails.
 _MASS_OUTSIDE = 1e-7
-_CELLS_AT_ONCE = 2_000_000
+_CELLS_AT_ONCE = 2_000_000  # Holds each working array to 16 MB.
 
 
 @dataclass(frozen=True)
 class GridPosterior:
-    """Cell midpoints, widths and probabilities, each of shape (rates, cells)."""
+    """Cell midpoints (`p`), widths and probabilities, each of shape (rates, cells)."""
 
     p: Floats
     width: Floats
@@ -39,21 +40,21 @@ def binomial_grid(counts: ArrayLike, bases: ArrayLike, *, size: int) -> GridPost
     width = (high - low) / size
     p = low + width * (np.arange(size) + 0.5)
     log_likelihood = special.xlogy(hits, p) + special.xlog1py(misses, -p)
-    return GridPosterior(
-        p, np.broadcast_to(width, p.shape), special.softmax(log_likelihood, axis=1)
-    )
+    posterior = special.softmax(log_likelihood, axis=1)
+    return GridPosterior(p, np.broadcast_to(width, p.shape), posterior)
 
 
 def probability_above(
     counts: ArrayLike, bases: ArrayLike, *, threshold: float, size: int
 ) -> Floats:
     """P(rate > threshold) for each count and base; NaN where the count exceeds its base."""
-    pairs, pair_of = np.unique(np.column_stack([counts, bases]), axis=0, return_inverse=True)
-    probability = np.full(len(pairs), np.nan)
-    possible = np.flatnonzero(pairs[:, 0] <= pairs[:, 1])
-    step = max(1, _CELLS_AT_ONCE // size)
-    for start in range(0, len(possible), step):
-        chunk = possible[start : start + step]
-        grid = binomial_grid(pairs[chunk, 0], pairs[chunk, 1], size=size)
+    distinct, position = np.unique(np.column_stack([counts, bases]), axis=0, return_inverse=True)
+    distinct_counts, distinct_bases = distinct.T
+    probability = np.full(len(distinct), np.nan)
+    possible = np.flatnonzero(distinct_counts <= distinct_bases)
+    chunk_size = max(1, _CELLS_AT_ONCE // size)
+    for start in range(0, len(possible), chunk_size):
+        chunk = possible[start : start + chunk_size]
+        grid = binomial_grid(distinct_counts[chunk], distinct_bases[chunk], size=size)
         probability[chunk] = grid.mass_above(threshold)
-    return probability[pair_of]
+    return probability[position]

@@ -1,7 +1,6 @@
-"""How recording errors turn true pair counts into observed ones.
+"""How recording errors turn true pair counts into observed ones: a noisy-channel model.
 
-A pair matrix over K statuses is (K + 1, K + 1): the last row counts first statuses, and the last
-column counts last ones.
+Counts are pair matrices, as `pairs.py` lays them out, and `size` is the length of their side.
 """
 
 from dataclasses import astuple, dataclass
@@ -13,7 +12,18 @@ from python_models.arrays import Floats, row_shares
 
 @dataclass(frozen=True)
 class NoiseRates:
-    """Chances per true row. Logs differ in where spurious rows occur, so each place has its own."""
+    """The chance of each kind of error, per true row.
+
+    Logs differ in where spurious rows occur, so each place has its own rate.
+
+    Attributes:
+        substitution: The row's status is redrawn evenly from all statuses.
+        skip: The row is lost.
+        insertion_before: A spurious row comes before an object's first.
+        insertion_between: A spurious row comes between two true ones.
+        insertion_after: A spurious row comes after an object's last.
+        neighbour_substitution: The row's status is redrawn from its neighbours in the flow.
+    """
 
     substitution: float = 0.0
     skip: float = 0.0
@@ -23,47 +33,58 @@ class NoiseRates:
     neighbour_substitution: float = 0.0
 
     def as_array(self) -> Floats:
+        """A new array of the rates, in the order that `NoiseRates(*array)` takes them."""
         return np.array(astuple(self))
 
     def insertion(self, size: int) -> Floats:
-        """The chance that a spurious row splits each kind of pair."""
+        """The chance that a spurious row splits each pair, as a pair matrix."""
         rate = np.full((size, size), self.insertion_between)
-        rate[-1], rate[:, -1] = self.insertion_before, self.insertion_after
+        rate[-1] = self.insertion_before
+        rate[:, -1] = self.insertion_after
         return rate
 
-    def survival(self, size: int) -> Floats:
-        """The chance that a true pair is recorded untouched."""
-        row = np.full(size, (1 - self.substitution - self.neighbour_substitution) * (1 - self.skip))
-        row[-1] = 1
-        return np.outer(row, row) * (1 - self.insertion(size))
+    def untouched(self, size: int) -> Floats:
+        """The chance that each true pair is recorded as it was, as a pair matrix."""
+        row_chance = (1 - self.substitution - self.neighbour_substitution) * (1 - self.skip)
+        by_status = np.full(size, row_chance)
+        by_status[-1] = 1  # The boundary is no row, so nothing can happen to it.
+        return np.outer(by_status, by_status) * (1 - self.insertion(size))
 
 
 def confusion(rates: NoiseRates, neighbours: Floats) -> Floats:
-    """P(recorded status | true status). A wrong row is drawn evenly from all statuses, or from
-    the true one's neighbours in the flow, for which `neighbours` has a row of shares."""
-    near = rates.neighbour_substitution * neighbours
-    unchanged = np.diag(1 - rates.substitution - near.sum(axis=1))
-    return unchanged + rates.substitution / len(neighbours) + near
+    """The confusion matrix P(recorded status | true status), as (true, recorded).
+
+    `neighbours` has a row for each true status, with the shares of its neighbours in the flow.
+    """
+    to_neighbour = rates.neighbour_substitution * neighbours
+    unchanged = np.diag(1 - rates.substitution - to_neighbour.sum(axis=1))
+    return unchanged + rates.substitution / len(neighbours) + to_neighbour
 
 
 def after_skips(true: Floats, skip: float) -> Floats:
-    """Pair counts once rows are lost, in runs of any length."""
+    """Pair counts once each row is lost with the chance `skip`.
+
+    Rows may be lost in runs of any length: the geometric series of those is summed by one solve.
+    """
     if not skip:
         return true
-    onward = skip * row_shares(true)[:-1]
-    total = true + true[:, :-1] @ np.linalg.solve(np.eye(len(onward)) - onward[:, :-1], onward)
+    past_one = skip * row_shares(true)[:-1]
+    past_any_run = np.linalg.solve(np.eye(len(past_one)) - past_one[:, :-1], past_one)
+    joined = true + true[:, :-1] @ past_any_run
     kept = np.append(np.full(len(true) - 1, 1 - skip), 1)
-    return total * np.outer(kept, kept)
+    return joined * np.outer(kept, kept)
 
 
 def expected_noise(true: Floats, rates: NoiseRates, neighbours: Floats) -> Floats:
     """The part of each observed pair count that errors are expected to have made."""
     size = len(true)
-    recorded = np.eye(size)
-    recorded[:-1, :-1] = confusion(rates, neighbours)
+    status_count = size - 1
+    recorded_as = np.eye(size)
+    recorded_as[:-1, :-1] = confusion(rates, neighbours)
     remaining = after_skips(true, rates.skip)
     split = remaining * rates.insertion(size)
-    expected = recorded.T @ (remaining - split) @ recorded
-    expected[:, :-1] += (split.sum(axis=1) @ recorded)[:, None] / (size - 1)
-    expected[:-1] += split.sum(axis=0) @ recorded / (size - 1)
-    return np.maximum(expected - true * rates.survival(size), 0)
+    expected = recorded_as.T @ (remaining - split) @ recorded_as
+    # A spurious row x, of any status, turns i > j into i > x and x > j.
+    expected[:, :-1] += (split.sum(axis=1) @ recorded_as)[:, None] / status_count
+    expected[:-1] += split.sum(axis=0) @ recorded_as / status_count
+    return np.maximum(expected - true * rates.untouched(size), 0)

@@ -1,4 +1,12 @@
-"""Pair counts as a table and as a matrix. In tables, '' stands before and after a path."""
+"""Counts of consecutive statuses (the directly-follows graph), as a table and as a matrix.
+
+In a table, `BOUNDARY` stands before and after each path. A pair matrix over K statuses is
+(K + 1, K + 1), from by to, with the boundary last:
+
+    matrix[:-1, :-1]    transitions, with repeated rows on the diagonal
+    matrix[-1, :-1]     first statuses
+    matrix[:-1, -1]     last statuses
+"""
 
 import numpy as np
 import pandas as pd
@@ -11,15 +19,15 @@ BOUNDARY = ""
 def count_pairs(object_ids: pd.Series, statuses: pd.Series) -> pd.DataFrame:
     """from_status, to_status and pair_count, for rows that are in time order within each object."""
     by_object = statuses.groupby(object_ids.to_numpy(), sort=False)
-    steps = pd.DataFrame(
+    entries = pd.DataFrame(
         {"from_status": by_object.shift(fill_value=BOUNDARY), "to_status": statuses}
     )
     ends = pd.DataFrame({"from_status": by_object.last(), "to_status": BOUNDARY})
-    return pd.concat([steps, ends]).value_counts().rename("pair_count").reset_index()
+    return pd.concat([entries, ends]).value_counts().rename("pair_count").reset_index()
 
 
 def pair_matrix(pairs: pd.DataFrame, statuses: pd.Index) -> Floats:
-    """The matrix that `noise` describes, with statuses in the given order."""
+    """The table that `count_pairs` gives as a pair matrix, with statuses in the given order."""
     labels = statuses.append(pd.Index([BOUNDARY]))
     matrix = np.zeros((len(labels), len(labels)))
     cells = labels.get_indexer(pairs["from_status"]), labels.get_indexer(pairs["to_status"])

@@ -1,4 +1,4 @@
-"""Rows that were probably recorded wrongly.
+"""Rows that were probably recorded wrongly, by posterior decoding of a hidden Markov model.
 
 The hidden state is the true status, or "still in it while a spurious row is written". Transitions
 and emissions come from the fitted flow and error rates.
@@ -9,44 +9,25 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from python_models.arrays import Ints, row_shares
+from python_models.arrays import Floats, Ints, row_shares
 from python_models.flow.discovery import Flow
 from python_models.flow.noise import after_skips, confusion
+from python_models.flow.pairs import decode_paths
 from python_models.hmm import HiddenMarkovModel, forward_backward
 
-LEAST_PROBABILITY = 0.7
-_CELLS_AT_ONCE = 5_000_000
+# A row is listed from this chance of being wrong. A lower one finds more, with more false alarms.
+_LEAST_PROBABILITY = 0.7
+_CELLS_AT_ONCE = 5_000_000  # Rows times states. Holds each working array to about 40 MB.
+# Smoothing, so that no recorded path is impossible: a share of its row, and an amount, per cell.
+_TINY_SHARE, _TINY = 1e-9, 1e-12
+# However many repeats a status has, at most this share of its stays is split by a wrong one.
+_MOST_INTERRUPTED = 0.5
 
 
-def error_model(flow: Flow, *, keep_repeats: bool) -> HiddenMarkovModel:
-    fit, count = flow.fit, len(flow.statuses)
-    true = after_skips(fit.true, fit.rates.skip)
-    splitting = fit.rates.insertion(count + 1)
-    if not keep_repeats:
-        # Collapsed, a wrong row amid repeats of one status looks just like a spurious row.
-        repeats = np.diag(true)[:-1].copy()
-        np.fill_diagonal(true, 0)
-        visits = np.maximum(true[:-1].sum(axis=1), 1)
-        splitting[:-1] += np.minimum(fit.rates.substitution * repeats / visits, 0.5)[:, None]
-    onward = row_shares(true + 1e-9 * true.sum(axis=1, keepdims=True) + 1e-12)
-    emission = confusion(fit.rates, fit.neighbours) + 1e-12
-    direct, split = (onward * (1 - splitting))[:-1], (onward * splitting)[:-1]
-    if not split.any():
-        return HiddenMarkovModel(onward[-1, :-1], direct[:, :-1], emission, direct[:, -1])
-    resumed = row_shares(split + 1e-12)
-    if not keep_repeats:
-        returning = repeats * fit.rates.substitution / visits / np.maximum(split.sum(axis=1), 1e-12)
-        returning = np.minimum(returning, 1)
-        resumed = resumed * (1 - returning[:, None]) + np.eye(count, count + 1) * returning[:, None]
-    moves = np.block(
-        [[direct[:, :-1], np.diag(split.sum(axis=1))], [resumed[:, :-1], np.zeros((count, count))]]
-    )
-    return HiddenMarkovModel(
-        np.append(onward[-1, :-1], np.zeros(count)),
-        moves,
-        np.vstack([emission, np.full((count, count), 1 / count)]),
-        np.append(direct[:, -1], resumed[:, -1]),
-    )
+def suspect_table(flow: Flow, path_codes: pd.Series, *, keep_repeats: bool) -> pd.DataFrame:
+    """`suspect_steps` for paths as SQL spells them, with each suspect's path_code."""
+    suspects = suspect_steps(flow, decode_paths(path_codes), keep_repeats=keep_repeats)
+    return suspects.assign(path_code=path_codes.to_numpy()[suspects["path"]])
 
 
 def suspect_steps(flow: Flow, paths: Sequence[Ints], *, keep_repeats: bool = False) -> pd.DataFrame:
@@ -55,28 +36,87 @@ def suspect_steps(flow: Flow, paths: Sequence[Ints], *, keep_repeats: bool = Fal
     Paths hold positions in `flow.statuses`. For a spurious row, the suggestion is the status that
     the object was still in.
     """
-    count = len(flow.statuses)
     lengths = np.array([len(path) for path in paths], dtype=np.int64)
     recorded = np.concatenate([np.zeros(0, dtype=np.int64), *paths])
-    likeliest, error = recorded.copy(), np.zeros(len(recorded))
+    ends = np.cumsum(lengths)
+    starts = ends - lengths
+    suggested = recorded.copy()
+    error_probability = np.zeros(len(recorded))
     if flow.fit.rates.as_array().any():
         model = error_model(flow, keep_repeats=keep_repeats)
-        ends = np.cumsum(lengths)
-        batch = ends * len(model.start) // _CELLS_AT_ONCE
-        for members in (np.flatnonzero(batch == number) for number in np.unique(batch)):
-            rows = slice(ends[members[0]] - lengths[members[0]], ends[members[-1]])
-            state = forward_backward(model, [paths[index] for index in members.tolist()]).state
-            truth = state.reshape(len(state), -1, count).sum(axis=1)
-            truth[np.arange(len(truth)), recorded[rows]] = 0
-            likeliest[rows], error[rows] = truth.argmax(axis=1), truth.sum(axis=1)
-    found = np.flatnonzero(error >= LEAST_PROBABILITY)
-    path = np.repeat(np.arange(len(paths)), lengths)[found]
+        batch_numbers = ends * len(model.start) // _CELLS_AT_ONCE
+        for number in np.unique(batch_numbers):
+            batch = np.flatnonzero(batch_numbers == number).tolist()
+            rows = slice(starts[batch[0]], ends[batch[-1]])
+            chances = _other_status_chances(model, [paths[index] for index in batch])
+            suggested[rows] = chances.argmax(axis=1)
+            error_probability[rows] = chances.sum(axis=1)
+
+    suspect_rows = np.flatnonzero(error_probability >= _LEAST_PROBABILITY)
+    path_index = np.repeat(np.arange(len(paths)), lengths)[suspect_rows]
     return pd.DataFrame(
         {
-            "path": path,
-            "step": found - (np.cumsum(lengths) - lengths)[path] + 1,
-            "status": flow.statuses[recorded[found]],
-            "suggested_status": flow.statuses[likeliest[found]],
-            "error_probability": np.minimum(error[found], 1),
+            "path": path_index,
+            "step": suspect_rows - starts[path_index] + 1,
+            "status": flow.statuses[recorded[suspect_rows]],
+            "suggested_status": flow.statuses[suggested[suspect_rows]],
+            "error_probability": np.minimum(error_probability[suspect_rows], 1),
         }
     )
+
+
+def error_model(flow: Flow, *, keep_repeats: bool) -> HiddenMarkovModel:
+    """How the paths of a flow get recorded. The symbols are its K statuses.
+
+    The first K states are the true statuses. If the log can have spurious rows, K more follow, one
+    for a spurious row during a stay in each status.
+    """
+    fit = flow.fit
+    true = after_skips(fit.true, fit.rates.skip)
+    split_chance = fit.rates.insertion(len(true))
+    wrong_repeats = np.zeros(len(flow.statuses))  # Per stay in each status.
+    if not keep_repeats:
+        # Collapsed, a wrong row amid repeats of one status looks just like a spurious row.
+        repeats = np.diag(true)[:-1].copy()
+        np.fill_diagonal(true, 0)
+        wrong_repeats = fit.rates.substitution * repeats / np.maximum(true[:-1].sum(axis=1), 1)
+        split_chance[:-1] += np.minimum(wrong_repeats, _MOST_INTERRUPTED)[:, None]
+
+    onward = row_shares(true + _TINY_SHARE * true.sum(axis=1, keepdims=True) + _TINY)
+    start = onward[-1, :-1]
+    direct = (onward * (1 - split_chance))[:-1]
+    split = (onward * split_chance)[:-1]
+    emission = confusion(fit.rates, fit.neighbours) + _TINY
+    if not split.any():
+        return HiddenMarkovModel(start, direct[:, :-1], emission, direct[:, -1])
+
+    count = len(flow.statuses)
+    into_spurious = np.diag(split.sum(axis=1))
+    resumed = _after_spurious_row(split, wrong_repeats)
+    return HiddenMarkovModel(
+        start=np.append(start, np.zeros(count)),
+        transition=np.block(
+            [[direct[:, :-1], into_spurious], [resumed[:, :-1], np.zeros((count, count))]]
+        ),
+        emission=np.vstack([emission, np.full((count, count), 1 / count)]),
+        end=np.append(direct[:, -1], resumed[:, -1]),
+    )
+
+
+def _after_spurious_row(split: Floats, wrong_repeats: Floats) -> Floats:
+    """What follows a spurious row in each status, as (statuses, statuses + 1), the end being last.
+
+    `split`, of the same shape, is the chance of each next status with a spurious row before it.
+    After one of the `wrong_repeats`, the same status resumes instead.
+    """
+    same_share = np.minimum(wrong_repeats / np.maximum(split.sum(axis=1), _TINY), 1)[:, None]
+    return row_shares(split + _TINY) * (1 - same_share) + np.eye(*split.shape) * same_share
+
+
+def _other_status_chances(model: HiddenMarkovModel, paths: list[Ints]) -> Floats:
+    """For each row of the paths, P(true status) as (rows, statuses), with 0 for the recorded one."""
+    status_count = model.emission.shape[1]
+    state = forward_backward(model, paths).state
+    chances = state.reshape(len(state), -1, status_count).sum(axis=1)
+    chances[np.arange(len(chances)), np.concatenate(paths)] = 0
+    return chances

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from python_models.flow.discovery import discover_flow
-from python_models.flow.lasting import Timing
 from python_models.flow.pairs import count_pairs
+from python_models.flow.timing import Timing
 from python_models.simulator import Edge, Workflow, simulate
 from python_models.survival.bins import wait_bin
 from tests.support.scenarios import CLAIMS, given_up, stays_of

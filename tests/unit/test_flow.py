@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from python_models.flow.bridges import bridges
 from python_models.flow.discovery import discover_flow
-from python_models.flow.flow_tables import edge_posteriors, edge_table, noise_table
+from python_models.flow.edge_rates import edge_posteriors
+from python_models.flow.flow_tables import edge_table, noise_table
 from python_models.flow.pairs import count_pairs
 from python_models.flow.suspects import suspect_steps
 from python_models.simulator import Noise, random_workflow, simulate

@@ -1,0 +1,230 @@
+"""Fitting the true pair counts and the error rates together, from observed pair counts alone.
+
+The method is an approximate expectation-maximisation (EM). Each round judges which cells of the
+pair matrix are real, then refits the true counts to the real cells and the error rates to the
+others. The prior of the real edges' rates is learned on the way (empirical Bayes).
+`noise_fit.py` decides which kinds of error are fitted at all.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from python_models.arrays import Flags, Floats, Ints, ratio, row_shares
+from python_models.flow.evidence import count_weight, evidence, rate_bands
+from python_models.flow.noise import NoiseRates, expected_noise
+
+# The roles of a cell, each with a prior of its own, and the share of each that is taken to be real.
+EDGE_ROLE, _FIRST_STATUS_ROLE, _LAST_STATUS_ROLE = range(3)
+_REAL_SHARE_BY_ROLE = (0.15, 0.15, 0.5)
+# A band's prior is its rate to this power. At 0 rare and common edges would be equally likely.
+_BAND_PRIOR_POWER = 0.45
+_PRIOR_CELLS = 20.0  # What those priors weigh against the log's own cells, which refine them.
+
+# The first guess calls an exit real if it has this share of the count of its status's busiest.
+_MAIN_EXIT_SHARE = 0.25
+_FIRST_SPREAD = 0.05  # Serves until there is a fit by which to compare spreads.
+
+# A log that shows no errors could still hide one, so this many are always allowed for. The extra
+# pairs keep that from being a high rate in a tiny log.
+_HIDDEN_ERRORS, _EXTRA_PAIRS = 0.25, 50
+
+# A fit has settled once a round moves no probability by this much, and no rate by this share of
+# itself. Tighter limits cost more rounds.
+_PROBABILITY_TOLERANCE, _RATE_TOLERANCE = 0.02, 0.01
+_MOST_ROUNDS = 40
+
+# Damping: a round keeps part of the old true counts, which trades speed for steadiness.
+_OLD_WEIGHT, _NEW_WEIGHT = 0.3, 0.7
+# Only clear edges say who is a neighbour: those with this much signal per unit of noise, and this
+# share of their status's exits. Lower limits would let errors name the neighbours.
+_CLEAR_SIGNAL_RATIO, _CLEAR_SHARE = 0.5, 0.015
+
+_NUDGE = 1e-4  # The finite difference by which the noise's slope in each rate is measured.
+_RATE_UPDATES = 60  # Per round. They are cheap beside the slopes, so none is tested for an end.
+_LEAST_WEIGHT = 1e-6  # Cells that weigh less are left out of those updates, for speed.
+_LEAST_NOISE_SHARE = 0.1  # The linearised noise could turn negative, so it stops at this share.
+# A rate of zero would mean that its kind is switched off. Both kinds of substitution together must
+# stay below 1.
+_LOWEST_RATE, _HIGHEST_RATE = 1e-12, 0.45
+
+
+@dataclass(frozen=True)
+class NoiseFit:
+    """An account of a log as a true flow plus errors.
+
+    Attributes:
+        rates: The error rates. A kind of error whose rate is zero stays switched off.
+        true: The pair matrix as it was before the errors.
+        noise: The part of each observed count that errors are expected to have made.
+        probability: The chance that each cell is real; 1 for those that are not judged.
+        exposure: The true visits to each cell's from-status whose pair would be recorded untouched.
+        neighbours: For each status, the shares of its neighbours, as (statuses, statuses).
+        bands: The bounds of the bands of edges' rates.
+        priors: For each role of cell, the prior over [no edge, *bands].
+        spread: The share by which a cell's expected noise may be off.
+        log_evidence: The log marginal likelihood of the counts when they were last judged.
+    """
+
+    rates: NoiseRates
+    true: Floats
+    noise: Floats
+    probability: Floats
+    exposure: Floats
+    neighbours: Floats
+    bands: Floats
+    priors: Floats
+    spread: float = _FIRST_SPREAD
+    log_evidence: float = -np.inf
+
+
+@dataclass(frozen=True)
+class NoiseFitter:
+    """The stages of the fit, for one observed pair matrix.
+
+    Attributes:
+        observed: The pair matrix.
+        is_judged: The cells that may be noise. The others are taken as they come.
+        roles: The role of each judged cell, in the order of `observed[is_judged]`.
+        bands: The bounds of the bands of edges' rates.
+        base_priors: The priors by role, before the log refines them.
+    """
+
+    observed: Floats
+    is_judged: Flags
+    roles: Ints
+    bands: Floats
+    base_priors: Floats
+
+    @classmethod
+    def of(cls, observed: Floats, *, judge_repeats: bool) -> "NoiseFitter":
+        """Set up the cells and their priors. The diagonal is judged only if `judge_repeats`."""
+        is_judged = np.ones(observed.shape, dtype=bool)
+        np.fill_diagonal(is_judged, judge_repeats)
+        is_judged[-1, -1] = False
+        roles = np.full(observed.shape, EDGE_ROLE, dtype=np.int64)
+        roles[-1] = _FIRST_STATUS_ROLE
+        roles[:, -1] = _LAST_STATUS_ROLE
+        bands = rate_bands(observed.sum(axis=1).max())
+        by_band = row_shares(bands[1:] ** _BAND_PRIOR_POWER)
+        priors = np.array([[1 - real, *(real * by_band)] for real in _REAL_SHARE_BY_ROLE])
+        return cls(observed, is_judged, roles[is_judged], bands, priors)
+
+    @property
+    def least_rate(self) -> float:
+        """An error rate too low for a log of this size to show."""
+        return _HIDDEN_ERRORS / (self.observed.sum() + _EXTRA_PAIRS)
+
+    def first_guess(self, rates: NoiseRates) -> NoiseFit:
+        """A fit, not yet judged, in which only each status's main exits are true."""
+        counts = np.where(self.is_judged, self.observed, 0)
+        is_main = (counts >= _MAIN_EXIT_SHARE * counts.max(axis=1, keepdims=True)) & (counts > 0)
+        main_counts = np.where(is_main | ~self.is_judged, self.observed, 0)
+        unknown = np.zeros(counts.shape)
+        return NoiseFit(
+            rates=rates,
+            true=row_shares(main_counts) * self.observed.sum(axis=1, keepdims=True),
+            noise=unknown,
+            probability=unknown,
+            exposure=unknown,
+            neighbours=_neighbour_shares(is_main.astype(float)),
+            bands=self.bands,
+            priors=self.base_priors,
+        )
+
+    def settle(self, fit: NoiseFit) -> NoiseFit:
+        """Run rounds until the fit stops changing, and judge the result."""
+        for _ in range(_MOST_ROUNDS):
+            before = fit
+            fit = self.refit_rates(self.refit_true(self.judge(fit)))
+            if self._has_settled(before, fit):
+                break
+        return self.judge(fit)
+
+    def judge(self, fit: NoiseFit) -> NoiseFit:
+        """The E step: each cell's probability of being real, and the priors that those imply."""
+        cells = self.is_judged
+        noise = self._noise(fit)
+        visits = (fit.true * cells).sum(axis=1, keepdims=True)
+        exposure = visits * fit.rates.untouched(len(noise))
+        verdicts = evidence(
+            self.observed[cells], noise[cells], exposure[cells], bands=self.bands, spread=fit.spread
+        ).weigh(fit.priors[self.roles])
+        probability = np.ones(noise.shape)
+        probability[cells] = verdicts.probability
+        tallies = np.array(
+            [verdicts.posterior[self.roles == role].sum(axis=0) for role in range(len(fit.priors))]
+        )
+        return replace(
+            fit,
+            noise=noise,
+            probability=probability,
+            exposure=exposure,
+            priors=row_shares(tallies + _PRIOR_CELLS * self.base_priors),
+            log_evidence=float(verdicts.log_evidence.sum()),
+        )
+
+    def refit_true(self, fit: NoiseFit) -> NoiseFit:
+        """The M step for the true counts: what noise leaves unexplained, plus what errors hid."""
+        signal = fit.probability * np.maximum(self.observed - fit.noise, 0)
+        true = _OLD_WEIGHT * fit.true + _NEW_WEIGHT * signal / fit.rates.untouched(len(signal))
+        is_clear = (signal > _CLEAR_SIGNAL_RATIO * fit.noise) & (row_shares(true) > _CLEAR_SHARE)
+        return replace(fit, true=true, neighbours=_neighbour_shares(fit.probability * is_clear))
+
+    def refit_rates(self, fit: NoiseFit) -> NoiseFit:
+        """The M step for the rates: maximise the Poisson likelihood of the probable noise.
+
+        The noise is linearised in the rates, which then follow the multiplicative updates of
+        Richardson and Lucy.
+        """
+        rates = fit.rates.as_array()
+        kinds = np.flatnonzero(rates)
+        if not len(kinds):
+            return fit
+        noise = self._noise(fit)
+        weight = (1 - fit.probability) * count_weight(noise, fit.spread)
+        weight = np.where(self.is_judged, weight, 0)
+        slopes = np.array([self._noise_slope(fit, kind, noise) for kind in kinds])
+        # The extra 1 keeps a rate finite when no cell bears on it.
+        total_slopes = (slopes * weight).sum(axis=(1, 2)) + 1
+
+        is_used = (weight > _LEAST_WEIGHT) & (self.observed > 0)
+        used_slopes = slopes[:, is_used]
+        used_noise = noise[is_used]
+        used_counts = (weight * self.observed)[is_used]
+        refitted = rates[kinds]
+        for _ in range(_RATE_UPDATES):
+            mean = used_noise + (refitted - rates[kinds]) @ used_slopes
+            mean = np.maximum(mean, _LEAST_NOISE_SHARE * used_noise)
+            refitted = refitted * (used_slopes @ ratio(used_counts, mean)) / total_slopes
+            refitted = np.clip(refitted, _LOWEST_RATE, _HIGHEST_RATE)
+        rates[kinds] = refitted
+        return replace(fit, rates=NoiseRates(*rates))
+
+    def _noise(self, fit: NoiseFit) -> Floats:
+        rates = replace(fit.rates, substitution=fit.rates.substitution + self.least_rate)
+        return expected_noise(fit.true, rates, fit.neighbours)
+
+    def _noise_slope(self, fit: NoiseFit, kind: int, noise: Floats) -> Floats:
+        """How fast each cell's `noise` grows with the rate of one kind of error."""
+        rates = fit.rates.as_array()
+        rates[kind] += _NUDGE
+        nudged_noise = self._noise(replace(fit, rates=NoiseRates(*rates)))
+        return np.maximum((nudged_noise - noise) / _NUDGE, 0)
+
+    def _has_settled(self, before: NoiseFit, after: NoiseFit) -> bool:
+        probability_change = np.abs(after.probability - before.probability).max()
+        old_rates = before.rates.as_array()
+        rate_changes = np.abs(after.rates.as_array() - old_rates)
+        # A rate on its way to zero never settles as a share of itself.
+        allowed_changes = _RATE_TOLERANCE * old_rates + self.least_rate / 10
+        return bool(
+            probability_change < _PROBABILITY_TOLERANCE and (rate_changes <= allowed_changes).all()
+        )
+
+
+def _neighbour_shares(edge_probability: Floats) -> Floats:
+    """Each status's shares of those joined to it, either way. Doubtful links add up to under 1."""
+    linked = np.maximum(edge_probability, edge_probability.T)[:-1, :-1]
+    np.fill_diagonal(linked, 0)
+    return linked / np.maximum(linked.sum(axis=1, keepdims=True), 1)
