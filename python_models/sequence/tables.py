@@ -1,37 +1,71 @@
-"""A process's sequence model as tables."""
+"""A process's Markov model as tables. `ngrams` are as `selection.choose` takes them."""
 
 import heapq
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from python_models.arrays import Ints, row_shares
-from python_models.hmm import HiddenMarkovModel, baum_welch, forward_backward
 from python_models.sequence.markov import BEFORE_START, MarkovModel, history_columns
-from python_models.sequence.selection import HIGHEST_ORDER
+from python_models.sequence.selection import HIGHEST_ORDER, Choice, choose, with_contexts
 
+# Smoothing gives every status some chance after every history. Those below this are not listed.
 _LEAST_SHOWN = 0.005
+_ROUNDING = 1e-9  # Chances that differ by less than this share are equal.
+_LEAST_TAIL = 1e-300  # Keeps its logarithm finite.
+
 _PATHS_PER_START = 5
-_MOST_EXPANSIONS = 300
-_MOST_PHASE_PATHS = 3000
+# Limits on the search for likely paths, which loops would make endless. Higher ones find more of
+# the paths of a tangled process, and take longer.
+_BRANCHES = 6  # The next statuses that are tried after each history.
+_MOST_HISTORIES = 300
+_MOST_OPEN_PATHS = 6000
+_LEAST_PATH_CHANCE = 1e-4
+_LONGEST_PATH = 200
+
+
+def markov_tables(
+    ngrams: pd.DataFrame, *, starts: list[str], endings: set[str], may_decay: bool
+) -> dict[str, pd.DataFrame]:
+    """Choose one process's model, and read every table from it."""
+    ngrams, predictors = with_contexts(ngrams)
+    choice, orders = choose(ngrams, list(predictors), may_decay=may_decay)
+    predictor = predictors[choice.context] if choice.context else None
+    # These tables speak of all objects at once, so they leave the context out.
+    current_model = replace(choice, context=None).fit(ngrams)
+    # Old paths are judged by the whole log, not by today's habits.
+    overall_model = Choice(max(choice.order, 1)).fit(ngrams)
+    return {
+        "sequence_orders": orders.assign(
+            context=orders["is_selected"].map({True: predictor}),
+            half_life_share=orders["is_selected"].map({True: choice.half_life}),
+        ),
+        "next_by_history": next_by_history(current_model, ngrams),
+        "step_surprises": step_surprises(overall_model, ngrams),
+        "likely_paths": pd.concat(
+            [likeliest_paths(current_model, start, endings) for start in starts]
+        ),
+    }
 
 
 def next_by_history(model: MarkovModel, ngrams: pd.DataFrame) -> pd.DataFrame:
     """history, status, next_status, probability and history_count, for each history that was seen."""
     columns = history_columns(max(model.order, 1))
-    seen = ngrams[ngrams["back_1"] != BEFORE_START].groupby(columns, as_index=False)["weight"].sum()
-    chances = model.distributions(seen)[:, :-1]
+    transitions = ngrams[ngrams["back_1"] != BEFORE_START]
+    histories = transitions.groupby(columns, as_index=False)["weight"].sum()
+    texts = [
+        " > ".join(status for status in oldest_first if status != BEFORE_START)
+        for oldest_first in histories[columns[::-1]].to_numpy()
+    ]
+    chances = model.distributions(histories)[:, :-1]
     row, token = np.nonzero(chances >= _LEAST_SHOWN)
-    texts = np.array(
-        [" > ".join(filter(None, own)) for own in seen[columns[::-1]].to_numpy()], dtype=object
-    )
     return pd.DataFrame(
         {
-            "history": texts[row],
-            "status": seen["back_1"].to_numpy()[row],
+            "history": np.array(texts, dtype=object)[row],
+            "status": histories["back_1"].to_numpy()[row],
             "next_status": model.tokens[token],
             "probability": chances[row, token],
-            "history_count": seen["weight"].to_numpy()[row],
+            "history_count": histories["weight"].to_numpy()[row],
         }
     )
 
@@ -39,67 +73,42 @@ def next_by_history(model: MarkovModel, ngrams: pd.DataFrame) -> pd.DataFrame:
 def step_surprises(model: MarkovModel, ngrams: pd.DataFrame) -> pd.DataFrame:
     """For each step that was seen: its log probability, and the chance of a step as unlikely.
 
-    The latter leaves the step's own count out, so that a unique one does not vouch for itself.
+    The latter, `tail`, is a p-value. It leaves the step's own count out, so that a unique step
+    does not vouch for itself.
     """
     steps = ngrams[[*history_columns(HIGHEST_ORDER), "next"]].drop_duplicates()
-    own, chances = model.probabilities(steps), model.distributions(steps)
-    as_unlikely = (chances * (chances <= own[:, None] * (1 + 1e-9))).sum(axis=1)
-    tail = as_unlikely * model.probabilities(steps, leave_one_out=True) / own
+    probability = model.probabilities(steps)
+    alternatives = model.distributions(steps)
+    is_as_unlikely = alternatives <= probability[:, None] * (1 + _ROUNDING)
+    tail = (alternatives * is_as_unlikely).sum(axis=1)
+    tail = tail * model.probabilities(steps, leave_one_out=True) / probability
     return steps.assign(
-        next_status=steps["next"], log_probability=np.log(own), tail=np.clip(tail, 1e-300, 1)
+        next_status=steps["next"],
+        log_probability=np.log(probability),
+        tail=np.clip(tail, _LEAST_TAIL, 1),
     )
 
 
 def likeliest_paths(model: MarkovModel, start: str, endings: set[str]) -> pd.DataFrame:
-    """A best-first search from one status to any ending."""
-    found: list[tuple[str, int, str, float]] = []
-    frontier: list[tuple[float, tuple[str, ...]]] = [(-1.0, (start,))]
-    known: dict[tuple[str, ...], list] = {}
+    """The likeliest paths from one status to any ending, in order, by best-first search."""
+    rows: list[tuple[str, int, str, float]] = []
+    # The heap gives its least entry first, so it holds each path's chance negated.
+    open_paths: list[tuple[float, tuple[str, ...]]] = [(-1.0, (start,))]
+    next_statuses: dict[tuple[str, ...], list] = {}
     while (
-        frontier
-        and len(found) < _PATHS_PER_START
-        and max(len(known), len(frontier) / 20) < _MOST_EXPANSIONS
+        0 < len(open_paths) < _MOST_OPEN_PATHS
+        and len(next_statuses) < _MOST_HISTORIES
+        and len(rows) < _PATHS_PER_START
     ):
-        negative, path = heapq.heappop(frontier)
+        negated_chance, path = heapq.heappop(open_paths)
+        path_chance = -negated_chance
         if path[-1] in endings:
-            found.append((start, len(found) + 1, " > ".join(path), -negative))
+            rows.append((start, len(rows) + 1, " > ".join(path), path_chance))
             continue
-        latest = path[-max(model.order, 1) :]
-        if latest not in known:
-            known[latest] = model.suggest(latest, 6)
-        for status, chance in known[latest]:
-            if -negative * chance > 1e-4 and len(path) < 200:
-                heapq.heappush(frontier, (negative * chance, (*path, status)))
-    return pd.DataFrame(found, columns=["start_status", "path_rank", "path", "probability"])
-
-
-def hidden_phases(
-    paths: list[Ints], counts: Ints, statuses: pd.Index, phase_count: int
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """What each phase shows, and each path's last phase. Phases are numbered in the order they come."""
-    rng, common = np.random.default_rng(0), np.argsort(-counts, kind="stable")[:_MOST_PHASE_PATHS]
-    sample, weights = [paths[index] for index in common], counts[common]
-    fits = []
-    for _ in range(4):
-        start = HiddenMarkovModel.random(phase_count, len(statuses), rng)
-        # Open objects are cut off, not ended. Phases are meant to last, so they start out sticky.
-        start = HiddenMarkovModel(
-            start.start, row_shares(start.transition + np.eye(phase_count)), start.emission
-        )
-        fits.append(
-            baum_welch(start, sample, weights, iterations=60, tolerance=1e-4, smoothing=0.01)
-        )
-    model = max(fits, key=lambda fit: forward_backward(fit, sample).log_likelihood @ weights)
-    state, lengths = forward_backward(model, paths).state, np.array([len(path) for path in paths])
-    position = np.arange(len(state)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
-    visits = state * np.repeat(counts, lengths)[:, None]
-    number = np.argsort(np.argsort(position @ visits / visits.sum(axis=0))) + 1
-    last = state[np.cumsum(lengths) - 1]
-    shown = {
-        "phase": number.repeat(len(statuses)),
-        "status": np.tile(statuses, phase_count),
-        "probability": model.emission.ravel(),
-    }
-    return pd.DataFrame(shown), pd.DataFrame(
-        {"phase": number[last.argmax(axis=1)], "probability": last.max(axis=1).clip(0, 1)}
-    )
+        history = path[-max(model.order, 1) :]
+        if history not in next_statuses:
+            next_statuses[history] = model.suggest(history, _BRANCHES)
+        for status, chance in next_statuses[history]:
+            if path_chance * chance > _LEAST_PATH_CHANCE and len(path) < _LONGEST_PATH:
+                heapq.heappush(open_paths, (-path_chance * chance, (*path, status)))
+    return pd.DataFrame(rows, columns=["start_status", "path_rank", "path", "probability"])
