@@ -1,91 +1,51 @@
-"""The p1 model of a directed network, with shrinkage, fitted by Newton's method.
+"""Fitting the p1 model of a directed network, whose parameters `network.py` describes.
 
-u_ij = density + expansiveness_i + attractiveness_j + covariates, and rho_ij = reciprocity, plus a
-term for each of the two actors if `differential`.
+Newton's method finds the posterior mode, and the Laplace approximation there gives the standard
+errors. Actor terms are shrunk towards zero by a normal prior, whose covariance is learned in a few
+rounds of EM (empirical Bayes).
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import linalg
 
 from python_models.arrays import Flags, Floats
-from python_models.handoffs.dyads import Chances, Slopes, slopes
+from python_models.handoffs.dyads import Chances, Slopes
+from python_models.handoffs.network import Network
 
-MOST_ACTORS = 1500
-_SHRINKAGE_ROUNDS = 4
+MOST_ACTORS = 1500  # A Newton step takes time in the cube of the actors, and memory in the square.
 
+# Prior variances, in log odds. That of the effects is wide, and only keeps them finite.
+_EFFECT_VARIANCE = 25
+# Those of the actor terms are a first guess, which then weighs as much as this many actors.
+_USUAL_ACTOR_VARIANCES = (1, 1, 0.3)
+_USUAL_PRIOR_ACTORS = 2
+_SHRINKAGE_ROUNDS = 4  # More would learn the covariance more exactly, at a fit each.
+# Without shrinkage the priors are all but flat. They still settle what the likelihood cannot: how
+# much of a constant belongs to an effect, and how much to every actor.
+_FLAT_EFFECT_VARIANCE, _FLAT_ACTOR_VARIANCE = 1e9, 1e7
 
-@dataclass(frozen=True)
-class Network:
-    """`ties` (actors, actors) from 0 to `trials`. A covariate is (actors, actors), or a column for
-    senders, or a row for receivers. Senders that are not `is_seen` have unknown ties."""
-
-    ties: Floats
-    trials: int = 1
-    is_seen: Flags | None = None
-    covariates: Mapping[str, Floats] = field(default_factory=dict)
-    differential: bool = False
-
-    @property
-    def effects(self) -> list[str]:
-        return ["density", *self.covariates, "reciprocity"]
-
-    def terms(self, values: Floats) -> tuple[Floats, Floats]:
-        """u and rho from the effects, followed by each kind of actor term."""
-        shared, own = (
-            values[: len(self.effects)],
-            values[len(self.effects) :].reshape(-1, len(self.ties)),
-        )
-        u = shared[0] + own[0][:, None] + own[1]
-        for weight, covariate in zip(shared[1:-1], self.covariates.values(), strict=True):
-            u = u + weight * covariate
-        return u, shared[-1] + (
-            own[2][:, None] + own[2] if self.differential else np.zeros(u.shape)
-        )
-
-    def slopes(self, values: Floats) -> Slopes:
-        is_seen = np.ones(len(self.ties), dtype=bool) if self.is_seen is None else self.is_seen
-        return slopes(self.ties, is_seen, *self.terms(values), self.trials)
-
-    def gathered(self, by_u: Floats, by_rho: Floats) -> Floats:
-        """Slopes by pair, as slopes by parameter."""
-        shared = [
-            by_u.sum(),
-            *((by_u * each).sum() for each in self.covariates.values()),
-            by_rho.sum() / 2,
-        ]
-        return np.concatenate(
-            [shared, by_u.sum(axis=1), by_u.sum(axis=0), *[by_rho.sum(axis=1)] * self.differential]
-        )
-
-    def information(self, at: Slopes) -> Floats:
-        covariates = [
-            np.broadcast_to(each, at.uu.shape) for each in (np.ones(1), *self.covariates.values())
-        ]
-        shared = [
-            self.gathered(at.uu * each + at.uv * each.T, at.ur * each + at.ur.T * each.T)
-            for each in covariates
-        ]
-        shared.append(self.gathered(at.ur, at.rr))
-        across = at.uu + np.diag(at.uv.sum(axis=1))
-        blocks = [
-            [at.uv + np.diag(at.uu.sum(axis=1)), across],
-            [across.T, at.uv + np.diag(at.uu.sum(axis=0))],
-        ]
-        if self.differential:
-            mixed = [at.ur + np.diag(at.ur.sum(axis=1)), at.ur.T + np.diag(at.ur.sum(axis=0))]
-            blocks = [[*row, own] for row, own in zip(blocks, mixed, strict=True)]
-            blocks.append([mixed[0].T, mixed[1].T, at.rr + np.diag(at.rr.sum(axis=1))])
-        top = np.array(shared)
-        return np.block([[top], [np.hstack([top[:, len(top) :].T, np.block(blocks)])]])
+# Newton's method stops when a step promises less than this, in twice the nats that it would gain.
+_TOLERANCE = 0.01
+_ROUGH_TOLERANCE_PER_ACTOR = 0.02  # For a fit that only serves to learn the prior.
+_EXACT_TOLERANCE = 1e-9  # For maximum likelihood, which is compared with published values.
+_MOST_STEPS = 200
+_LONGEST_STEP = 3  # In log odds. The quadratic approximation is not trusted further.
+_ROUNDING = 1e-7  # A step may lose this many nats and still count as no worse.
 
 
 @dataclass(frozen=True)
 class P1Fit:
-    """`values` and `errors` hold the network's `effects`, then each actor's expansiveness,
-    attractiveness and, if differential, reciprocity."""
+    """A fitted p1 model.
+
+    Attributes:
+        network: What it was fitted to.
+        values: The estimates, as `network.py` lays them out.
+        errors: Their standard errors.
+        log_likelihood: At the estimates, without the prior.
+        actor_prior: The prior covariance of one actor's terms.
+    """
 
     network: Network
     values: Floats
@@ -94,116 +54,174 @@ class P1Fit:
     actor_prior: Floats
 
     def effect(self, name: str) -> tuple[float, float]:
-        at = self.network.effects.index(name)
-        return float(self.values[at]), float(self.errors[at])
+        """The estimate and standard error of "density", "reciprocity" or a covariate."""
+        position = self.network.effects.index(name)
+        return float(self.values[position]), float(self.errors[position])
 
     def actors(self) -> tuple[Floats, Floats]:
-        """Values and standard errors, each (kinds, actors)."""
-        first, count = len(self.network.effects), len(self.network.ties)
-        return self.values[first:].reshape(-1, count), self.errors[first:].reshape(-1, count)
+        """The estimates and standard errors of the actor terms, each (terms, actors)."""
+        return self.network.by_actor(self.values), self.network.by_actor(self.errors)
 
     def chances(self) -> tuple[Floats, Floats]:
-        """P(i>j) in a trial: from the actors' sizes alone, and also given j>i where that was seen."""
+        """P(i>j) in a trial: from the parameters alone, and also given j>i where that was seen."""
         network = self.network
         chances = Chances.of(*network.terms(self.values))
-        given = chances.given_reverse(network.ties.T / network.trials)
-        return chances.out, given if network.is_seen is None else np.where(
-            network.is_seen, given, chances.out
-        )
+        given_reverse = chances.given_reverse(network.ties.T / network.trials)
+        if network.is_seen is not None:
+            given_reverse = np.where(network.is_seen, given_reverse, chances.out)
+        return chances.out, given_reverse
+
+
+@dataclass(frozen=True)
+class _Point:
+    """Parameters, and the likelihood's slopes there, which are costly to compute again."""
+
+    values: Floats
+    slopes: Slopes
+
+    @classmethod
+    def at(cls, network: Network, values: Floats) -> "_Point":
+        return cls(values, network.slopes(values))
+
+    def log_posterior(self, precision: Floats) -> float:
+        return self.slopes.log_likelihood - self.values @ precision @ self.values / 2
 
 
 def fit_p1(network: Network, *, shrink: bool = True, like: P1Fit | None = None) -> P1Fit:
-    """Actor terms are normal around zero, with a covariance learned from them, or taken from `like`.
+    """Fit the model. The ties of unseen senders are summed out of the likelihood.
 
     Without `shrink` this is maximum likelihood, in which a zero degree gives a very negative term.
+    `like` is a fit to a similar network, whose estimates are started from and whose prior is kept.
     """
-    count, kinds, first = len(network.ties), 2 + network.differential, len(network.effects)
-    if not 2 <= count <= MOST_ACTORS:
+    actor_count = len(network.ties)
+    if not 2 <= actor_count <= MOST_ACTORS:
         raise ValueError(
-            f"p1 takes 2 to {MOST_ACTORS} actors, not {count}. Fit a larger network by communities."
+            f"p1 takes 2 to {MOST_ACTORS} actors, not {actor_count}. "
+            "Fit a larger network by communities."
         )
-    usual = np.diag([1, 1, 0.3][:kinds])
-    prior = like.actor_prior if like else usual if shrink else 1e7 * np.eye(kinds)
-    values = like.values if like else np.zeros(first + kinds * count)
-    if like is None:
-        degrees = np.log([network.ties.sum(axis=1) + 0.5, network.ties.sum(axis=0) + 0.5])
-        values[0] = np.log((network.ties.sum() + 0.5) / (network.trials * count**2)) - 1
-        values[first : first + 2 * count] = (
-            0.5 * (degrees - degrees.mean(axis=1, keepdims=True)).ravel()
-        )
-    rounds = _SHRINKAGE_ROUNDS if shrink and like is None else 0
-    at = network.slopes(values)
-    for round_ in range(rounds + 1):
-        precision = linalg.block_diag(
-            np.eye(first) / (25 if shrink else 1e9), np.kron(np.linalg.inv(prior), np.eye(count))
-        )
-        tolerance = 1e-9 if not shrink else 0.01 if round_ == rounds else 0.02 * count
-        values, at, factor = _climb(network, values, at, precision, tolerance)
-        root = linalg.lapack.dtrtri(factor, lower=1)[0]
-        if round_ < rounds:
-            own, by_actor = (
-                values[first:].reshape(kinds, count),
-                root[:, first:].reshape(len(root), kinds, count),
-            )
-            spread = own @ own.T + np.einsum("pka,pla->kl", by_actor, by_actor)
-            prior = (spread + 2 * usual) / (count + 2)
-    return P1Fit(network, values, np.sqrt((root**2).sum(axis=0)), at.log_likelihood, prior)
+    point = _Point.at(network, like.values if like else _first_guess(network))
+    if like:
+        actor_prior = like.actor_prior
+    elif shrink:
+        actor_prior, point = _learn_actor_prior(network, point)
+    else:
+        actor_prior = _FLAT_ACTOR_VARIANCE * np.eye(len(network.actor_terms))
+
+    effect_variance = _EFFECT_VARIANCE if shrink else _FLAT_EFFECT_VARIANCE
+    tolerance = _TOLERANCE if shrink else _EXACT_TOLERANCE
+    precision = _prior_precision(network, effect_variance, actor_prior)
+    mode, covariance_root = _find_mode(network, point, precision, tolerance)
+    errors = np.sqrt((covariance_root**2).sum(axis=0))
+    return P1Fit(network, mode.values, errors, mode.slopes.log_likelihood, actor_prior)
 
 
 def fit_p1_imputed(network: Network, rng: np.random.Generator, *, imputations: int = 10) -> P1Fit:
-    """Fill in the unseen senders' ties several times, and combine the fits by Rubin's rules."""
+    """Multiple imputation: fill in the unseen senders' ties, and combine the fits by Rubin's rules."""
     marginal = fit_p1(network)
     if network.is_seen is None:
         return marginal
-    fits, is_hidden = [], ~network.is_seen[:, None] & ~np.eye(len(network.ties), dtype=bool)
+    fits = []
     for _ in range(imputations):
-        drawn = Chances.of(*network.terms(rng.normal(marginal.values, marginal.errors)))
-        ties = network.ties * network.is_seen[:, None]
-        # Of two hidden senders one goes first, and the other is drawn given that.
-        goes_first = is_hidden & np.triu(is_hidden.T)
-        ties = np.where(goes_first, rng.binomial(network.trials, drawn.out), ties)
-        back = ties.T.astype(np.int64)
-        answered = rng.binomial(back, drawn.given_reverse(np.ones(1))) + rng.binomial(
-            network.trials - back, drawn.given_reverse(np.zeros(1))
-        )
-        fits.append(
-            fit_p1(
-                replace(
-                    network, ties=np.where(is_hidden & ~goes_first, answered, ties), is_seen=None
-                ),
-                like=marginal,
-            )
-        )
-    values, errors = np.array([fit.values for fit in fits]), np.array([fit.errors for fit in fits])
-    variance = (errors**2).mean(axis=0) + (1 + 1 / imputations) * values.var(axis=0, ddof=1)
+        ties = _imputed_ties(marginal, network.is_seen, rng)
+        fits.append(fit_p1(replace(network, ties=ties, is_seen=None), like=marginal))
+    values = np.array([fit.values for fit in fits])
+    variance_within = np.array([fit.errors**2 for fit in fits]).mean(axis=0)
+    variance_between = values.var(axis=0, ddof=1)
+    variance = variance_within + (1 + 1 / imputations) * variance_between
     return replace(marginal, values=values.mean(axis=0), errors=np.sqrt(variance))
 
 
-def _climb(
-    network: Network, values: Floats, at: Slopes, precision: Floats, tolerance: float
-) -> tuple[Floats, Slopes, Floats]:
-    """The mode, the slopes there, and the Cholesky factor of the information."""
-    for _ in range(200):
-        gradient = network.gathered(at.u, at.rho) - precision @ values
-        try:
-            factor = linalg.cholesky(
-                network.information(at) + precision, lower=True, check_finite=False
-            )
-        except (
-            linalg.LinAlgError
-        ):  # Far from the mode, unseen mutual trials can bend the wrong way.
-            factor = linalg.cholesky(
-                network.information(replace(at, rr=np.abs(at.rr) + at.ur + at.ur.T)) + precision,
-                lower=True,
-            )
+def _imputed_ties(fit: P1Fit, is_seen: Flags, rng: np.random.Generator) -> Floats:
+    """The network's ties, with the unseen senders' drawn from one draw of the parameters."""
+    network = fit.network
+    chances = Chances.of(*network.terms(rng.normal(fit.values, fit.errors)))
+    is_hidden = ~is_seen[:, None] & ~np.eye(len(is_seen), dtype=bool)
+    # Of two hidden senders one goes first. Every other hidden tie is drawn given its reverse.
+    goes_first = is_hidden & np.triu(is_hidden.T)
+    known_ties = network.ties * is_seen[:, None]
+    ties = np.where(goes_first, rng.binomial(network.trials, chances.out), known_ties)
+    reverse = ties.T.astype(np.int64)
+    mutual = rng.binomial(reverse, chances.given_reverse(np.ones(1)))
+    one_way = rng.binomial(network.trials - reverse, chances.given_reverse(np.zeros(1)))
+    return np.where(is_hidden & ~goes_first, mutual + one_way, ties)
+
+
+def _first_guess(network: Network) -> Floats:
+    """Rough parameters from the degrees, each with half a tie added to keep its log finite.
+
+    The density is lowered, and the actor terms halved, since reciprocity and shrinkage will take
+    their part. A poor guess costs only Newton steps.
+    """
+    ties = network.ties
+    effects = np.zeros(len(network.effects))
+    effects[0] = np.log((ties.sum() + 0.5) / (network.trials * len(ties) ** 2)) - 1
+    log_degrees = np.log([ties.sum(axis=1) + 0.5, ties.sum(axis=0) + 0.5])
+    actor_terms = np.zeros((len(network.actor_terms), len(ties)))
+    actor_terms[:2] = 0.5 * (log_degrees - log_degrees.mean(axis=1, keepdims=True))
+    return np.concatenate([effects, actor_terms.ravel()])
+
+
+def _learn_actor_prior(network: Network, point: _Point) -> tuple[Floats, _Point]:
+    """The covariance of an actor's terms by EM, and the last mode that was found on the way."""
+    actor_count = len(network.ties)
+    term_count = len(network.actor_terms)
+    usual_prior = np.diag(_USUAL_ACTOR_VARIANCES[:term_count])
+    prior = usual_prior
+    for _ in range(_SHRINKAGE_ROUNDS):
+        precision = _prior_precision(network, _EFFECT_VARIANCE, prior)
+        tolerance = _ROUGH_TOLERANCE_PER_ACTOR * actor_count
+        point, covariance_root = _find_mode(network, point, precision, tolerance)
+        # Summed over actors: the products of their estimates, plus their posterior covariances.
+        estimates = network.by_actor(point.values)
+        roots = covariance_root[:, len(network.effects) :].reshape(-1, term_count, actor_count)
+        scatter = estimates @ estimates.T + np.einsum("pka,pla->kl", roots, roots)
+        prior = (scatter + _USUAL_PRIOR_ACTORS * usual_prior) / (actor_count + _USUAL_PRIOR_ACTORS)
+    return prior, point
+
+
+def _prior_precision(network: Network, effect_variance: float, actor_prior: Floats) -> Floats:
+    """The inverse prior covariance of all parameters. Effects and actors are independent."""
+    return linalg.block_diag(
+        np.eye(len(network.effects)) / effect_variance,
+        np.kron(np.linalg.inv(actor_prior), np.eye(len(network.ties))),
+    )
+
+
+def _find_mode(
+    network: Network, point: _Point, precision: Floats, tolerance: float
+) -> tuple[_Point, Floats]:
+    """The posterior mode by Newton's method, and a matrix R such that R'R is the covariance."""
+    for _ in range(_MOST_STEPS):
+        slopes = point.slopes
+        gradient = network.by_parameter(slopes.u, slopes.rho) - precision @ point.values
+        factor = _curvature_factor(network, slopes, precision)
         step = linalg.cho_solve((factor, True), gradient, check_finite=False)
         if gradient @ step < tolerance:
             break
-        step /= max(1, np.abs(step).max() / 3)
-        before = at.log_likelihood - values @ precision @ values / 2
-        while (at := network.slopes(values + step)).log_likelihood - (values + step) @ precision @ (
-            values + step
-        ) / 2 < before - 1e-7:
-            step /= 2
-        values = values + step
-    return values, at, factor
+        point = _line_search(network, point, step, precision)
+    inverse_factor, _ = linalg.lapack.dtrtri(factor, lower=1)
+    return point, inverse_factor
+
+
+def _curvature_factor(network: Network, slopes: Slopes, precision: Floats) -> Floats:
+    """The lower Cholesky factor of the information plus the prior's precision."""
+    try:
+        curvature = network.information(slopes) + precision
+        return linalg.cholesky(curvature, lower=True, check_finite=False)
+    except linalg.LinAlgError:
+        # Far from the mode, unseen mutual trials can bend the likelihood the wrong way. More
+        # information on rho makes the matrix positive definite again.
+        rho_rho = np.abs(slopes.rho_rho) + slopes.u_rho + slopes.u_rho.T
+        curvature = network.information(replace(slopes, rho_rho=rho_rho)) + precision
+        return linalg.cholesky(curvature, lower=True)
+
+
+def _line_search(network: Network, start: _Point, step: Floats, precision: Floats) -> _Point:
+    """Take the step, shortened if it is long, and then halved for as long as it makes things worse."""
+    step = step / max(1, np.abs(step).max() / _LONGEST_STEP)
+    worst_allowed = start.log_posterior(precision) - _ROUNDING
+    point = _Point.at(network, start.values + step)
+    while point.log_posterior(precision) < worst_allowed:
+        step = step / 2
+        point = _Point.at(network, start.values + step)
+    return point

@@ -14,7 +14,7 @@ import pandas as pd
 
 from dagster_pipeline.dbt.runner import run_dbt
 from dagster_pipeline.engines.opening import open_engine
-from python_models.handoffs.analysis import network_of
+from python_models.handoffs.network import network_of
 from python_models.handoffs.p1 import fit_p1, fit_p1_imputed
 from tests.benchmarks.sequence_accuracy import auc
 from tests.support.harness import PUBLIC_DATA, run

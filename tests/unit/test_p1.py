@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from python_models.handoffs.analysis import handoff_tables, network_of
+from python_models.handoffs.network import network_of
 from python_models.handoffs.p1 import fit_p1, fit_p1_imputed
+from python_models.handoffs.tables import handoff_tables
 from tests.support.harness import PUBLIC_DATA
 from tests.support.scenarios import p1_network
 
@@ -59,7 +60,7 @@ def test_gradient_is_that_of_the_likelihood(variant):
         (network.slopes(values + nudge).log_likelihood - at.log_likelihood) / 1e-6
         for nudge in nudges
     ]
-    assert network.gathered(at.u, at.rho) == pytest.approx(numeric, abs=1e-3)
+    assert network.by_parameter(at.u, at.rho) == pytest.approx(numeric, abs=1e-3)
 
 
 def test_imputation_agrees_with_marginalising():
