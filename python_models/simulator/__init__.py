@@ -1,4 +1,9 @@
-"""Seeded status logs whose true workflow, errors and futures are known."""
+"""Seeded status logs whose true workflow, errors and futures are known.
+
+`engine.simulate` is the place to start reading. It takes a `workflow`, draws `paths`, `arrivals`
+and `traits`, records them with `noise`, and returns `tables`. `orders`, `experiments` and
+`random_graph` are ready-made logs and workflows.
+"""
 
 from python_models.simulator.engine import simulate
 from python_models.simulator.experiments import EXPERIMENTS, experiment

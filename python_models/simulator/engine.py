@@ -1,19 +1,20 @@
-"""From a workflow to a log: walk, freeze, schedule, then record with errors."""
+"""From a workflow to a log: walk, schedule, freeze, then record with errors."""
 
 from collections.abc import Sequence
 from datetime import datetime
 
 import numpy as np
 
+from python_models.arrays import Floats, Ints
 from python_models.simulator.arrivals import arrival_seconds
 from python_models.simulator.checks import require_at_least, require_positive, require_share
 from python_models.simulator.noise import Noise, record
-from python_models.simulator.paths import DAY_SECONDS, Ints, edge_codes, freeze, walk
-from python_models.simulator.tables import Simulation, naive_utc, seconds_after, tabulate
-from python_models.simulator.traits import Attribute, draw_owners
+from python_models.simulator.paths import Paths, edge_codes, freeze, walk
+from python_models.simulator.tables import Labels, Simulation, tabulate
+from python_models.simulator.times import naive_utc, seconds_after, window_seconds
+from python_models.simulator.traits import Attribute, draw_actors
 from python_models.simulator.workflow import Workflow
 
-MAX_DAYS = 36_500
 NO_NOISE = Noise()
 
 
@@ -42,7 +43,10 @@ def simulate(
     instead extended to the last row. Each object freezes with chance `frozen_share`.
     `is_seasonal` favours arrivals in weekday working hours. Weights are lognormal, per object.
 
-    For one seed, noise, actors and weights leave the true histories unchanged.
+    With an `actor_count`, the actor changes at `handoff_share` of the steps.
+
+    Each part has its own generator, so for one seed, noise, actors and weights leave the true paths
+    unchanged.
     """
     require_at_least("object_count", object_count, 1)
     require_at_least("seed", seed, 0)
@@ -53,12 +57,14 @@ def simulate(
     require_share("frozen_share", frozen_share)
     require_share("handoff_share", handoff_share)
     _check_names(attributes)
-    start, end_seconds = naive_utc(start), window_seconds(days)
-    seconds_after(start, end_seconds)
+    start = naive_utc(start)
+    end_seconds = window_seconds(days)
+    seconds_after(
+        start, end_seconds
+    )  # Refuses a window that runs off the calendar, before any work.
     path_rng, noise_rng, actor_rng, weight_rng, attribute_rng = np.random.default_rng(seed).spawn(5)
 
-    drawn = [attribute.draw(object_count, attribute_rng) for attribute in attributes]
-    wait_factor = np.prod([np.ones(object_count), *(factor for _, factor in drawn)], axis=0)
+    attribute_codes, wait_factor = _draw_attributes(attributes, object_count, attribute_rng)
     paths = walk(workflow, wait_factor, path_rng)
     arrival = arrival_seconds(
         paths.seconds[paths.last_row],
@@ -73,15 +79,10 @@ def simulate(
     if open_share == 0:
         end_seconds = max(end_seconds, int(paths.seconds.max()))
 
-    labels: dict[str, tuple[Sequence[str], Ints]] = {}
-    if actor_count:
-        labels["actor"] = (
-            [f"Team {number + 1}" for number in range(actor_count)],
-            draw_owners(paths, actor_count=actor_count, handoff_share=handoff_share, rng=actor_rng),
-        )
-    for attribute, (codes, _) in zip(attributes, drawn, strict=True):
-        labels[attribute.name] = (list(attribute.shares), codes[paths.object_index])
-
+    labels = {
+        **_actor_labels(paths, actor_count, handoff_share, actor_rng),
+        **_attribute_labels(paths, attributes, attribute_codes),
+    }
     return tabulate(
         paths,
         record(paths, noise, edges=edge_codes(workflow), end_seconds=end_seconds, rng=noise_rng),
@@ -96,10 +97,36 @@ def simulate(
     )
 
 
-def window_seconds(days: float) -> int:
-    if not 0 < days <= MAX_DAYS:
-        raise ValueError(f"days is {days}; give a number above 0 and at most {MAX_DAYS}.")
-    return max(1, round(days * DAY_SECONDS))
+def _draw_attributes(
+    attributes: Sequence[Attribute], object_count: int, rng: np.random.Generator
+) -> tuple[list[Ints], Floats]:
+    """Each attribute's values by object, and the product of each object's wait factors."""
+    all_codes = []
+    wait_factor = np.ones(object_count)
+    for attribute in attributes:
+        codes, factor = attribute.draw(object_count, rng)
+        all_codes.append(codes)
+        wait_factor *= factor
+    return all_codes, wait_factor
+
+
+def _attribute_labels(
+    paths: Paths, attributes: Sequence[Attribute], attribute_codes: list[Ints]
+) -> Labels:
+    return {
+        attribute.name: (list(attribute.shares), codes[paths.object_index])
+        for attribute, codes in zip(attributes, attribute_codes, strict=True)
+    }
+
+
+def _actor_labels(
+    paths: Paths, actor_count: int, handoff_share: float, rng: np.random.Generator
+) -> Labels:
+    if not actor_count:
+        return {}
+    names = [f"Team {number + 1}" for number in range(actor_count)]
+    codes = draw_actors(paths, actor_count=actor_count, handoff_share=handoff_share, rng=rng)
+    return {"actor": (names, codes)}
 
 
 def _check_names(attributes: Sequence[Attribute]) -> None:

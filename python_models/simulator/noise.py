@@ -4,8 +4,10 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
+from python_models.arrays import Flags, Ints
 from python_models.simulator.checks import require_share
-from python_models.simulator.paths import DAY_SECONDS, Flags, Ints, Paths
+from python_models.simulator.paths import Paths
+from python_models.simulator.times import DAY_SECONDS
 
 
 @dataclass(frozen=True)
@@ -45,33 +47,54 @@ def record(
     rng: np.random.Generator,
 ) -> Recording:
     """What a faulty logger has written by `end_seconds`. Every object keeps at least one row."""
-    row_count = paths.status.size
     status_count = int(np.max(edges)) + 1
+    status = _substituted(paths.status, noise, edges, status_count, rng)
+    kept_rows = _kept_rows(paths, noise.skip, end_seconds, rng)
+    host_rows, inserted_seconds = _insertions(paths, noise.insertion, end_seconds, rng)
+    inserted_status = rng.integers(status_count, size=host_rows.size)
+    position = np.searchsorted(kept_rows, host_rows, side="right")
+    return Recording(
+        true_row=np.insert(kept_rows, position, host_rows),
+        status=np.insert(status[kept_rows], position, inserted_status),
+        seconds=np.insert(paths.seconds[kept_rows], position, inserted_seconds),
+        is_inserted=np.insert(np.zeros(kept_rows.size, dtype=bool), position, True),
+    )
 
-    status = paths.status.copy()
-    redrawn = np.flatnonzero(rng.random(row_count) < noise.substitution)
-    status[redrawn] = rng.integers(status_count, size=redrawn.size)
-    near = redrawn[rng.random(redrawn.size) < noise.neighbour_share]
-    status[near] = _neighbours(paths.status[near], edges, rng)
 
-    is_kept = (rng.random(row_count) >= noise.skip) & (paths.seconds <= end_seconds)
-    is_kept[paths.first_row] |= ~np.logical_or.reduceat(is_kept, paths.first_row)
-    kept = np.flatnonzero(is_kept)
+def _substituted(
+    true_status: Ints,
+    noise: Noise,
+    edges: tuple[Ints, Ints],
+    status_count: int,
+    rng: np.random.Generator,
+) -> Ints:
+    """The status that each true row shows."""
+    status = true_status.copy()
+    redrawn_rows = np.flatnonzero(rng.random(status.size) < noise.substitution)
+    status[redrawn_rows] = rng.integers(status_count, size=redrawn_rows.size)
+    neighbour_rows = redrawn_rows[rng.random(redrawn_rows.size) < noise.neighbour_share]
+    status[neighbour_rows] = _neighbours(true_status[neighbour_rows], edges, rng)
+    return status
 
+
+def _kept_rows(paths: Paths, skip: float, end_seconds: int, rng: np.random.Generator) -> Ints:
+    """The true rows that are logged. An object that would lose them all keeps its first."""
+    is_kept = (rng.random(paths.status.size) >= skip) & (paths.seconds <= end_seconds)
+    has_a_row = np.logical_or.reduceat(is_kept, paths.first_row)
+    is_kept[paths.first_row] |= ~has_a_row
+    return np.flatnonzero(is_kept)
+
+
+def _insertions(
+    paths: Paths, insertion: float, end_seconds: int, rng: np.random.Generator
+) -> tuple[Ints, Ints]:
+    """The true rows whose stay gets a spurious row, and the time of each spurious row."""
     stay_seconds = np.diff(paths.seconds, append=0)
     stay_seconds[paths.last_row] = DAY_SECONDS  # A last stay has no end to insert before.
-    host = np.flatnonzero(rng.random(row_count) < noise.insertion)
-    inserted_seconds = paths.seconds[host] + rng.integers(1, stay_seconds[host])
-    is_due = inserted_seconds <= end_seconds
-    host, inserted_seconds = host[is_due], inserted_seconds[is_due]
-
-    slot = np.searchsorted(kept, host, side="right")
-    return Recording(
-        true_row=np.insert(kept, slot, host),
-        status=np.insert(status[kept], slot, rng.integers(status_count, size=host.size)),
-        seconds=np.insert(paths.seconds[kept], slot, inserted_seconds),
-        is_inserted=np.insert(np.zeros(kept.size, dtype=bool), slot, True),
-    )
+    host_rows = np.flatnonzero(rng.random(paths.status.size) < insertion)
+    seconds = paths.seconds[host_rows] + rng.integers(1, stay_seconds[host_rows])
+    is_due = seconds <= end_seconds
+    return host_rows[is_due], seconds[is_due]
 
 
 def _neighbours(status: Ints, edges: tuple[Ints, Ints], rng: np.random.Generator) -> Ints:
@@ -79,5 +102,6 @@ def _neighbours(status: Ints, edges: tuple[Ints, Ints], rng: np.random.Generator
     pairs = np.column_stack(edges)
     pairs = np.unique(np.vstack([pairs, pairs[:, ::-1]]), axis=0)
     centre, neighbour = pairs[pairs[:, 0] != pairs[:, 1]].T
-    low, high = np.searchsorted(centre, status), np.searchsorted(centre, status, side="right")
+    low = np.searchsorted(centre, status)
+    high = np.searchsorted(centre, status, side="right")
     return neighbour[rng.integers(low, high)]

@@ -6,9 +6,10 @@ from datetime import datetime
 import numpy as np
 import pandas as pd
 
-from python_models.simulator.engine import simulate, window_seconds
+from python_models.simulator.engine import simulate
 from python_models.simulator.noise import Noise
-from python_models.simulator.tables import Simulation, naive_utc, seconds_after
+from python_models.simulator.tables import Simulation
+from python_models.simulator.times import naive_utc, seconds_after, window_seconds
 from python_models.simulator.traits import Attribute
 from python_models.simulator.workflow import Edge, Workflow
 
@@ -40,7 +41,7 @@ ATTRIBUTES = (
         wait_factors={"Express": 0.45, "Economy": 1.6},
     ),
 )
-OWNERS = {
+TEAM_BY_STATUS = {
     "Placed": "Sales",
     "Payment review": "Finance",
     "Paid": "Order desk",
@@ -52,8 +53,12 @@ OWNERS = {
     "Cancelled": "Customer care",
     "Returned": "Customer care",
 }
-REGIONAL_OWNERS = ("Sales", "Warehouse")
+REGIONAL_TEAMS = ("Sales", "Warehouse")
 NOISE = Noise(substitution=0.005, insertion=0.003, skip=0.002)
+_MEDIAN_ORDER_VALUE = 180
+_ORDERS_PER_CUSTOMER = 4
+# The gamma shape of customers' rates. Below 1, a few order often and many hardly at all.
+_RATE_SHAPE = 0.7
 
 
 def demo(
@@ -79,19 +84,24 @@ def demo(
         frozen_share=frozen_share,
         is_seasonal=True,
         attributes=ATTRIBUTES,
-        weight_median=180,
+        weight_median=_MEDIAN_ORDER_VALUE,
         id_prefix="ORD-",
     )
     log = simulation.log.copy()
-    team = simulation.row_truth["true_status"].map(OWNERS)
-    actor = team.mask(team.isin(REGIONAL_OWNERS), team + " " + log["region"])
+    team = simulation.row_truth["true_status"].map(TEAM_BY_STATUS)
+    actor = team.mask(team.isin(REGIONAL_TEAMS), team + " " + log["region"])
     log.insert(log.columns.get_loc("weight") + 1, "actor", actor)
     return replace(simulation, log=log)
 
 
 def with_customers(log: pd.DataFrame, *, seed: int = 0) -> pd.DataFrame:
-    """The log with a customer column. Customers order at rates of their own, about four times each."""
-    rng, (order, ids) = np.random.default_rng(seed), pd.factorize(log["id"])
-    rates = rng.gamma(0.7, size=max(1, len(ids) // 4))
-    numbers = rng.choice(len(rates), len(ids), p=rates / rates.sum())
-    return log.assign(customer=np.char.add("C-", (numbers + 1).astype(str))[order])
+    """The log with a customer column, for about four orders per customer.
+
+    Each customer orders at a steady rate, drawn from a gamma distribution, and none ever leaves.
+    """
+    rng = np.random.default_rng(seed)
+    order_of_row, order_ids = pd.factorize(log["id"])
+    rates = rng.gamma(_RATE_SHAPE, size=max(1, len(order_ids) // _ORDERS_PER_CUSTOMER))
+    customer_of_order = rng.choice(len(rates), len(order_ids), p=rates / rates.sum())
+    names = np.char.add("C-", (customer_of_order + 1).astype(str))
+    return log.assign(customer=names[order_of_row])

@@ -2,15 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from pandas.api.extensions import ExtensionArray
 
+from python_models.arrays import Flags, Floats, Ints
 from python_models.simulator.noise import Recording
-from python_models.simulator.paths import Flags, Floats, Ints, Paths
+from python_models.simulator.paths import Paths
+from python_models.simulator.times import seconds_after
+
+# Extra text columns by name: each one's values, and a position among them for every true row.
+Labels = Mapping[str, tuple[Sequence[str], Ints]]
+_NULL = -1  # The code that `_text` turns into null.
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,37 +51,65 @@ def tabulate(
     end_seconds: int,
     weight: Floats,
     is_frozen: Flags,
-    labels: Mapping[str, tuple[Sequence[str], Ints]],
+    labels: Labels,
     id_prefix: str = "",
 ) -> Simulation:
-    """Turn codes into text. `labels` holds each extra column's values and its code per true row."""
+    """Turn codes into text and seconds into times. `weight` and `is_frozen` are by object."""
     ids = (id_prefix + pd.Series(np.arange(1, weight.size + 1)).astype("str")).array
-    object_index = paths.object_index[recording.true_row]
-    previous = np.where(np.diff(object_index, prepend=-1), -1, np.roll(recording.status, 1))
-
-    order = np.argsort(recording.seconds, kind="stable")
-    true_row, object_index = recording.true_row[order], object_index[order]
-    status, is_inserted = recording.status[order], recording.is_inserted[order]
+    by_time = np.argsort(recording.seconds, kind="stable")
+    true_row = recording.true_row[by_time]
+    object_index = paths.object_index[true_row]
+    status = recording.status[by_time]
     log = {
         "id": ids.take(object_index),
-        "from": _text(statuses, previous[order]),
+        "from": _text(statuses, _previous_status(paths, recording)[by_time]),
         "to": _text(statuses, status),
-        "logtime": _times(start, recording.seconds[order]),
+        "logtime": _times(start, recording.seconds[by_time]),
         "weight": weight[object_index],
         **{name: _text(values, codes[true_row]) for name, (values, codes) in labels.items()},
     }
-    row_truth = {
-        "true_status": _text(statuses, paths.status[true_row]),
-        "is_substituted": (status != paths.status[true_row]) & ~is_inserted,
+    return Simulation(
+        log=pd.DataFrame(log, copy=False),
+        schema=schema,
+        row_truth=_row_truth(
+            statuses, status, paths.status[true_row], recording.is_inserted[by_time]
+        ),
+        object_truth=_object_truth(paths, ids, statuses, is_frozen, start, end_seconds),
+        as_of=seconds_after(start, end_seconds),
+    )
+
+
+def _previous_status(paths: Paths, recording: Recording) -> Ints:
+    """The status that was logged before each row of the recording, errors and all."""
+    is_first = np.diff(paths.object_index[recording.true_row], prepend=-1) != 0
+    return np.where(is_first, _NULL, np.roll(recording.status, 1))
+
+
+def _row_truth(
+    statuses: Sequence[str], shown_status: Ints, true_status: Ints, is_inserted: Flags
+) -> pd.DataFrame:
+    columns = {
+        "true_status": _text(statuses, true_status),
+        "is_substituted": (shown_status != true_status) & ~is_inserted,
         "is_inserted": is_inserted,
     }
+    return pd.DataFrame(columns, copy=False)
 
-    seen_count = np.add.reduceat(paths.seconds <= end_seconds, paths.first_row)
-    current_row = paths.first_row + seen_count - 1
+
+def _object_truth(
+    paths: Paths,
+    ids: ExtensionArray,
+    statuses: Sequence[str],
+    is_frozen: Flags,
+    start: datetime,
+    end_seconds: int,
+) -> pd.DataFrame:
+    past_row_count = np.add.reduceat(paths.seconds <= end_seconds, paths.first_row)
+    current_row = paths.first_row + past_row_count - 1
     will_move = current_row < paths.last_row
-    next_row = current_row + will_move
+    next_row = np.where(will_move, current_row + 1, current_row)
     never = np.datetime64("NaT", "us")
-    object_truth = {
+    columns = {
         "id": ids,
         "true_status": _text(statuses, paths.status[current_row]),
         "is_open": will_move | is_frozen,
@@ -83,35 +117,14 @@ def tabulate(
         "is_stuck": is_frozen & ~will_move,
         "started_at": _times(start, paths.seconds[paths.first_row]),
         "finished_at": np.where(is_frozen, never, _times(start, paths.seconds[paths.last_row])),
-        "next_status": _text(statuses, np.where(will_move, paths.status[next_row], -1)),
+        "next_status": _text(statuses, np.where(will_move, paths.status[next_row], _NULL)),
         "next_at": np.where(will_move, _times(start, paths.seconds[next_row]), never),
     }
-    return Simulation(
-        log=pd.DataFrame(log, copy=False),
-        schema=schema,
-        row_truth=pd.DataFrame(row_truth, copy=False),
-        object_truth=pd.DataFrame(object_truth, copy=False),
-        as_of=seconds_after(start, end_seconds),
-    )
-
-
-def naive_utc(time: datetime) -> datetime:
-    """`time` in UTC, to the second. A naive time is taken to be UTC already."""
-    return (time.astimezone(UTC) if time.tzinfo else time).replace(tzinfo=None, microsecond=0)
-
-
-def seconds_after(start: datetime, seconds: float) -> datetime:
-    try:
-        return start + timedelta(seconds=seconds)
-    except OverflowError:
-        raise ValueError(
-            f"A window of {abs(seconds) / 86_400:g} days from {start:%Y-%m-%d} runs off the "
-            "calendar; shorten days or the waits."
-        ) from None
+    return pd.DataFrame(columns, copy=False)
 
 
 def _text(values: Sequence[str], codes: Ints) -> ExtensionArray:
-    """The value at each code; null at -1."""
+    """The value at each code; null at `_NULL`."""
     return pd.array(list(values), dtype="str").take(codes, allow_fill=True)
 
 

@@ -1,12 +1,13 @@
-"""What objects carry besides a status: attributes and owners."""
+"""What objects carry besides a status: attributes and actors."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from python_models.arrays import Floats, Ints
 from python_models.simulator.checks import require_positive
-from python_models.simulator.paths import Floats, Ints, Paths
+from python_models.simulator.paths import Paths
 
 
 @dataclass(frozen=True)
@@ -38,13 +39,16 @@ class Attribute:
         return codes, factors[codes]
 
 
-def draw_owners(
+def draw_actors(
     paths: Paths, *, actor_count: int, handoff_share: float, rng: np.random.Generator
 ) -> Ints:
-    """The owner at each row: any actor at first, then another at `handoff_share` of the steps."""
+    """The actor of each row: any at first, then another at `handoff_share` of the steps.
+
+    The actors stand in a circle, and a hand-off is a jump of less than a full turn.
+    """
     row_count = paths.status.size
     jump = rng.integers(1, max(actor_count, 2), size=row_count)
-    jump *= rng.random(row_count) < handoff_share
-    # An even first jump makes an object's owners independent of the previous object's.
+    jump[rng.random(row_count) >= handoff_share] = 0
+    # An even first jump makes an object's actors independent of the previous object's.
     jump[paths.first_row] = rng.integers(actor_count, size=paths.first_row.size)
     return np.cumsum(jump) % actor_count

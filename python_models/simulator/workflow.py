@@ -17,7 +17,8 @@ NUMBER_COLUMNS = ("share", "median_hours", "sigma")
 class Edge:
     """An allowed change of status, taken after a lognormal wait in `from_status`.
 
-    `share` is relative to the other exits of `from_status`.
+    `share` is relative to the other exits of `from_status`. `sigma` is the standard deviation of
+    the wait's logarithm.
     """
 
     from_status: str
@@ -61,6 +62,7 @@ class Workflow:
 
     @cached_property
     def terminal_statuses(self) -> tuple[str, ...]:
+        """The endings: the statuses that no edge leaves, sorted by name."""
         left = {edge.from_status for edge in self.edges}
         return tuple(status for status in self.statuses if status not in left)
 
@@ -80,10 +82,12 @@ class Workflow:
                 f"The workflow has the columns {list(frame.columns)}; give it from and to, "
                 f"and optionally {', '.join(NUMBER_COLUMNS)}."
             )
-        edges, starts = [], {}
+        edges = []
+        starts = {}
         for row in frame.to_dict("records"):
             source, target = _text(row["from"]), _text(row["to"])
-            numbers = {key: _number(key, row[key]) for key in NUMBER_COLUMNS if _text(row.get(key))}
+            filled = [column for column in NUMBER_COLUMNS if _text(row.get(column))]
+            numbers = {column: _number(column, row[column]) for column in filled}
             if source:
                 edges.append(Edge(source, target, **numbers))
             else:
@@ -122,6 +126,7 @@ class Workflow:
 
 
 def _reachable(origins: Iterable[str], pairs: Iterable[tuple[str, str]]) -> set[str]:
+    """The origins, and every status that the (from, to) pairs lead to from them."""
     targets = defaultdict(set)
     for source, target in pairs:
         targets[source].add(target)
