@@ -97,7 +97,7 @@ class _Rows:
 def forward_backward(
     model: HiddenMarkovModel, sequences: Sequence[ArrayLike], weights: ArrayLike | None = None
 ) -> Smoothed:
-    """Each sequence's log-likelihood, each step's state given all of it, and expected transitions."""
+    """Each sequence's log-likelihood, each step's state given all of it, and the transitions."""
     rows = _Rows.of(sequences)
     return _smooth(model, rows, _weights(rows, weights))
 

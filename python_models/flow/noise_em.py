@@ -184,7 +184,7 @@ class NoiseFitter:
         noise = self._noise(fit)
         weight = (1 - fit.probability) * count_weight(noise, fit.spread)
         weight = np.where(self.is_judged, weight, 0)
-        slopes = np.array([self._noise_slope(fit, kind, noise) for kind in kinds])
+        slopes = np.array([self._noise_slope(fit, kind, noise) for kind in kinds.tolist()])
         # The extra 1 keeps a rate finite when no cell bears on it.
         total_slopes = (slopes * weight).sum(axis=(1, 2)) + 1
 

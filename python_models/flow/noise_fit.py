@@ -75,7 +75,8 @@ def _simplified(fitter: NoiseFitter, fit: NoiseFit) -> NoiseFit | None:
     """The fit with fewer kinds of error, or None if every kind earns its place."""
     rates = fit.rates.as_array()
     rates[rates < fitter.least_rate] = 0
-    trials = [_without_kind(fitter, fit, rates, kind) for kind in np.flatnonzero(rates)]
+    kinds = np.flatnonzero(rates).tolist()
+    trials = [_without_kind(fitter, fit, rates, kind) for kind in kinds]
     if trials:
         best_trial = max(trials, key=_BY_EVIDENCE)
         cost = _cost_of_a_kind(fitter.observed, rates)

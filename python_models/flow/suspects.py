@@ -114,7 +114,7 @@ def _after_spurious_row(split: Floats, wrong_repeats: Floats) -> Floats:
 
 
 def _other_status_chances(model: HiddenMarkovModel, paths: list[Ints]) -> Floats:
-    """For each row of the paths, P(true status) as (rows, statuses), with 0 for the recorded one."""
+    """P(true status) for the paths' rows, as (rows, statuses), with 0 for the recorded status."""
     status_count = model.emission.shape[1]
     state = forward_backward(model, paths).state
     chances = state.reshape(len(state), -1, status_count).sum(axis=1)

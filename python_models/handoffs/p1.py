@@ -84,7 +84,7 @@ class _Point:
         return cls(values, network.slopes(values))
 
     def log_posterior(self, precision: Floats) -> float:
-        return self.slopes.log_likelihood - self.values @ precision @ self.values / 2
+        return self.slopes.log_likelihood - float(self.values @ precision @ self.values) / 2
 
 
 def fit_p1(network: Network, *, shrink: bool = True, like: P1Fit | None = None) -> P1Fit:
@@ -116,7 +116,7 @@ def fit_p1(network: Network, *, shrink: bool = True, like: P1Fit | None = None) 
 
 
 def fit_p1_imputed(network: Network, rng: np.random.Generator, *, imputations: int = 10) -> P1Fit:
-    """Multiple imputation: fill in the unseen senders' ties, and combine the fits by Rubin's rules."""
+    """Multiple imputation: draw the unseen senders' ties, and combine the fits by Rubin's rules."""
     marginal = fit_p1(network)
     if network.is_seen is None:
         return marginal
@@ -217,7 +217,7 @@ def _curvature_factor(network: Network, slopes: Slopes, precision: Floats) -> Fl
 
 
 def _line_search(network: Network, start: _Point, step: Floats, precision: Floats) -> _Point:
-    """Take the step, shortened if it is long, and then halved for as long as it makes things worse."""
+    """Take the step, shortened if it is long, and halved for as long as it makes things worse."""
     step = step / max(1, np.abs(step).max() / _LONGEST_STEP)
     worst_allowed = start.log_posterior(precision) - _ROUNDING
     point = _Point.at(network, start.values + step)

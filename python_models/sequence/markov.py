@@ -131,7 +131,7 @@ class MarkovModel:
         return chances
 
     def suggest(self, history: Sequence[Hashable], count: int = 3) -> list[tuple[Hashable, float]]:
-        """The `count` likeliest next tokens, with their probabilities. `history` is oldest first."""
+        """The `count` likeliest next tokens, with their chances. `history` is oldest first."""
         latest_first = [*reversed(history), *[BEFORE_START] * self.order]
         table = pd.DataFrame([latest_first[: self.order]], columns=history_columns(self.order))
         chances = self.distributions(table)[0, :-1]

@@ -56,7 +56,7 @@ class _HoldOut:
     weight: Floats
 
     def winner(self, current: Choice, rivals: Sequence[Choice]) -> Choice:
-        """Let each rival in turn replace the current choice, if a paired test clearly favours it."""
+        """Let each rival in turn replace the current choice, if a paired test favours it."""
         current_losses = self._losses(current.fit(self.earlier))
         for rival in rivals:
             rival_losses = self._losses(rival.fit(self.earlier))

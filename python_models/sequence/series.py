@@ -25,7 +25,7 @@ _POINT_ALARM = 0.002
 _CYCLE_ALARM = 0.005
 _FEWEST_EARLIER = 4  # No alarm is raised until this many of the slot, or cycles, have been seen.
 
-# One wild point must not hide the next, so no squared error counts for more than this many mean ones.
+# One wild point must not hide the next, so a squared error is capped at this many mean ones.
 _WILDEST = 10
 # A slot's variance is shrunk towards that of all slots, which weighs as much as this many points.
 _POOLED_POINTS = 6
@@ -95,7 +95,7 @@ def score_series(
     z = np.where(is_scored, (series - expected) / sd, 0)
     tail = 2 * special.stdtr(_DEGREES_OF_FREEDOM, -np.abs(z))
 
-    # The curve backs the slot's counts, so a level far from any seen surprises more than a near one.
+    # The curve backs the slot's counts, so an unseen level surprises more the further off it is.
     level_count = series.groupby([slot, level]).cumcount().to_numpy()
     curve_chance = _curve_chance(level, bounds, expected, sd)
     level_chance = (level_count + _CURVE_POINTS * curve_chance) / (earlier_count + _CURVE_POINTS)

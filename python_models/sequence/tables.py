@@ -49,7 +49,7 @@ def markov_tables(
 
 
 def next_by_history(model: MarkovModel, ngrams: pd.DataFrame) -> pd.DataFrame:
-    """history, status, next_status, probability and history_count, for each history that was seen."""
+    """history, status, next_status, probability and history_count, for each history in the log."""
     columns = history_columns(max(model.order, 1))
     transitions = ngrams[ngrams["back_1"] != BEFORE_START]
     histories = transitions.groupby(columns, as_index=False)["weight"].sum()
