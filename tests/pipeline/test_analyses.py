@@ -31,11 +31,11 @@ def desk():
     """Work goes desk > field > desk, until in the last weeks desk turns to vendor."""
     rows = []
     for number, start in enumerate(pd.date_range("2024-06-01", "2024-12-30", freq="12h")):
-        helper = "vendor" if start > pd.Timestamp("2024-12-03") else "field"
+        team = "vendor" if start > pd.Timestamp("2024-12-03") else "field"
         for hours, status, actor in (
             (0, "Open", "desk"),
             (1, "Open", "BOT"),
-            (2, "Open", helper),
+            (2, "Open", team),
             (5, "Done", "desk"),
         ):
             rows.append((str(number), status, start + pd.Timedelta(hours=hours), actor))
@@ -83,11 +83,44 @@ def test_planted_odd_paths_top_the_ranking_and_name_their_step(results):
 
 
 def test_next_status_has_one_answer(results):
-    assert results.rows(
-        "select process, object_id, next_status, next_status_probability from rpt_open_objects where next_status is not null order by all"
-    ) == results.rows(
-        "select process, object_id, next_status, probability from rpt_next_statuses where next_rank = 1 order by all"
+    of_open_objects = results.rows(
+        "select process, object_id, next_status, next_status_probability from rpt_open_objects "
+        "where next_status is not null order by all"
     )
+    ranked_first = results.rows(
+        "select process, object_id, next_status, probability from rpt_next_statuses "
+        "where next_rank = 1 order by all"
+    )
+    assert of_open_objects == ranked_first
+    last_statuses = deals()[0].groupby("id")["to"].last()
+    open_deals = set(last_statuses.index[last_statuses.isin(["Lead", "Offer"])])
+    answered_deals = {object_id for process, object_id, *_ in ranked_first if process == "deals"}
+    assert open_deals and answered_deals == open_deals
+
+
+def test_next_by_history_has_the_counts_and_shares_of_the_log(results):
+    log = deals()[0]
+    counts = log.groupby(["from", "to"]).size()
+    totals = log.groupby("from").size()
+    table = results.frame("from rpt_next_by_history where process = 'deals'")
+    # Only Lead comes before Offer, so each status has one history whatever order is chosen.
+    assert set(table["history"]) in ({"Lead", "Offer"}, {"Lead", "Lead > Offer"})
+    assert table["history_count"].tolist() == totals[table["status"]].tolist()
+    chances = table.set_index(["status", "next_status"])["probability"].to_dict()
+    assert chances == pytest.approx(counts.div(totals, level="from").to_dict(), abs=0.01)
+    planted = {(edge.from_status, edge.to_status): edge.share for edge in DEALS.edges}
+    assert chances == pytest.approx(planted, abs=0.06)
+
+
+def test_phases_divide_the_first_status_from_all_that_follows(results):
+    """Each deal is a Lead once, and first, so the second phase shows the rest as the log has it."""
+    statuses = deals()[0]["to"]
+    later_shares = statuses[statuses != "Lead"].value_counts(normalize=True).to_dict()
+    table = results.frame("from rpt_phases where process = 'deals'")
+    assert table.pivot(index="status", columns="phase", values="probability").to_dict() == {
+        1: pytest.approx({"Lead": 1, "Offer": 0, "Won": 0, "Lost": 0}, abs=0.005),
+        2: pytest.approx({"Lead": 0} | later_shares, abs=0.005),
+    }
 
 
 def test_likeliest_paths_endings_and_phases(results):
@@ -183,12 +216,12 @@ def test_plain_purchase_table_needs_only_its_customer(tmp_path):
         only="value",
     )
     customers = results.frame("from rpt_customer_values").set_index("customer_id")
-    assert customers.loc["X", ["visit_count", "refund_count", "current_value"]].tolist() == [
-        1,
-        1,
-        120,
-    ]
+    repeat_buyer = customers.loc["X", ["visit_count", "refund_count", "current_value"]]
+    assert repeat_buyer.tolist() == [1, 1, 120]
     assert customers.loc["Y", "current_value"] == pytest.approx(orders["weight"].mean(), rel=0.1)
     assert customers["future_value"].corr(customers["visit_count"]) > 0.7
-    assert customers["next_period_visits"].sum() == pytest.approx(480, rel=0.2)
+    # Orders arrive evenly over the year and nobody leaves, so the next period is like any other.
+    visit_count = orders.groupby(["customer", orders["logtime"].dt.date]).ngroups
+    visits_per_period = visit_count * results.settings.customer_period_days / 365
+    assert customers["next_period_visits"].sum() == pytest.approx(visits_per_period, rel=0.2)
     assert "--success" in results.value("select message from rpt_notes where topic = 'no_success'")

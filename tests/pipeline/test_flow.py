@@ -20,6 +20,9 @@ CLOSING = Workflow(
     ]
 )
 SLOW = Workflow([Edge("New", "Slow"), Edge("Slow", "Done", median_hours=24 * 300, sigma=1.2)])
+# What `drifting_log` changes: the from_status, the measure, and the edges on which it shows.
+PLANTED_DRIFT = [("Work", "median_seconds", {"Review"}), ("Review", "share", {"Work", "Done"})]
+DRIFTING = {f"drifting {seed}": seed for seed in (1, 2, 3)}
 
 
 def tiny(*statuses):
@@ -32,8 +35,9 @@ def results(tmp_path_factory):
     noise = Noise(0.05, 0.05, 0.05)
     logs = {
         "noisy": simulate(WORKFLOW, object_count=3000, seed=1, noise=noise, open_share=0.25).log,
-        "steady": simulate(Workflow(STEADY), object_count=4000, seed=1, frozen_share=0.04).log,
-        "drifting": drifting_log(1),
+        # The summary shows only the largest processes, and this must be one of them.
+        "steady": simulate(Workflow(STEADY), object_count=5000, seed=1, frozen_share=0.04).log,
+        **{name: drifting_log(seed) for name, seed in DRIFTING.items()},
         "closing": simulate(CLOSING, object_count=500, seed=1).log,
         "slow": simulate(SLOW, object_count=500, seed=1).log,
         "one status": tiny("Open"),
@@ -85,16 +89,30 @@ def test_periods_add_up_to_the_objects(results):
         )
 
 
-def test_planted_drift_is_found_and_nothing_else(results):
-    assert set(
-        results.rows(
-            "select process, from_status, to_status, measure from rpt_edge_drift where is_drift"
-        )
-    ) == {
-        ("drifting", "Work", "Review", "median_seconds"),
-        ("drifting", "Review", "Work", "share"),
-        ("drifting", "Review", "Done", "share"),
-    }
+@pytest.mark.parametrize(("status", "measure", "exits"), PLANTED_DRIFT)
+def test_planted_drift_is_found(results, status, measure, exits):
+    """Chance hides a change of this size in about one log of twenty, so one miss is allowed."""
+    drift = results.frame(
+        "from rpt_edge_drift where is_drift and from_status = ? and measure = ?", status, measure
+    )
+    flagged_exits = [set(drift["to_status"][drift["process"] == name]) for name in DRIFTING]
+    assert flagged_exits.count(exits) >= len(DRIFTING) - 1
+
+
+def test_steady_measures_are_seldom_flagged(results):
+    """About one in a thousand is flagged by chance, so one false find is allowed.
+
+    The shares of one status move together, and count as one find.
+    """
+    drift = results.frame("from rpt_edge_drift")
+    for status, measure, _ in PLANTED_DRIFT:
+        is_planted = (drift["from_status"] == status) & (drift["measure"] == measure)
+        drift = drift[~(is_planted & drift["process"].isin(DRIFTING))]
+    flagged = drift[drift["is_drift"]]
+    wait_count = (flagged["measure"] == "median_seconds").sum()
+    share_count = flagged[flagged["measure"] == "share"].groupby(["process", "from_status"]).ngroups
+    assert len(drift) > 50
+    assert wait_count + share_count <= 1, flagged
 
 
 def test_tiny_logs_get_wide_intervals_and_say_so(results):
