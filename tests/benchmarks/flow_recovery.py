@@ -107,8 +107,12 @@ def random_workflows():
             pairs, true = pairs_of(simulation), true_edges(simulation)
             flow = discover_flow(pairs)
             kept = {"noise_aware": flow.real_edges()} | rivals(pairs)
-            scores.append({"noise": name} | {each: f1(edges, true) for each, edges in kept.items()})
-            for a, b in np.argwhere(flow.observed[:-1, :-1] * (name in NOISES)):
+            scores.append(
+                {"noise": name} | {method: f1(edges, true) for method, edges in kept.items()}
+            )
+            if name not in NOISES:
+                continue  # Calibration is measured on even errors only.
+            for a, b in np.argwhere(flow.observed[:-1, :-1]):
                 if a != b:
                     edge = flow.statuses[a], flow.statuses[b]
                     verdicts.append((flow.fit.probability[a, b], edge in true))

@@ -35,20 +35,14 @@ def simulations():
         shared, actors, bias = [], [], []
         for seed in range(40):
             network, truth = p1_network(seed, **variant)
-            fit = (
-                fit_p1_imputed(network, np.random.default_rng(0))
-                if "imputed" in name
-                else fit_p1(network)
-            )
-            is_covered, first = (
-                np.abs(fit.values - truth) < 1.645 * fit.errors,
-                len(network.effects),
-            )
-            (
-                shared.append(is_covered[:first]),
-                actors.append(is_covered[first:]),
-                bias.append(fit.effect("reciprocity")[0] - 1.5),
-            )
+            if "imputed" in name:
+                fit = fit_p1_imputed(network, np.random.default_rng(0))
+            else:
+                fit = fit_p1(network)
+            is_covered = np.abs(fit.values - truth) < 1.645 * fit.errors
+            shared.append(is_covered[: len(network.effects)])
+            actors.append(is_covered[len(network.effects) :])
+            bias.append(fit.effect("reciprocity")[0] - 1.5)
         print(
             f"{name}: 90% intervals cover {np.mean(shared):.0%} of effects, {np.mean(actors):.0%} of actor terms; reciprocity bias {np.mean(bias):+.2f}"
         )
@@ -62,18 +56,22 @@ def teams(results):
     print(f"all {len(actors)} teams: {perf_counter() - began:.1f} s")
     seconds, sizes = [], []
     for _, members in results.frame("from fct_actor_communities").groupby("actor"):
-        community, began = network_of(edges, pd.Index(members["member"]))[1], perf_counter()
+        _, community = network_of(edges, pd.Index(members["member"]))
+        began = perf_counter()
         fit_p1(community)
-        seconds.append(perf_counter() - began), sizes.append(len(members))
+        seconds.append(perf_counter() - began)
+        sizes.append(len(members))
     print(f"median community: {np.median(sizes):.0f} teams, {1000 * np.median(seconds):.0f} ms")
     busiest = results.frame(
         "select actor from rpt_actors order by out_count + in_count desc, actor limit 150"
     )["actor"]
-    whole, scores = network_of(edges, pd.Index(busiest))[1], []
+    _, whole = network_of(edges, pd.Index(busiest))
+    scores = []
     for seed in range(10):
         is_seen = np.random.default_rng(seed).permutation(150) >= 30
         ties = whole.ties * is_seen[:, None]
-        inward, is_tested = ties.sum(axis=0), ~is_seen[:, None] & ~np.eye(150, dtype=bool)
+        inward = ties.sum(axis=0)
+        is_tested = ~is_seen[:, None] & ~np.eye(150, dtype=bool)
         guesses = {
             "p1": fit_p1(replace(whole, ties=ties, is_seen=is_seen)).chances()[1],
             "reverse edge, then degree": 1000 * ties.T + inward,
@@ -105,9 +103,8 @@ def signatures(results):
         outcomes = run_dbt(
             "run", models, variables={}, folder=results.settings.work_folder, is_verbose=False
         )
-        assert all(each.status == "success" for each in outcomes), [
-            each.message for each in outcomes
-        ]
+        failures = [outcome.message for outcome in outcomes if outcome.status != "success"]
+        assert not failures, failures
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
         print(
             f"signatures of 1M actors from 10M hand-offs: {perf_counter() - began:.0f} s, peak {peak:.2f} GB"

@@ -30,12 +30,9 @@ def auc(scores, is_positive):
 
 def split_ngrams(sequences):
     cut = int(0.8 * len(sequences))
-    return pd.concat(
-        [
-            count_ngrams(own, 3).assign(is_later=late)
-            for own, late in ((sequences[:cut], False), (sequences[cut:], True))
-        ]
-    )
+    earlier = count_ngrams(sequences[:cut], 3).assign(is_later=False)
+    later = count_ngrams(sequences[cut:], 3).assign(is_later=True)
+    return pd.concat([earlier, later])
 
 
 def real_sequences(name, *, id, status, time, order=None):
@@ -57,19 +54,22 @@ def real_sequences(name, *, id, status, time, order=None):
 
 def orders():
     for order in (1, 2, 3):
-        chosen = [
+        selected = [
             choose(split_ngrams(sequences_of_order(order, seed)))[0].order for seed in range(10)
         ]
-        print(f"true order {order}: chosen in {chosen.count(order)} of 10 seeds")
+        print(f"true order {order}: chosen in {selected.count(order)} of 10 seeds")
     paths = real_sequences(
         "bpi2013_incidents", id="sr_number", status=["status", "sub_status"], time="changed_at"
     )
-    for label, own in (("", paths), (", with an end token", [[*path, "END"] for path in paths])):
-        cut = int(0.8 * len(own))
-        later = count_ngrams(own[cut:], 3)
+    for label, sequences in (
+        ("", paths),
+        (", with an end token", [[*path, "END"] for path in paths]),
+    ):
+        cut = int(0.8 * len(sequences))
+        later = count_ngrams(sequences[cut:], 3)
         losses = [
             np.average(
-                -np.log(MarkovModel.fit(own[:cut], order).probabilities(later)),
+                -np.log(MarkovModel.fit(sequences[:cut], order).probabilities(later)),
                 weights=later["weight"],
             )
             for order in range(4)
@@ -101,7 +101,7 @@ def odd_paths(folder):
 
 def volumes():
     for rate in (2, 40):
-        alarms, found = [], []
+        alarms, hits = [], []
         for seed in range(20):
             entries = seasonal_entries(rate, seed)
             span = entries.index[0], entries.index[-1]
@@ -113,19 +113,19 @@ def volumes():
                 .query("is_anomaly")["local_start_at"]
                 .dt.strftime("%m-%d")
             )
-            found.append(["05-07" in days, "06-05" in days])
+            hits.append(["05-07" in days, "06-05" in days])
         print(
-            f"{rate} an hour: {np.mean(alarms):.2%} false alarms; outage and spike found in {np.sum(found, axis=0)} of 20"
+            f"{rate} an hour: {np.mean(alarms):.2%} false alarms; outage and spike found in {np.sum(hits, axis=0)} of 20"
         )
     windows = pd.read_csv(PUBLIC_DATA / "series" / "windows.csv")
-    for name, own in windows.groupby(windows.columns[0]):
+    for name, incidents in windows.groupby(windows.columns[0]):
         series = pd.read_csv(
             PUBLIC_DATA / "series" / f"{Path(name).stem}.csv", parse_dates=["timestamp"]
         )
         times = series["timestamp"]
         scores = score_series(series["value"], times.dt.hour // 3 + 8 * (times.dt.day_of_week > 4))
         is_inside = np.any(
-            [times.between(*window) for window in own.iloc[:, 1:3].to_numpy()], axis=0
+            [times.between(*window) for window in incidents.iloc[:, 1:3].to_numpy()], axis=0
         )
         warm = int(0.15 * len(times))
         print(f"{name}: AUC {auc(scores.surprise[warm:], is_inside[warm:]):.3f}")

@@ -15,9 +15,8 @@ from tests.support.scenarios import CLAIMS, given_up, stays_of
 def flow_of(log, **declared):
     stays = stays_of(log)
     sample = Timing.of(stays, stays, stays["entered_at"].max()).sample
-    cells = sample.assign(wait_bin=wait_bin(sample["seconds"]))[
-        ["status", "next_status", "wait_bin"]
-    ]
+    binned = sample.assign(wait_bin=wait_bin(sample["seconds"]))
+    cells = binned[["status", "next_status", "wait_bin"]]
     waits = cells.value_counts(dropna=False).rename("stay_count").reset_index()
     pairs = count_pairs(stays["object_id"], stays["status"])
     return discover_flow(pairs, Timing(waits, sample), **declared)

@@ -72,9 +72,8 @@ def test_any_log_gives_finite_and_coherent_tables(paths, keep_repeats):
     table = edge_table(flow, edges)
     assert table.notna().all().all() and noise_table(flow).notna().all().all()
     assert table["share"].between(table["share_low"], table["share_high"]).all()
-    assert table[table["is_real"]].groupby("from_status")[
-        "share"
-    ].sum().to_numpy() == pytest.approx(1)
+    share_sums = table[table["is_real"]].groupby("from_status")["share"].sum()
+    assert share_sums.to_numpy() == pytest.approx(1)
     grid = edge_posteriors(flow, edges, grid_size=50)
     assert grid.posterior.sum(axis=1) == pytest.approx(1)
     assert ((grid.p > 0) & (grid.p < 1)).all()

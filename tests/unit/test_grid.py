@@ -15,8 +15,8 @@ def test_grid_holds_to_the_exact_beta_tail(base, threshold):
     counts = np.unique(np.clip(np.round([0, 1, base, *near]), 0, base))
     bases = np.full(len(counts), base)
     exact = stats.beta.sf(threshold, counts + 1, base - counts + 1)
-    found = probability_above(counts, bases, threshold=threshold, size=500)
-    assert np.abs(found - exact).max() < 0.005
+    on_grid = probability_above(counts, bases, threshold=threshold, size=500)
+    assert np.abs(on_grid - exact).max() < 0.005
 
 
 @settings(derandomize=True, deadline=None)

@@ -28,17 +28,19 @@ def test_eisners_ice_cream_example():
 
 def test_agrees_with_hmmlearn():
     rng = np.random.default_rng(0)
-    model = HiddenMarkovModel(*(rng.dirichlet(np.ones(k), n) for k, n in ((3, ()), (3, 3), (4, 3))))
+    model = HiddenMarkovModel(
+        start=rng.dirichlet(np.ones(3)),
+        transition=rng.dirichlet(np.ones(3), 3),
+        emission=rng.dirichlet(np.ones(4), 3),
+    )
     distinct = [rng.integers(4, size=length) for length in (1, 7, 30, 12)]
     weights = [2, 1, 3, 1]
     repeated = [path for path, weight in zip(distinct, weights, strict=True) for _ in range(weight)]
     data = np.concatenate(repeated)[:, None], [len(path) for path in repeated]
     peer = CategoricalHMM(3, n_features=4, init_params="", n_iter=3, tol=-np.inf)
-    peer.startprob_, peer.transmat_, peer.emissionprob_ = (
-        model.start,
-        model.transition,
-        model.emission,
-    )
+    peer.startprob_ = model.start
+    peer.transmat_ = model.transition
+    peer.emissionprob_ = model.emission
 
     assert forward_backward(model, distinct).log_likelihood @ weights == pytest.approx(
         peer.score(*data)
@@ -64,5 +66,5 @@ def test_likelihood_and_best_path_equal_those_of_all_paths(symbols, seed):
     }
     [best], _ = viterbi(model, [symbols])
     assert chances[tuple(best)] == pytest.approx(max(chances.values()))
-    found = forward_backward(model, [symbols]).log_likelihood
-    assert found == pytest.approx([np.log(sum(chances.values()))])
+    log_likelihood = forward_backward(model, [symbols]).log_likelihood
+    assert log_likelihood == pytest.approx([np.log(sum(chances.values()))])

@@ -55,21 +55,20 @@ def test_each_variant_recovers_its_parameters(variant):
 )
 def test_gradient_is_that_of_the_likelihood(variant):
     network, values = p1_network(1, count=8, **variant)
-    at, nudges = network.slopes(values), 1e-6 * np.eye(len(values))
+    slopes = network.slopes(values)
     numeric = [
-        (network.slopes(values + nudge).log_likelihood - at.log_likelihood) / 1e-6
-        for nudge in nudges
+        (network.slopes(values + nudge).log_likelihood - slopes.log_likelihood) / 1e-6
+        for nudge in 1e-6 * np.eye(len(values))
     ]
-    assert network.by_parameter(at.u, at.rho) == pytest.approx(numeric, abs=1e-3)
+    assert network.by_parameter(slopes.u, slopes.rho) == pytest.approx(numeric, abs=1e-3)
 
 
 def test_imputation_agrees_with_marginalising():
     network, _ = p1_network(2, hidden_share=0.25)
-    (one, error), (other, other_error) = (
-        fit.effect("reciprocity")
-        for fit in (fit_p1(network), fit_p1_imputed(network, np.random.default_rng(0)))
-    )
-    assert abs(one - other) < error and other_error == pytest.approx(error, rel=0.35)
+    marginal, marginal_error = fit_p1(network).effect("reciprocity")
+    imputed, imputed_error = fit_p1_imputed(network, np.random.default_rng(0)).effect("reciprocity")
+    assert abs(marginal - imputed) < marginal_error
+    assert imputed_error == pytest.approx(marginal_error, rel=0.35)
 
 
 @settings(derandomize=True, deadline=None, max_examples=25)

@@ -68,9 +68,8 @@ def test_outage_and_spike_are_flagged_and_little_else(rate, grain, cycle):
     last = pd.Timestamp("2024-06-30 12:30")
     periods, network = volume_tables(entries[entries > 0], entries.index[0], last)
     assert set(periods["grain"]) == {grain, cycle}
-    flagged = periods[periods["is_anomaly"] & ~periods["is_whole_cycle"]][
-        "local_start_at"
-    ].dt.strftime("%m-%d")
+    anomalies = periods[periods["is_anomaly"] & ~periods["is_whole_cycle"]]
+    flagged = anomalies["local_start_at"].dt.strftime("%m-%d")
     assert {"05-07", "06-05"} <= set(flagged) and (~flagged.isin(["05-07", "06-05"])).sum() <= 2
     assert periods["local_start_at"].max() + pd.Timedelta(1, grain) <= last
     assert network.groupby("slot")["probability"].sum().to_numpy() == pytest.approx(1)
