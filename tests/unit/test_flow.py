@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from python_models.flow.bridges import bridges
 from python_models.flow.discovery import discover_flow
-from python_models.flow.flow_tables import edge_posteriors, edge_table, noise_table
+from python_models.flow.edge_rates import edge_posteriors
+from python_models.flow.flow_tables import edge_table, noise_table
 from python_models.flow.pairs import count_pairs
 from python_models.flow.suspects import suspect_steps
 from python_models.simulator import Noise, random_workflow, simulate
@@ -71,9 +72,8 @@ def test_any_log_gives_finite_and_coherent_tables(paths, keep_repeats):
     table = edge_table(flow, edges)
     assert table.notna().all().all() and noise_table(flow).notna().all().all()
     assert table["share"].between(table["share_low"], table["share_high"]).all()
-    assert table[table["is_real"]].groupby("from_status")[
-        "share"
-    ].sum().to_numpy() == pytest.approx(1)
+    share_sums = table[table["is_real"]].groupby("from_status")["share"].sum()
+    assert share_sums.to_numpy() == pytest.approx(1)
     grid = edge_posteriors(flow, edges, grid_size=50)
     assert grid.posterior.sum(axis=1) == pytest.approx(1)
     assert ((grid.p > 0) & (grid.p < 1)).all()
