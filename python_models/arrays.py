@@ -1,4 +1,4 @@
-"""Names for the kinds of array that the models pass around."""
+"""Names for the kinds of array that the models pass around, and division that allows for zero."""
 
 from typing import Any
 

@@ -1,4 +1,7 @@
-"""The columns that users declare as predictors, as small numbers of levels."""
+"""The columns that users declare as predictors, as small numbers of levels.
+
+SQL hands over all of a row's predictors as one text: a JSON object from name to value, or null.
+"""
 
 import json
 from dataclasses import dataclass
@@ -8,7 +11,10 @@ import pandas as pd
 
 from python_models.arrays import Floats, Ints
 
+# More levels would draw finer distinctions, with fewer rows behind each.
 MOST_LEVELS = 24
+# A column is numeric if more than this share of its values are, so that a stray "n/a" does no harm.
+_LEAST_NUMERIC_SHARE = 0.95
 
 
 def predictor_columns(texts: pd.Series) -> pd.DataFrame:
@@ -20,32 +26,27 @@ def predictor_columns(texts: pd.Series) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class PredictorLevels:
-    """For each predictor, its commonest values or, if it is a number with many, its quantiles.
+    """How each predictor's values are numbered. Level 0 is a value that is missing or rare.
 
-    Level 0 is a value that is missing or rare.
+    Attributes:
+        levels: By predictor, an index of its commonest values or, for a number with many values,
+            an array of the quantiles that divide its levels.
     """
 
     levels: dict[str, pd.Index | Floats]
 
     @classmethod
     def of(cls, texts: pd.Series) -> "PredictorLevels":
-        levels: dict[str, pd.Index | Floats] = {}
-        for name, values in predictor_columns(texts).items():
-            counts = values.value_counts().sort_index().sort_values(ascending=False, kind="stable")
-            numbers = pd.to_numeric(values.dropna(), errors="coerce")
-            if len(counts) > MOST_LEVELS and np.isfinite(numbers).mean() > 0.95:
-                shares = np.arange(1, MOST_LEVELS) / MOST_LEVELS
-                levels[name] = np.unique(numbers[np.isfinite(numbers)].quantile(shares))
-            else:
-                levels[name] = counts.index[:MOST_LEVELS]
-        return cls(levels)
+        """Choose the levels of every predictor that these JSON objects name."""
+        return cls({name: _levels_of(values) for name, values in predictor_columns(texts).items()})
 
     @property
     def is_ordered(self) -> list[bool]:
+        """For each predictor, whether a higher level means a higher value."""
         return [isinstance(levels, np.ndarray) for levels in self.levels.values()]
 
     def encode(self, texts: pd.Series) -> Ints:
-        """Levels, of shape (rows, predictors)."""
+        """The levels of these JSON objects' values, as (rows, predictors)."""
         codes = np.zeros((len(texts), len(self.levels)), dtype=np.int64)
         if not self.levels:
             return codes
@@ -59,3 +60,13 @@ class PredictorLevels:
             else:
                 codes[:, index] = 1 + levels.get_indexer(columns[name])
         return codes
+
+
+def _levels_of(values: pd.Series) -> pd.Index | Floats:
+    # Equally common values are put in order of name, so that the rows' order does not matter.
+    counts = values.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    numbers = pd.to_numeric(values.dropna(), errors="coerce")
+    if len(counts) > MOST_LEVELS and np.isfinite(numbers).mean() > _LEAST_NUMERIC_SHARE:
+        shares = np.arange(1, MOST_LEVELS) / MOST_LEVELS
+        return np.unique(numbers[np.isfinite(numbers)].quantile(shares))
+    return counts.index[:MOST_LEVELS]

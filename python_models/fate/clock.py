@@ -1,52 +1,72 @@
-"""A clock that runs fast in the busy hours of the week and slowly in the idle ones."""
+"""A clock that runs fast in the busy hours of the week and slowly in the idle ones.
+
+This is operational time: events that follow the week's rhythm come evenly by its readings.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from python_models.arrays import Floats, Ints, row_shares
+from python_models.survival.bins import DAY
 
-WEEK = 7 * 86_400.0
-_HOURS = 168
-_HOUR_BOUNDS = np.linspace(0, WEEK, _HOURS + 1)
+WEEK = 7 * DAY
+HOURS_PER_WEEK = 168
+_HOUR = 3600
+_HOUR_BOUNDS = np.linspace(0, WEEK, HOURS_PER_WEEK + 1)
+
+# Strengths, in events. Higher ones steady the clock of a small log, and blur a real rhythm.
+_EVEN_DAY_STRENGTH = 3.0  # Added to each day of the week.
+_EVEN_HOUR_STRENGTH = 2.0  # Added to each hour of the day.
+_PATTERN_STRENGTH = 500  # Of the pattern in which all days have the same busy hours.
+_LEAST_SPEED = 0.03  # The clock never stops, so every reading has exactly one time.
 
 
 @dataclass(frozen=True)
 class WeeklyClock:
-    """`pace` has a value per hour of the week and averages 1, so whole weeks keep their length."""
+    """`speed` has a value per hour of the week and averages 1, so whole weeks keep their length."""
 
-    pace: Floats
+    speed: Floats
 
     @classmethod
     def of(cls, times: Floats) -> "WeeklyClock":
         """Fit to the times of events. Thin data borrows from its day and its hour of the day."""
-        # Only whole weeks, or failing that whole days, give every hour the same chance to show.
-        span = np.ptp(times) if len(times) else 0
-        cycle = WEEK if span >= WEEK else WEEK / 7
-        times = times[times > times.max(initial=0) - cycle * (span // cycle)]
-        counts = np.bincount(_hour(times), minlength=_HOURS).reshape(7, 24)
-        if span < WEEK:
-            counts = np.tile(counts.mean(axis=0), (7, 1))
-        by_day = row_shares(counts.sum(axis=1) + 3.0)
-        by_hour = row_shares(counts.sum(axis=0) + 2.0)
-        shares = row_shares((counts + 500 * np.outer(by_day, by_hour)).ravel())
-        return cls(0.97 * _HOURS * shares + 0.03)
+        counts = _counts_by_day_and_hour(times)
+        by_day = row_shares(counts.sum(axis=1) + _EVEN_DAY_STRENGTH)
+        by_hour = row_shares(counts.sum(axis=0) + _EVEN_HOUR_STRENGTH)
+        shares = row_shares((counts + _PATTERN_STRENGTH * np.outer(by_day, by_hour)).ravel())
+        return cls((1 - _LEAST_SPEED) * HOURS_PER_WEEK * shares + _LEAST_SPEED)
 
-    def pace_at(self, times: Floats) -> Floats:
-        return self.pace[_hour(times)]
+    def speed_at(self, times: Floats) -> Floats:
+        """The clock's seconds per calendar second at these times."""
+        return self.speed[_hour_of_week(times)]
 
     def reading(self, times: Floats) -> Floats:
-        weeks = np.floor(times / WEEK) * WEEK
-        return weeks + np.interp(times - weeks, _HOUR_BOUNDS, self._readings)
+        """What the clock shows at these times, in seconds. Only differences mean anything."""
+        week_starts = np.floor(times / WEEK) * WEEK
+        return week_starts + np.interp(times - week_starts, _HOUR_BOUNDS, self._hourly_readings)
 
     def time(self, readings: Floats) -> Floats:
-        weeks = np.floor(readings / WEEK) * WEEK
-        return weeks + np.interp(readings - weeks, self._readings, _HOUR_BOUNDS)
+        """When the clock shows these readings: the inverse of `reading`."""
+        week_starts = np.floor(readings / WEEK) * WEEK
+        return week_starts + np.interp(readings - week_starts, self._hourly_readings, _HOUR_BOUNDS)
 
     @property
-    def _readings(self) -> Floats:
-        return np.append(0, np.cumsum(self.pace)) * 3600
+    def _hourly_readings(self) -> Floats:
+        return np.append(0, np.cumsum(self.speed)) * _HOUR
 
 
-def _hour(times: Floats) -> Ints:
-    return (times // 3600).astype(np.int64) % _HOURS
+def _counts_by_day_and_hour(times: Floats) -> Floats:
+    """(7, 24). With under a week of events, all days are taken to be alike."""
+    span = np.ptp(times) if len(times) else 0
+    # Only whole weeks, or failing that whole days, give every hour the same chance to show.
+    cycle = WEEK if span >= WEEK else DAY
+    times = times[times > times.max(initial=0) - cycle * (span // cycle)]
+    counts = np.bincount(_hour_of_week(times), minlength=HOURS_PER_WEEK).reshape(7, 24)
+    if span < WEEK:
+        return np.tile(counts.mean(axis=0), (7, 1))
+    return counts
+
+
+def _hour_of_week(times: Floats) -> Ints:
+    return (times // _HOUR).astype(np.int64) % HOURS_PER_WEEK

@@ -7,23 +7,27 @@ import numpy as np
 
 from python_models.arrays import Flags, Floats, Ints
 from python_models.fate.model import StayModel
-from python_models.fate.paths import Uniforms, walk
 from python_models.fate.stays import Stays
+from python_models.fate.walks import Uniforms, walk
 
-_WALKERS_AT_ONCE = 200_000
+_WALKERS_AT_ONCE = 200_000  # Bounds the memory that a batch takes.
 
 
 @dataclass(frozen=True)
 class Futures:
-    """What becomes of some `rows` of the stays, given that they end. `moving` is the chance of that.
+    """What becomes of a batch of stays, given that they end.
 
-    The rest is (rows, futures). `seconds` pass until the object first enters a goal, and are
-    infinite if it never does. `rest` is where it comes to rest, after `steps` moves: the first
-    ending after its last work, or else the status that it stalls in.
+    Attributes:
+        rows: Which of the stays these are.
+        move_chance: By row, the chance that the stay ends at all.
+        seconds: (rows, futures). The time until the object first enters a goal; infinite if never.
+        rest: (rows, futures). Where it comes to rest: the first ending after its last work, or
+            else the status that it stalls in.
+        steps: (rows, futures). The moves that it takes to get there.
     """
 
     rows: Ints
-    moving: Floats
+    move_chance: Floats
     seconds: Floats
     rest: Ints
     steps: Ints
@@ -36,61 +40,71 @@ def futures_of(
     *,
     count: int,
     rng: np.random.Generator,
-    seen: Floats | None = None,
-    is_shared: bool = True,
+    seen_at: Floats | None = None,
+    shares_draws: bool = True,
 ) -> Iterator[Futures]:
-    """`count` futures of each stay, in batches. The stays had lasted until `seen`, or until now.
+    """`count` futures of each stay, in batches. The stays had lasted until `seen_at`, or until now.
 
-    The chance of never moving is exact, and only the rest is simulated. So no chance that is
-    derived from these futures can exceed the chance of moving. With draws that are shared,
-    like stays get like answers; with draws of their own, the errors cancel in totals.
+    The chance of never moving is exact, and only what follows a move is simulated. So no chance
+    that is derived from these futures can exceed the chance of moving.
+
+    `is_goal` is by status. If every stay `shares_draws` (common random numbers), like stays get
+    like answers. With independent draws, the errors cancel in totals.
     """
-    seen = np.maximum(stays.entered, model.now) if seen is None else seen
-    moving = 1 - model.never_moves(stays, seen)
-    draws = _shared_draws(count, rng) if is_shared else _own_draws(rng)
-    size = max(1, _WALKERS_AT_ONCE // count)
-    for first in range(0, len(stays), size):
-        rows = np.arange(first, min(first + size, len(stays)))
-        walkers = np.repeat(rows, count)
-        results = _follow(model, stays[walkers], seen[walkers], moving[walkers], is_goal, draws)
-        yield Futures(rows, moving[rows], *(each.reshape(len(rows), count) for each in results))
+    if seen_at is None:
+        seen_at = np.maximum(stays.entered_at, model.now)
+    move_chance = 1 - model.never_moves(stays, seen_at)
+    draws = _shared_draws(count, rng) if shares_draws else _independent_draws(rng)
+    batch_size = max(1, _WALKERS_AT_ONCE // count)
+    for first in range(0, len(stays), batch_size):
+        rows = np.arange(first, min(first + batch_size, len(stays)))
+        walker_rows = np.repeat(rows, count)
+        uniforms = _given_a_move(draws, move_chance[walker_rows])
+        columns = _follow(model, stays[walker_rows], seen_at[walker_rows], is_goal, uniforms)
+        by_row = (column.reshape(len(rows), count) for column in columns)
+        yield Futures(rows, move_chance[rows], *by_row)
 
 
 def _shared_draws(count: int, rng: np.random.Generator) -> Uniforms:
     """The same evenly spread draws for the futures of every stay (a Latin hypercube)."""
-    evenly = np.tile((np.arange(count) + 0.5) / count, (2, 1))
+    evenly_spread = np.tile((np.arange(count) + 0.5) / count, (2, 1))
     by_step: list[Floats] = []
 
     def uniforms(step: int, walkers: Ints) -> Floats:
         if step == len(by_step):
-            by_step.append(rng.permuted(evenly, axis=1))
+            by_step.append(rng.permuted(evenly_spread, axis=1))
         return by_step[step][:, walkers % count]
 
     return uniforms
 
 
-def _own_draws(rng: np.random.Generator) -> Uniforms:
+def _independent_draws(rng: np.random.Generator) -> Uniforms:
     return lambda step, walkers: rng.random((2, len(walkers)))
 
 
-def _follow(
-    model: StayModel,
-    starts: Stays,
-    seen: Floats,
-    moving: Floats,
-    is_goal: Flags,
-    draws: Uniforms,
-) -> tuple[Floats, Ints, Ints]:
+def _given_a_move(draws: Uniforms, move_chance: Floats) -> Uniforms:
+    """The draws, with each walker's first wait kept to the range in which its stay ends."""
+
     def uniforms(step: int, walkers: Ints) -> Floats:
         for_wait, for_exit = draws(step, walkers)
-        return np.array([for_wait * moving if step == 0 else for_wait, for_exit])
+        if step == 0:
+            for_wait = for_wait * move_chance
+        return np.array([for_wait, for_exit])
 
-    reached = np.full(len(starts), np.inf)
-    rest, steps = starts.status.copy(), np.zeros(len(starts), np.int64)
-    for step, moves in enumerate(walk(model, starts, uniforms, seen=seen), 1):
-        arrives = is_goal[moves.next_status] & np.isinf(reached[moves.walker])
-        reached[moves.walker[arrives]] = moves.time[arrives]
+    return uniforms
+
+
+def _follow(
+    model: StayModel, starts: Stays, seen_at: Floats, is_goal: Flags, uniforms: Uniforms
+) -> tuple[Floats, Ints, Ints]:
+    """Each walker's seconds, rest and steps, as `Futures` describes them."""
+    reached_at = np.full(len(starts), np.inf)
+    rest = starts.status.copy()
+    steps = np.zeros(len(starts), np.int64)
+    for step, moves in enumerate(walk(model, starts, uniforms, seen_at=seen_at), 1):
+        is_first_goal = is_goal[moves.next_status] & np.isinf(reached_at[moves.walker])
+        reached_at[moves.walker[is_first_goal]] = moves.moved_at[is_first_goal]
         is_work = ~(model.is_ending[moves.status] & model.is_ending[moves.next_status])
         rest[moves.walker[is_work]] = moves.next_status[is_work]
         steps[moves.walker[is_work]] = step
-    return reached - seen, rest, steps
+    return reached_at - seen_at, rest, steps

@@ -11,125 +11,159 @@ from python_models.fate.coding import Coding
 from python_models.fate.hazards import BAND_COUNT, FINE_BOUNDS, FINE_COUNT, band_of, fine_bin
 from python_models.fate.stays import Stays
 
-STUCK_PROBABILITY = (
-    0.5  # Above this chance of never moving, an object is stuck; dbt's is_stuck agrees.
-)
-# Above any cumulative hazard, so that all groups' curves can be searched as one sorted array.
+# Above this chance of never moving, an object is stuck; dbt's is_stuck agrees.
+STUCK_PROBABILITY = 0.5
+# Each group's cumulative hazard is raised by a stride more than the last one's, so that all can be
+# searched as one sorted array. So none may come near the stride.
+MOST_CUMULATIVE_HAZARD = 2000
 _STRIDE = 4096.0
+_NEGLIGIBLE_CHANCE = 1e-12
 
 
 @dataclass(frozen=True)
 class StayModel:
-    """Each status has a tree of groups, with the status's own number as its root.
-
-    By status: `exits` (statuses, exits) and their `exit_counts`, `is_weekly` (it waits by the
-    weekly clock), `memory`, `moves_after` each fine bin, and the root's `calendar_hazard`.
-    By group: `trait` and `children` (groups, levels), which a leaf points at itself; cumulative
-    `hazard` at the fine bounds; and `exit_shares` (groups, bands, exits).
+    """The survival trees of all statuses, as arrays. A status's root is the group of its number.
 
     A cumulative hazard levels off, and what is left of the stays then never ends. Every chance of
     moving, finishing, succeeding or being stuck is read from these same curves.
+
+    Attributes:
+        now: The time up to which the model has seen the log.
+        observed_seconds: How far back from there the log reaches.
+        coding: The statuses and the traits.
+        longest_path: The most stays that any object has had.
+        clock: The week's rhythm.
+        exits: (statuses, exits). The statuses that each one leads to, from the commonest.
+        exit_counts: (statuses, exits). The moves by each exit; 0 where a row is only padded.
+        is_weekly: By status, whether ages are read from `clock` rather than from the calendar.
+        memory_seconds: By status, how soon old stays are forgotten. See `recency`.
+        moves_after: (statuses, fine bins). The moves that were seen in each bin or a later one.
+        calendar_hazard: (statuses, fine bounds). The cumulative hazard of all a status's stays by
+            the calendar, with none forgotten.
+        traits_used: By status, the traits that its tree splits by.
+        split_trait: By group, the trait that it is split by, or -1 for a leaf.
+        children: (groups, levels). The group that each level of that trait leads to.
+        cumulative_hazard: (groups, fine bounds).
+        exit_shares: (groups, bands, exits). Where the stays that leave in each band go.
     """
 
     now: float
-    history_seconds: float
+    observed_seconds: float
     coding: Coding
     longest_path: int
+    clock: WeeklyClock
     exits: Ints
     exit_counts: Floats
-    clock: WeeklyClock
     is_weekly: Flags
-    memory: Floats
+    memory_seconds: Floats
     moves_after: Floats
     calendar_hazard: Floats
-    trait: Ints
-    children: Ints
-    hazard: Floats
-    exit_shares: Floats
     traits_used: list[set[int]]
+    split_trait: Ints
+    children: Ints
+    cumulative_hazard: Floats
+    exit_shares: Floats
 
     @property
     def is_ending(self) -> Flags:
+        """By status, whether an object is finished there."""
         return self.coding.is_ending
 
-    def never_moves(self, stays: Stays, seen: Floats | None = None) -> Floats:
-        """The chance that each stay never ends, given that it has lasted until `seen` or now."""
-        group = self.group(stays.status, stays.traits)
-        age = self.age(stays.status, stays.entered, self.now if seen is None else seen)
-        return np.exp(np.minimum(self.hazard_by(group, age) - self.hazard[group, -1], 0))
+    @property
+    def has_exit(self) -> Flags:
+        """By status, whether it leads anywhere."""
+        return self.exit_counts[:, 0] > 0
+
+    def never_moves(self, stays: Stays, seen_at: Floats | None = None) -> Floats:
+        """The chance that each stay never ends, given that it has lasted until `seen_at` or now.
+
+        That is S(infinity) / S(age), where S is its group's survival curve.
+        """
+        group = self.group_of(stays.status, stays.traits)
+        age = self.age_at(stays.status, stays.entered_at, self.now if seen_at is None else seen_at)
+        return np.exp(np.minimum(self.hazard_by(group, age) - self.cumulative_hazard[group, -1], 0))
 
     def moves_within(self, stays: Stays, horizons: Floats) -> Floats:
         """The chance that each open stay ends within each of these seconds, as (stays, horizons)."""
-        group = self.group(stays.status, stays.traits)
-        at_present, *later = (
-            self.hazard_by(group, self.age(stays.status, stays.entered, self.now + seconds))
-            for seconds in (0, *horizons)
-        )
-        return -np.expm1(at_present - np.array(later)).T
+        group = self.group_of(stays.status, stays.traits)
 
-    def group(self, status: Ints, traits: Ints) -> Ints:
-        group, rows = status.copy(), np.flatnonzero(self.trait[status] >= 0)
+        def hazard_at(time: float) -> Floats:
+            return self.hazard_by(group, self.age_at(stays.status, stays.entered_at, time))
+
+        by_horizon = np.array([hazard_at(self.now + horizon) for horizon in horizons])
+        return -np.expm1(hazard_at(self.now) - by_horizon).T
+
+    def group_of(self, status: Ints, traits: Ints) -> Ints:
+        """The leaf that each stay reaches in its status's tree."""
+        group = status.copy()
+        last_level = self.children.shape[1] - 1
+        rows = np.flatnonzero(self.split_trait[group] >= 0)
         while len(rows):
-            level = np.minimum(traits[rows, self.trait[group[rows]]], self.children.shape[1] - 1)
+            level = np.minimum(traits[rows, self.split_trait[group[rows]]], last_level)
             group[rows] = self.children[group[rows], level]
-            rows = rows[self.trait[group[rows]] >= 0]
+            rows = rows[self.split_trait[group[rows]] >= 0]
         return group
 
-    def age(self, status: Ints, entered: Floats, time: Floats | float) -> Floats:
-        """The age of stays at a time, by their statuses' clocks."""
-        time = np.broadcast_to(time, entered.shape)
-        age, weekly = time - entered, np.flatnonzero(self.is_weekly[status])
-        age[weekly] = self.clock.reading(time[weekly]) - self.clock.reading(entered[weekly])
+    def age_at(self, status: Ints, entered_at: Floats, time: Floats | float) -> Floats:
+        """The age of stays at a time, in seconds of their statuses' clocks."""
+        time = np.broadcast_to(time, entered_at.shape)
+        age = time - entered_at
+        weekly = np.flatnonzero(self.is_weekly[status])
+        age[weekly] = self.clock.reading(time[weekly]) - self.clock.reading(entered_at[weekly])
         return np.maximum(age, 0)
 
-    def time(self, status: Ints, entered: Floats, age: Floats) -> Floats:
-        time, weekly = entered + age, np.flatnonzero(self.is_weekly[status] & np.isfinite(age))
-        time[weekly] = self.clock.time(self.clock.reading(entered[weekly]) + age[weekly])
+    def time_at(self, status: Ints, entered_at: Floats, age: Floats) -> Floats:
+        """When stays reach an age, which may be infinite: the inverse of `age_at`."""
+        time = entered_at + age
+        weekly = np.flatnonzero(self.is_weekly[status] & np.isfinite(age))
+        time[weekly] = self.clock.time(self.clock.reading(entered_at[weekly]) + age[weekly])
         return time
 
     def hazard_by(self, group: Ints, age: Floats) -> Floats:
-        """Cumulative hazard: a stay outlasts `age` with probability exp(-this)."""
+        """The cumulative hazard, linear within a bin. A stay outlasts `age` with chance exp(-this)."""
         bins = fine_bin(age)
-        within = np.minimum((age - FINE_BOUNDS[bins]) / np.diff(FINE_BOUNDS)[bins], 1)
-        before = self.hazard[group, bins]
-        return before + within * (self.hazard[group, bins + 1] - before)
+        part_of_bin = np.minimum((age - FINE_BOUNDS[bins]) / np.diff(FINE_BOUNDS)[bins], 1)
+        before = self.cumulative_hazard[group, bins]
+        return before + part_of_bin * (self.cumulative_hazard[group, bins + 1] - before)
 
-    def age_at(self, group: Ints, hazard: Floats) -> tuple[Floats, Ints]:
+    def age_reaching(self, group: Ints, hazard: Floats) -> tuple[Floats, Ints]:
         """The inverse of `hazard_by`, infinite where it is never reached, with its fine bin."""
-        wanted = np.minimum(hazard, _STRIDE - 1) + group * _STRIDE
-        found = np.searchsorted(self._all_hazards, wanted, side="right") - 1
-        bins = np.minimum(found - group * (FINE_COUNT + 1), FINE_COUNT - 1)
-        before, after = self.hazard[group, bins], self.hazard[group, bins + 1]
-        age = (
-            FINE_BOUNDS[bins] + ratio(hazard - before, after - before) * np.diff(FINE_BOUNDS)[bins]
-        )
-        return np.where(hazard < self.hazard[group, -1], age, np.inf), bins
+        raised = np.minimum(hazard, _STRIDE - 1) + group * _STRIDE
+        position = np.searchsorted(self._raised_hazards, raised, side="right") - 1
+        bins = np.minimum(position - group * (FINE_COUNT + 1), FINE_COUNT - 1)
+        before = self.cumulative_hazard[group, bins]
+        part_of_bin = ratio(hazard - before, self.cumulative_hazard[group, bins + 1] - before)
+        age = FINE_BOUNDS[bins] + part_of_bin * np.diff(FINE_BOUNDS)[bins]
+        return np.where(hazard < self.cumulative_hazard[group, -1], age, np.inf), bins
 
     def next_shares(self, group: Ints, age: Floats) -> Floats:
         """Where stays of this age lead (stays, exits), given that they end."""
         band = band_of(fine_bin(age))
-        leaving = -np.expm1(self.hazard_by(group, age) - self._band_hazards[group, band + 1])
-        ahead = leaving[:, None] * self.exit_shares[group, band]
-        ahead += (1 - leaving[:, None]) * self._exits_ahead[group, band + 1]
-        total = ahead.sum(axis=1, keepdims=True)
-        return np.where(total > 1e-12, ratio(ahead, total), self.exit_shares[group, band])
+        in_this_band = -np.expm1(self.hazard_by(group, age) - self._band_hazards[group, band + 1])
+        chances = in_this_band[:, None] * self.exit_shares[group, band]
+        chances += (1 - in_this_band[:, None]) * self._exit_chances_from_band[group, band + 1]
+        total = chances.sum(axis=1, keepdims=True)
+        return np.where(
+            total > _NEGLIGIBLE_CHANCE, ratio(chances, total), self.exit_shares[group, band]
+        )
 
     @cached_property
-    def _all_hazards(self) -> Floats:
-        return (self.hazard + _STRIDE * np.arange(len(self.hazard))[:, None]).ravel()
+    def _raised_hazards(self) -> Floats:
+        strides = _STRIDE * np.arange(len(self.cumulative_hazard))
+        return (self.cumulative_hazard + strides[:, None]).ravel()
 
     @cached_property
     def _band_hazards(self) -> Floats:
-        return self.hazard[
-            :, np.searchsorted(band_of(np.arange(FINE_COUNT)), range(BAND_COUNT + 1))
-        ]
+        """The cumulative hazard at the bands' bounds, as (groups, bands + 1)."""
+        first_bins = np.searchsorted(band_of(np.arange(FINE_COUNT)), range(BAND_COUNT + 1))
+        return self.cumulative_hazard[:, first_bins]
 
     @cached_property
-    def _exits_ahead(self) -> Floats:
-        """P(ever leaving by each exit), from the start of each band."""
-        leaving = -np.expm1(-np.diff(self._band_hazards))[:, :, None]
-        ahead = np.zeros((len(self.hazard), BAND_COUNT + 1, self.exits.shape[1]))
+    def _exit_chances_from_band(self) -> Floats:
+        """(groups, bands + 1, exits): the chance of ever taking each exit, from each band's start."""
+        leaving_by_band = -np.expm1(-np.diff(self._band_hazards))[:, :, None]
+        chances = np.zeros((len(self.cumulative_hazard), BAND_COUNT + 1, self.exits.shape[1]))
         for band in reversed(range(BAND_COUNT)):
-            own = leaving[:, band]
-            ahead[:, band] = own * self.exit_shares[:, band] + (1 - own) * ahead[:, band + 1]
-        return ahead
+            leaving, later = leaving_by_band[:, band], chances[:, band + 1]
+            chances[:, band] = leaving * self.exit_shares[:, band] + (1 - leaving) * later
+        return chances

@@ -1,4 +1,4 @@
-"""Stays as arrays, and what may be known of one when it begins. Times are Unix seconds."""
+"""Stays as arrays, and what may be known of one when it begins."""
 
 from dataclasses import dataclass, fields, replace
 from typing import Self
@@ -12,34 +12,41 @@ from python_models.arrays import Flags, Floats, Ints
 # statuses, then the user's predictors.
 TRAITS = ("previous status", "earlier status", "object age", "step", "start known")
 PREVIOUS, EARLIER, OBJECT_AGE, STEP, START_KNOWN = range(len(TRAITS))
-REMEMBERED_STATUSES = 16
+REMEMBERED_STATUSES = 16  # Each one is another trait to try at every split, and to carry in walks.
 FIRST_VISIT_TRAIT = len(TRAITS)
 FIRST_PREDICTOR = FIRST_VISIT_TRAIT + REMEMBERED_STATUSES
-LAST_STEP = 30
+LAST_STEP = 30  # Later steps share this level, which bounds the number of splits to try.
 
 
 def unix_seconds(times: pd.Series) -> Floats:
-    """Infinite where there is no time."""
+    """Seconds since 1970 of timestamps without a zone; infinite where there is no time."""
     return ((times - pd.Timestamp(0)) / pd.Timedelta(seconds=1)).to_numpy(float, na_value=np.inf)
 
 
 @dataclass(frozen=True)
 class Stays:
-    """A row per stay, or per `count` open stays that are alike.
+    """A table with a row per stay or per cell, held as one array per column.
 
-    `owner` numbers the objects, and statuses are positions in a `Coding`. An open stay has `left`
-    infinite and `next_status` -1; one that a gap or a delete cut off has a time but no next status.
-    `traits` is (stays, traits). `weight` is per object.
+    Attributes:
+        object_number: Which object the stay belongs to, from 0.
+        status: A position in a `Coding`'s list of statuses.
+        next_status: The same, or -1 if the stay is open, or a gap or a delete cut it off.
+        started_at: When the object's first stay began.
+        entered_at: When this stay began.
+        left_at: When it ended or was cut off; infinite while it is open.
+        traits: (stays, traits). Each trait's level.
+        object_count: How many objects the row stands for: 1, unless it is a cell.
+        weight: The user's weight of one such object, or NaN.
     """
 
-    owner: Ints
+    object_number: Ints
     status: Ints
     next_status: Ints
-    started: Floats
-    entered: Floats
-    left: Floats
+    started_at: Floats
+    entered_at: Floats
+    left_at: Floats
     traits: Ints
-    count: Floats
+    object_count: Floats
     weight: Floats
 
     def __len__(self) -> int:
@@ -49,28 +56,55 @@ class Stays:
         return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     def __add__(self, other: Self) -> Self:
+        """These rows, followed by the other's."""
         pairs = ((getattr(self, field.name), getattr(other, field.name)) for field in fields(self))
         return type(self)(*map(np.concatenate, pairs))
 
     @property
+    def has_moved(self) -> Flags:
+        """Which stays ended in a transition. The others are censored."""
+        return self.next_status >= 0
+
+    @property
+    def is_open(self) -> Flags:
+        """Which stays still last: they have neither moved nor been cut off."""
+        return np.isinf(self.left_at)
+
+    @property
     def is_first(self) -> Flags:
+        """Which stays began their object."""
         return self.traits[:, STEP] == 1
 
     @property
     def is_last(self) -> Flags:
-        """Each object's latest stay. The rows must be in order of object and step."""
-        return np.diff(self.owner, append=-1) != 0
+        """Which stays are their object's latest. The rows must be in order of object and step."""
+        return np.diff(self.object_number, append=-1) != 0
+
+    @property
+    def fold(self) -> Ints:
+        """0 or 1, for two-fold cross-validation that keeps each object's stays together."""
+        return self.object_number % 2
+
+    def seconds_by(self, time: float) -> Floats:
+        """How long each stay had lasted by that time, on the calendar."""
+        return np.minimum(self.left_at, time) - self.entered_at
 
     def until(self, cutoff: float) -> Self:
         """The stays as they were known at the cut-off."""
-        known = self[self.entered <= cutoff]
-        is_open = known.left > cutoff
+        known = self[self.entered_at <= cutoff]
+        was_open = known.left_at > cutoff
         return replace(
             known,
-            left=np.where(is_open, np.inf, known.left),
-            next_status=np.where(is_open, -1, known.next_status),
+            left_at=np.where(was_open, np.inf, known.left_at),
+            next_status=np.where(was_open, -1, known.next_status),
         )
 
     def held_at(self, time: float) -> Self:
         """The stay that each object was in at that time."""
-        return self[(self.entered <= time) & (self.left > time)]
+        return self[(self.entered_at <= time) & (self.left_at > time)]
+
+    def by_status(self, status_count: int) -> list[Self]:
+        """The stays of each status in turn, in their present order."""
+        order = np.argsort(self.status, kind="stable")
+        starts = np.searchsorted(self.status[order], range(1, status_count))
+        return [self[rows] for rows in np.split(order, starts)]

@@ -1,36 +1,35 @@
-"""The forecast analysis."""
+"""The entry point of the forecast analysis: its steps, and what they read and write."""
 
 from collections.abc import Mapping, Sequence
 
-import numpy as np
 import pandas as pd
 
 from python_models.fate.fitted import Fitted
-from python_models.forecast.chain import propagate
-from python_models.forecast.one_process import forecast
+from python_models.forecast.chain import period_table
+from python_models.forecast.forecasting import forecast
 from python_models.steps import Step, Tables, by_process, effort, stacked
-from python_models.survival.life_table import wait_tables
-
-_PERIODS_AHEAD = 30
+from python_models.survival.wait_tables import wait_tables
 
 
 def forecasts(stay_models: Mapping[str, Fitted], *, horizons: Sequence[float]) -> Tables:
-    return stacked(
-        {
-            process: forecast(fitted, horizon_days=horizons, effort=effort(len(stay_models)))
-            for process, fitted in stay_models.items()
-        }
-    )
+    """Each process's forecasts by object and in counts, `horizons` days ahead, and its backtest."""
+    results = {}
+    for process, fitted in stay_models.items():
+        results[process] = forecast(fitted, horizon_days=horizons, effort=effort(len(stay_models)))
+    return stacked(results)
 
 
 def waiting_times(wait_counts: pd.DataFrame) -> Tables:
+    """Each status's life table and its quantiles, from the stays whose start is known."""
     waits = wait_counts[wait_counts["is_start_known"] & ~wait_counts["is_continued"]]
-    names = ("wait_bins", "wait_quantiles")
-    tables = [
-        [table.assign(process=process, from_status=status) for table in wait_tables(own)]
-        for (process, status), own in waits.groupby(["process", "status"])
-    ]
-    return dict(zip(names, map(pd.concat, zip(*tables, strict=True)), strict=False))
+    if waits.empty:
+        return {}
+    all_bins, all_quantiles = [], []
+    for (process, status), status_waits in waits.groupby(["process", "status"]):
+        bins, quantiles = wait_tables(status_waits)
+        all_bins.append(bins.assign(process=process, from_status=status))
+        all_quantiles.append(quantiles.assign(process=process, from_status=status))
+    return {"wait_bins": pd.concat(all_bins), "wait_quantiles": pd.concat(all_quantiles)}
 
 
 def period_propagation(
@@ -40,22 +39,13 @@ def period_propagation(
     *,
     period: str,
 ) -> Tables:
+    """Today's objects by status in each coming period, by the plain Markov projection."""
     results = {}
-    for process, (statuses, cells, moves) in by_process(
+    for process, (statuses, cells, transitions) in by_process(
         status_counts, current_cells, period_transitions
     ):
-        names = statuses["status"]
-        matrix = moves.pivot(index="from_status", columns="to_status", values="object_count")
-        matrix = matrix.reindex(index=names, columns=names).fillna(0).to_numpy(float)
-        present = cells.groupby("status")["object_count"].sum().reindex(names, fill_value=0)
-        counts = propagate(present.to_numpy(), matrix, _PERIODS_AHEAD)
-        table = {
-            "status": np.tile(names, len(counts)),
-            "grain": period,
-            "periods_ahead": np.arange(len(counts)).repeat(len(names)),
-            "object_count": counts.ravel(),
-        }
-        results[process] = {"period_forecasts": pd.DataFrame(table)}
+        table = period_table(statuses["status"], cells, transitions, grain=period)
+        results[process] = {"period_forecasts": table}
     return stacked(results)
 
 

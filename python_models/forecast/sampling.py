@@ -1,4 +1,9 @@
-"""Which objects, present and yet to arrive, are walked in each run of a simulated world."""
+"""Which objects, present and yet to arrive, are walked in each replicate.
+
+Most present objects will not move within the horizon, so walking them all would be wasted. A stay's
+*reach* bounds its chance of moving in time in any likely world. Only stays whose first draw falls
+below it are walked. If those are still too many, a share of them is, and each counts for more.
+"""
 
 from dataclasses import dataclass
 
@@ -9,75 +14,114 @@ from python_models.fate.model import StayModel
 from python_models.fate.stays import Stays
 from python_models.forecast.arrivals import Arrivals
 
-RUNS_PER_WORLD = 2
+REPLICATES_PER_WORLD = 2  # The fewest that tell chance from the differences between worlds.
+# Reach allows for a hazard this many times the fitted one. More would walk more stays in vain.
+_MOST_HAZARD_FACTOR = 6
+# These bound the memory of a batch: its walkers, and its array of (replicates, cells).
 _WALKERS_AT_ONCE = 200_000
-_CELLS_AT_ONCE = 5_000_000
+_DRAWS_AT_ONCE = 5_000_000
 
 
 @dataclass(frozen=True)
 class Walkers:
-    """Present objects, and from `first_new` on arrivals. Each has its run, the `share` of its kind
-    that is walked, and the `reach` below which its first draw lies."""
+    """The walkers of a batch of replicates: present objects, and from `first_arrival` on arrivals.
+
+    Attributes:
+        starts: Each one's first stay.
+        replicate: The replicate that it belongs to.
+        share: The share of such objects that is walked.
+        reach: What its first draw for a wait lies below.
+    """
 
     starts: Stays
-    first_new: int
-    run: Ints
+    first_arrival: int
+    replicate: Ints
     share: Floats
     reach: Floats
 
 
 @dataclass(frozen=True)
 class Sampler:
-    """Only stays whose draw is below their `reach` can move in time in any world, so only those
-    are walked: a `share` of them, and a `new_share` of the `expected` arrivals."""
+    """Draws the walkers of replicates that run from now to the time `until`.
+
+    Attributes:
+        reach: For each cell of `present`.
+        present_share: The share that is walked, of the objects that are within reach.
+        arrival_count: How many `arrivals` are expected.
+        arrival_share: The share of those that is walked.
+    """
 
     present: Stays
     reach: Floats
-    share: float
+    present_share: float
     arrivals: Arrivals
-    expected: float
-    new_share: float
+    arrival_count: float
+    arrival_share: float
     until: float
 
     @classmethod
     def of(
-        cls, model: StayModel, present: Stays, arrivals: Arrivals, until: float, walkers: int
+        cls, model: StayModel, present: Stays, arrivals: Arrivals, until: float, most_walkers: int
     ) -> "Sampler":
-        """About `walkers` of each kind at most, in each run."""
-        group = model.group(present.status, present.traits)
-        age, last_age = (
-            model.age(present.status, present.entered, at) for at in (model.now, until)
+        """Plan for about `most_walkers` present objects in a replicate, and as many arrivals."""
+        group = model.group_of(present.status, present.traits)
+        age_now = model.age_at(present.status, present.entered_at, model.now)
+        age_then = model.age_at(present.status, present.entered_at, until)
+        hazard = model.hazard_by(group, age_then) - model.hazard_by(group, age_now)
+        reach = -np.expm1(-_MOST_HAZARD_FACTOR * hazard)
+        arrival_count = arrivals.expected(np.array([until]))[0]
+        return cls(
+            present=present,
+            reach=reach,
+            present_share=min(1, most_walkers / max(present.object_count @ reach, 1)),
+            arrivals=arrivals,
+            arrival_count=arrival_count,
+            arrival_share=min(1, most_walkers / max(arrival_count, 1)),
+            until=until,
         )
-        reach = -np.expm1(-6 * (model.hazard_by(group, last_age) - model.hazard_by(group, age)))
-        expected = arrivals.expected(np.array([until]))[0]
-        share, new_share = (
-            min(1, walkers / max(each, 1)) for each in (present.count @ reach, expected)
-        )
-        return cls(present, reach, share, arrivals, expected, new_share, until)
 
     @property
     def worlds_at_once(self) -> int:
-        walkers = float(self.present.count @ self.reach) * self.share
-        walkers += self.expected * self.new_share
-        runs = min(_WALKERS_AT_ONCE / max(walkers, 1), _CELLS_AT_ONCE / max(len(self.present), 1))
-        return max(1, int(runs / RUNS_PER_WORLD))
+        """How many worlds fit in one batch."""
+        walker_count = float(self.present.object_count @ self.reach) * self.present_share
+        walker_count += self.arrival_count * self.arrival_share
+        replicate_count = min(
+            _WALKERS_AT_ONCE / max(walker_count, 1), _DRAWS_AT_ONCE / max(len(self.present), 1)
+        )
+        return max(1, int(replicate_count / REPLICATES_PER_WORLD))
 
     def draw(self, worlds: range, rng: np.random.Generator) -> Walkers:
-        runs = np.arange(worlds.start * RUNS_PER_WORLD, worlds.stop * RUNS_PER_WORLD)
-        live = np.flatnonzero(self.reach > 0)
-        drawn = rng.binomial(
-            self.present.count[live].astype(np.int64),
-            self.reach[live] * self.share,
-            (len(runs), len(live)),
+        """The walkers of every replicate of these worlds."""
+        replicates = np.arange(
+            worlds.start * REPLICATES_PER_WORLD, worlds.stop * REPLICATES_PER_WORLD
         )
-        row, column = (np.repeat(each, drawn[drawn > 0]) for each in np.nonzero(drawn))
-        cell, error = live[column], self.arrivals.error
-        rates = rng.gamma(error**-2, error**2, len(worlds)).repeat(RUNS_PER_WORLD)
-        new_counts = rng.poisson(self.expected * self.new_share * rates)
+        replicate_index, cell = self._draw_present(len(replicates), rng)
+        arrival_counts = self._draw_arrival_counts(len(worlds), rng)
+        present_count, arrival_count = len(cell), arrival_counts.sum()
         return Walkers(
-            starts=self.present[cell] + self.arrivals.draw(new_counts, self.until, rng),
-            first_new=len(cell),
-            run=np.append(runs[row], np.repeat(runs, new_counts)),
-            share=np.repeat([self.share, self.new_share], [len(cell), new_counts.sum()]),
-            reach=np.append(self.reach[cell], np.ones(new_counts.sum())),
+            starts=self.present[cell] + self.arrivals.draw(arrival_count, self.until, rng),
+            first_arrival=present_count,
+            replicate=np.append(replicates[replicate_index], replicates.repeat(arrival_counts)),
+            share=np.repeat(
+                [self.present_share, self.arrival_share], [present_count, arrival_count]
+            ),
+            reach=np.append(self.reach[cell], np.ones(arrival_count)),
         )
+
+    def _draw_present(self, replicate_count: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
+        """Each walker's replicate and cell. A cell gives a replicate a binomial number of them."""
+        cells = np.flatnonzero(self.reach > 0)
+        counts = rng.binomial(
+            self.present.object_count[cells].astype(np.int64),
+            self.reach[cells] * self.present_share,
+            (replicate_count, len(cells)),
+        )
+        rows, columns = np.nonzero(counts)
+        repeats = counts[rows, columns]
+        return rows.repeat(repeats), cells[columns.repeat(repeats)]
+
+    def _draw_arrival_counts(self, world_count: int, rng: np.random.Generator) -> Ints:
+        """By replicate: Poisson counts, whose rate in each world is off by a gamma factor."""
+        error = self.arrivals.rate_error
+        factors = rng.gamma(error**-2, error**2, world_count).repeat(REPLICATES_PER_WORLD)
+        return rng.poisson(self.arrival_count * self.arrival_share * factors)

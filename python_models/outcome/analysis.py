@@ -1,19 +1,12 @@
-"""The outcome analysis."""
+"""The entry point of the outcome analysis: its step, and what that reads and writes."""
 
 from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
 from python_models.fate.fitted import Fitted
-from python_models.outcome.one_process import outcome
-from python_models.steps import (
-    Step,
-    Tables,
-    by_process,
-    effort,
-    general_note,
-    stacked,
-)
+from python_models.outcome.predicting import predict_outcomes
+from python_models.steps import Step, Tables, by_process, effort, general_note, stacked
 
 _NO_SUCCESS = "For each object's chance and value, say which status is a success: --success STATUS."
 
@@ -28,11 +21,12 @@ def outcomes(
     scores: Sequence[str],
     discount_rate: float,
 ) -> Tables:
+    """Each open object's chance of success, with the test of those chances on past objects."""
     if not success:
         return general_note("no_success", _NO_SUCCESS)
     results = {}
     for process, (_, successes, cells) in by_process(processes, success_statuses, outcome_cells):
-        results[process] = outcome(
+        results[process] = predict_outcomes(
             stay_models[process],
             cells,
             set(successes["status"]),

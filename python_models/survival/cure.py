@@ -1,12 +1,16 @@
-"""The share of stays that never end: a mixture cure model of the longest waits.
+"""The share of stays that never end: a Bayesian mixture cure model of the longest waits.
 
-Up to the last few dozen moves, a status's life table speaks for itself (Kaplan-Meier). Only the
-stays that outlast those are modelled, as in the peaks-over-threshold method. Most of them end after
-a lognormal or log-logistic wait. A share may be held apart: for good, or only for long, as tickets
-are that wait for a release or a clean-up. A silence therefore counts as "never" only once it is
-long by the measure of the status and of the whole process.
+Up to the last few dozen moves, a status's life table speaks for itself (Kaplan-Meier). That part is
+the *body*. Only the stays that outlast it, the *tail*, are modelled, as in the peaks-over-threshold
+method. They are a mixture of two parts:
 
-Every parameter is averaged over a grid.
+- *Ordinary* stays end after a lognormal or log-logistic wait. A *curve* is one such distribution.
+- A *share* may be *held* apart: for good, or only for long (*slow*), as tickets are that wait for a
+  release or a clean-up. A *kind* is one distribution of the held stays' waits.
+
+A silence therefore counts as "never" only once it is long by the measure of the status and of the
+whole process. The posterior is computed on a grid of (shares, kinds, curves), and averaged over it.
+A finer grid would be smoother, and slower in proportion.
 """
 
 from dataclasses import dataclass
@@ -18,103 +22,139 @@ from python_models.arrays import Floats, Ints, ratio
 from python_models.survival.bins import BOUNDS, DAY, MIDDLE, wait_bin
 from python_models.survival.life_table import at_risk
 
-# What may explain the stays that outlast the rest. A prior has a weight for each, in this order.
+# What may explain the stays that outlast the rest. A prior has a chance for each, in this order.
 EXPLANATIONS = ("none are held", "some are held for long", "some never end", "most never end")
 NONE_HELD, SOME_SLOW, SOME_NEVER, MOST_NEVER = range(len(EXPLANATIONS))
 
-# The tail starts where this many moves remain: half of them all, within these bounds.
-_FEWEST_TAIL_MOVES, _MOST_TAIL_MOVES = 12, 50
+# The tail starts where half of all moves remain, but within these bounds. More moves pin its curve
+# down better, and fewer leave more to the life table, which assumes no shape.
+_FEWEST_TAIL_MOVES = 12
+_MOST_TAIL_MOVES = 50
+# Added to the stays at risk in the body, to leave room for a stay longer than all so far.
+_UNSEEN_STAY = 0.5
 
-# Curves of the ordinary wait: the spread of its logarithm, and its median in such spreads from the
-# middle of the tail's moves. A "doubt" is the standard deviation of a normal prior, in logarithms.
+# The grid of ordinary curves. A spread is the standard deviation of the log wait, and a median lies
+# so many spreads from the middle of the tail's moves.
 _SPREADS = np.geomspace(0.12, 4, 10)
 _MEDIAN_OFFSETS = np.linspace(-4, 3, 15)
-_USUAL_SPREAD, _SPREAD_DOUBT = 1.3, 0.7
-_MEDIAN_DOUBT = 2.5  # As a rule, a status's median is within a factor of 12 of the process's.
-_BODY_DOUBT = 0.7  # In spreads: how far a curve may disagree with the stays before the tail.
 _LOGISTIC_PER_NORMAL = 1.7  # Gives a logistic curve about the width of a standard normal one.
+# The curves' priors are normal, in logarithms. Wider ones would follow a few moves more readily.
+_USUAL_SPREAD = 1.3
+_SPREAD_PRIOR_SD = 0.7
+_MEDIAN_PRIOR_SD = 2.5  # As a rule, a status's median is within a factor of 12 of the process's.
+_BODY_PRIOR_SD = 0.7  # In spreads: how far a curve may disagree with the stays before the tail.
 
-# The shares of the tail's stays that are held apart: none, then evenly spaced in log odds.
+# The grid of shares of the tail's stays that are held: none, then evenly spaced in log odds.
 _HELD_SHARES = np.append(0, special.expit(np.arange(-5, 8.1, 0.5)))
-# The medians of slow stays reach this far, in logarithms, below a life and above a clean-up's time.
-_SLOW_COUNT, _SLOW_BELOW, _SLOW_ABOVE = 12, 1.2, 2.0
-_SLOW_DOUBT, _SLOW_SPREAD = 0.65, 0.25
+
+# The grid of slow stays' medians reaches, in logarithms, from below a life to above a clean-up.
+_SLOW_MEDIAN_COUNT = 12
+_SLOW_BELOW_LIFE = 1.2
+_SLOW_ABOVE_CLEAN_UP = 2.0
+_SLOW_MEDIAN_PRIOR_SD = 0.65  # With a wider prior, a silence would take longer to mean "never".
+_SLOW_SPREAD = 0.25  # So would it with a wider spread of the slow stays' log waits.
 # A few forgotten stays wait for a clean-up. As large a share as this is held by the process itself.
 _LARGE_SHARE = 0.3
-# The kinds of held stay: slow ones, the same with half of them held for good, and all for good.
-_NEVER_BY_KIND = np.repeat([0, 0.5, 1], [_SLOW_COUNT, _SLOW_COUNT, 1])
+# The grid of kinds, as the share of each that never ends: slow stays of every median, the same with
+# half of them held for good, and all held for good.
+_NEVER_BY_KIND = np.repeat([0, 0.5, 1], [_SLOW_MEDIAN_COUNT, _SLOW_MEDIAN_COUNT, 1])
 _HALF_SLOW_PRIOR = 0.25  # Where some never end, the chance that as many others are only slow.
 
 _LONG_LIFE_SHARE = 0.9  # "An object's life" is this quantile of the objects' lives.
 _YEAR = 365 * DAY
 _LOG_BOUNDS = np.log(np.maximum(BOUNDS, 1e-9))
 _LOG_MIDDLE = np.log(np.maximum(MIDDLE, 1e-9))
+_LEAST_CHANCE = 1e-30  # Keeps a logarithm finite in single precision.
 
 
 @dataclass(frozen=True)
 class Pace:
-    """A process's sense of time: the mean log seconds of its completed stays, and the seconds for
-    which its longer-lived objects keep moving."""
+    """A process's time scales, on which the priors of all its statuses are centred.
+
+    Attributes:
+        log_wait: The mean logarithm of the seconds that its completed stays lasted.
+        life_seconds: How long its longer-lived objects keep moving.
+    """
 
     log_wait: float
     life_seconds: float
 
     @classmethod
     def of(cls, moved: Floats, lives: Floats, *, default_wait: float = DAY) -> "Pace":
-        """`moved` counts completed stays by bin, and `lives` are the seconds for which objects kept
-        moving. Until something has moved, a wait is taken to be `default_wait` seconds."""
-        total, lives = moved[1:].sum(), lives[lives >= 1]
-        log_wait = float(moved[1:] @ _LOG_MIDDLE[1:] / total if total else np.log(default_wait))
+        """Measure the scales, leaving out all that took under a second.
+
+        `moved` counts completed stays by bin, and `lives` are the seconds for which objects kept
+        moving. Until something has moved, a wait is taken to be `default_wait` seconds.
+        """
+        move_count = moved[1:].sum()
+        if move_count:
+            log_wait = float(moved[1:] @ _LOG_MIDDLE[1:] / move_count)
+        else:
+            log_wait = float(np.log(default_wait))
+        lives = lives[lives >= 1]
         life = float(np.quantile(lives, _LONG_LIFE_SHARE)) if len(lives) else 0
         return cls(log_wait, max(life, float(np.exp(log_wait))))
 
     @property
     def clean_up_seconds(self) -> float:
-        """How long forgotten stays wait for a clean-up. That also follows the calendar, so in a
-        quick process this is the geometric mean of a life and a year."""
+        """How long forgotten stays wait for a clean-up.
+
+        That also follows the calendar, so in a quick process it is the geometric mean of a life
+        and a year.
+        """
         return max(self.life_seconds, float(np.sqrt(self.life_seconds * _YEAR)))
 
     @property
     def slow_log_medians(self) -> Floats:
-        least, most = np.log([self.life_seconds, self.clean_up_seconds])
-        return np.linspace(least - _SLOW_BELOW, most + _SLOW_ABOVE, _SLOW_COUNT)
+        """The grid of slow stays' median waits, in log seconds."""
+        log_life, log_clean_up = np.log([self.life_seconds, self.clean_up_seconds])
+        return np.linspace(
+            log_life - _SLOW_BELOW_LIFE, log_clean_up + _SLOW_ABOVE_CLEAN_UP, _SLOW_MEDIAN_COUNT
+        )
 
 
 @dataclass(frozen=True)
 class Cure:
-    """One status's stays, weighed against every combination of the parameters.
+    """One status's stays, weighed against every point of the grid.
 
-    `body` is the chance of lasting to each of the bins' bounds, up to the start of the tail. From
-    there on, `ordinary` (curves, bounds) and `held` (kinds, bounds) are the same for the two parts
-    of the mixture. `weights` (shares, kinds, curves) is the likelihood times the prior within each
-    of EXPLANATIONS, and `explanation` (shares, kinds) says which one that is.
+    The prior over EXPLANATIONS is left to the caller, who may know more about the status.
+
+    Attributes:
+        body: The chance of lasting to each of the bins' bounds, up to the start of the tail.
+        ordinary: (curves, bounds). The same from there on, for an ordinary stay of the tail.
+        held: (kinds, bounds). The same for a held one.
+        evidence: (shares, kinds, curves). Proportional to the likelihood, times the prior within
+            the point's explanation.
+        explanation: (shares, kinds). Which of EXPLANATIONS each point belongs to.
     """
 
     body: Floats
     ordinary: Floats
     held: Floats
-    weights: Floats
+    evidence: Floats
     explanation: Ints
 
     def curves(self) -> Floats:
-        """Under each of EXPLANATIONS, the chance that a stay lasts to each of the bins' bounds,
-        times that explanation's likelihood. So the first column is the likelihood, and the last
-        over the first is the chance of never ending."""
+        """(explanations, bounds): the survival under each explanation, times its likelihood.
+
+        So the first column is the likelihood, and the last over the first is the chance of never
+        ending.
+        """
         curves = []
         for explanation in range(len(EXPLANATIONS)):
-            weights = self.weights * (self.explanation == explanation)[:, :, None]
-            by_curve = (1 - _HELD_SHARES) @ weights.sum(axis=1)
-            by_kind = _HELD_SHARES @ weights.sum(axis=2)
+            evidence = self.evidence * (self.explanation == explanation)[:, :, None]
+            by_curve = (1 - _HELD_SHARES) @ evidence.sum(axis=1)
+            by_kind = _HELD_SHARES @ evidence.sum(axis=2)
             tail = by_curve @ self.ordinary + by_kind @ self.held
             curves.append(np.append(self.body[:-1] * tail[0], self.body[-1] * tail))
         return np.array(curves)
 
     def chance_that_most_outlast(self, seconds: float, prior: Floats) -> float:
-        """The probability that over half of all stays last longer than `seconds`."""
+        """The posterior probability that over half of all stays last longer than `seconds`."""
         bound = max(int(wait_bin(seconds)) + 1 - len(self.body), 0)
         share = _HELD_SHARES[:, None, None]
         lasting = (1 - share) * self.ordinary[:, bound] + share * self.held[:, bound, None]
-        posterior = self.weights * prior[self.explanation][:, :, None]
+        posterior = self.evidence * prior[self.explanation][:, :, None]
         return float(posterior[self.body[-1] * lasting > 0.5].sum() / posterior.sum())
 
 
@@ -122,12 +162,15 @@ def fit_cure(moved: Floats, resting: Floats, pace: Pace) -> Cure:
     """Fit one status's counts of completed and of open stays, by bin."""
     start = _tail_start(moved)
     body = _body_survival(moved, resting, start)
-    ordinary, curve_prior = _ordinary_curves(moved, start, body[-1] / body[1], pace)
+    ordinary, curve_log_prior = _ordinary_curves(moved, start, body[-1] / body[1], pace)
     held = _held_curves(start, pace)
-    explanation, held_prior = _explanations(_HELD_SHARES * body[-1], pace)
+    held_shares_of_all = _HELD_SHARES * body[-1]
     log_posterior = _log_likelihood(moved[start:], resting[start:], ordinary, held)
-    log_posterior += np.log(held_prior)[:, :, None] + curve_prior[:, None]
-    return Cure(body, ordinary, held, np.exp(log_posterior - log_posterior.max()), explanation)
+    log_posterior += (
+        np.log(_held_prior(held_shares_of_all, pace))[:, :, None] + curve_log_prior[:, None]
+    )
+    evidence = np.exp(log_posterior - log_posterior.max())
+    return Cure(body, ordinary, held, evidence, _explanations(held_shares_of_all))
 
 
 def _tail_start(moved: Floats) -> int:
@@ -138,9 +181,19 @@ def _tail_start(moved: Floats) -> int:
 
 
 def _body_survival(moved: Floats, resting: Floats, start: int) -> Floats:
-    """Kaplan-Meier at the bounds up to `start`, leaving room for a stay longer than all so far."""
-    hazard = ratio(moved, at_risk(moved, resting) + 0.5)[:start]
+    """Kaplan-Meier at the bounds up to `start`."""
+    hazard = ratio(moved, at_risk(moved, resting) + _UNSEEN_STAY)[:start]
     return np.append(1, np.cumprod(1 - hazard))
+
+
+def _tail_centre(moved: Floats, start: int, pace: Pace) -> float:
+    """The log seconds of the tail's median move, or the best guess if it has no moves."""
+    in_tail = moved[start:]
+    if in_tail.any():
+        return _LOG_MIDDLE[start + np.searchsorted(np.cumsum(in_tail), in_tail.sum() / 2)]
+    if start > 1:
+        return _LOG_BOUNDS[start]
+    return pace.log_wait
 
 
 def _ordinary_curves(
@@ -150,80 +203,85 @@ def _ordinary_curves(
 
     `reaching` is the share that gets as far as the tail, of stays that last a second or more.
     """
-    in_tail = moved[start:]
-    if in_tail.any():
-        centre = _LOG_MIDDLE[start + np.searchsorted(np.cumsum(in_tail), in_tail.sum() / 2)]
-    elif start > 1:
-        centre = _LOG_BOUNDS[start]
-    else:
-        centre = pace.log_wait
     spread = np.repeat(_SPREADS, len(_MEDIAN_OFFSETS))
-    median = centre + np.tile(_MEDIAN_OFFSETS, len(_SPREADS)) * spread
-    ahead = (median[:, None] - _LOG_BOUNDS[start:]) / spread[:, None]
-    lognormal, log_logistic = (
-        special.log_ndtr(ahead),
-        special.log_expit(_LOGISTIC_PER_NORMAL * ahead),
-    )
-    log_survival = np.vstack([lognormal, log_logistic])
+    median = _tail_centre(moved, start, pace) + np.tile(_MEDIAN_OFFSETS, len(_SPREADS)) * spread
+    spreads_to_median = (median[:, None] - _LOG_BOUNDS[start:]) / spread[:, None]
+    lognormal = special.log_ndtr(spreads_to_median)
+    log_logistic = special.log_expit(_LOGISTIC_PER_NORMAL * spreads_to_median)
+    survival = _from_start(np.vstack([lognormal, log_logistic]))
 
     # A curve on which far more stays reach the tail than really did would be too slow beyond it.
     ordinary_reaching = reaching * (1 - _HELD_SHARES) / (1 - reaching * _HELD_SHARES)
-    excess = np.maximum(ahead[:, 0] - special.ndtri(np.minimum(ordinary_reaching, 1))[:, None], 0)
+    observed_spreads = special.ndtri(np.minimum(ordinary_reaching, 1))
+    excess = np.maximum(spreads_to_median[:, 0] - observed_spreads[:, None], 0)
     log_prior = (
         np.log(spread)  # The medians' spacing.
-        - 0.5 * ((median - pace.log_wait) / _MEDIAN_DOUBT) ** 2
-        - 0.5 * (np.log(spread / _USUAL_SPREAD) / _SPREAD_DOUBT) ** 2
-        - 0.5 * (excess / _BODY_DOUBT) ** 2
+        - 0.5 * ((median - pace.log_wait) / _MEDIAN_PRIOR_SD) ** 2
+        - 0.5 * (np.log(spread / _USUAL_SPREAD) / _SPREAD_PRIOR_SD) ** 2
+        - 0.5 * (excess / _BODY_PRIOR_SD) ** 2
     )
-    return _from_start(log_survival), special.log_softmax(np.tile(log_prior, 2), axis=1)
+    for_both_families = np.tile(log_prior, 2)
+    return survival, special.log_softmax(for_both_families, axis=1)
 
 
 def _held_curves(start: int, pace: Pace) -> Floats:
-    """Survival of the stays that are held apart, from the tail's start on, as (kinds, bounds)."""
+    """Survival of the held stays from the tail's start on, as (kinds, bounds)."""
     median = pace.slow_log_medians
     slow = _from_start(special.log_ndtr((median[:, None] - _LOG_BOUNDS[start:]) / _SLOW_SPREAD))
     never = _NEVER_BY_KIND[:, None]
+    # The last kind has no slow stays, so any curve will do for it.
     return never + (1 - never) * np.vstack([slow, slow, slow[:1]])
 
 
 def _from_start(log_survival: Floats) -> Floats:
+    """Survival given that the first bound was reached."""
     return np.exp(log_survival - log_survival[:, :1])
 
 
-def _explanations(held: Floats, pace: Pace) -> tuple[Ints, Floats]:
-    """Which of EXPLANATIONS each share and kind is, and its prior given that one.
-
-    `held` are the _HELD_SHARES as shares of all the status's stays.
-    """
-    never = np.outer(held, _NEVER_BY_KIND)
+def _explanations(held_shares_of_all: Floats) -> Ints:
+    """Which of EXPLANATIONS each share and kind is, from the shares of all stays that are held."""
+    never = np.outer(held_shares_of_all, _NEVER_BY_KIND)
     explanation = np.select([never > 0.5, never > 0], [MOST_NEVER, SOME_NEVER], SOME_SLOW)
     explanation[0] = NONE_HELD
-    usual = np.interp(held, [0, _LARGE_SHARE], np.log([pace.clean_up_seconds, pace.life_seconds]))
-    departure = (pace.slow_log_medians - usual[:, None]) / _SLOW_DOUBT
+    return explanation
+
+
+def _held_prior(held_shares_of_all: Floats, pace: Pace) -> Floats:
+    """The prior of each share and kind, given the explanation that it belongs to."""
+    share_count = len(held_shares_of_all)
+    usual_median = np.interp(
+        held_shares_of_all, [0, _LARGE_SHARE], np.log([pace.clean_up_seconds, pace.life_seconds])
+    )
+    departure = (pace.slow_log_medians - usual_median[:, None]) / _SLOW_MEDIAN_PRIOR_SD
     by_median = special.softmax(-0.5 * departure**2, axis=1)
     # If nearly all stays were slow, that would just be the ordinary wait.
-    slow = by_median * ((1 - held**2) ** 2)[:, None]
-    half_slow = by_median * (1 - held)[:, None] * _HALF_SLOW_PRIOR
-    for_good = np.full(len(held), 1 - _HALF_SLOW_PRIOR)
+    slow = by_median * ((1 - held_shares_of_all**2) ** 2)[:, None]
+    half_slow = by_median * (1 - held_shares_of_all)[:, None] * _HALF_SLOW_PRIOR
+    for_good = np.full(share_count, 1 - _HALF_SLOW_PRIOR)
     # About half of the shares belong to each explanation.
-    prior = np.column_stack([slow, half_slow, for_good]) / (len(held) / 2)
-    prior[0] = 1 / len(_NEVER_BY_KIND)
-    return explanation, prior
+    prior = np.column_stack([slow, half_slow, for_good]) / (share_count / 2)
+    prior[0] = 1 / len(_NEVER_BY_KIND)  # With none held, all kinds are the same.
+    return prior
 
 
 def _log_likelihood(moved: Floats, resting: Floats, ordinary: Floats, held: Floats) -> Floats:
-    """(shares, kinds, curves). An open stay is taken to be halfway through its bin."""
-
-    def chances(survival: Floats) -> Floats:
-        leaving = survival[:, :-1] - survival[:, 1:]
-        lasting = np.sqrt(survival[:, :-1]) * np.sqrt(survival[:, 1:])
-        seen = np.vstack([leaving.T[moved > 0], lasting.T[resting > 0]])
-        return np.maximum(seen, 1e-30).astype(np.float32)  # Single precision is much quicker.
-
+    """(shares, kinds, curves), in single precision, which is much quicker."""
     counts = np.append(moved[moved > 0], resting[resting > 0]).astype(np.float32)
-    of_ordinary, of_held = chances(ordinary)[:, None, :], chances(held)[:, :, None]
+    if_ordinary = _chances_of_counts(moved, resting, ordinary)[:, None, :]
+    if_held = _chances_of_counts(moved, resting, held)[:, :, None]
     by_share = [
-        np.einsum("b,bkc->kc", counts, np.log((1 - share) * of_ordinary + share * of_held))
+        np.einsum("b,bkc->kc", counts, np.log((1 - share) * if_ordinary + share * if_held))
         for share in _HELD_SHARES.tolist()
     ]
     return np.array(by_share, dtype=float)
+
+
+def _chances_of_counts(moved: Floats, resting: Floats, survival: Floats) -> Floats:
+    """The chance of moving in each bin that has moves, then of lasting to each that has open stays.
+
+    There is a column for each row of `survival`. An open stay is taken to be halfway through its bin.
+    """
+    leaving = survival[:, :-1] - survival[:, 1:]
+    lasting = np.sqrt(survival[:, :-1]) * np.sqrt(survival[:, 1:])
+    chances = np.vstack([leaving.T[moved > 0], lasting.T[resting > 0]])
+    return np.maximum(chances, _LEAST_CHANCE).astype(np.float32)

@@ -1,35 +1,38 @@
-"""The value of a Markov chain with rewards."""
+"""Markov reward processes, as Pfeifer and Carraway use them for customer lifetime value."""
 
 import numpy as np
 from scipy import special
 
-from python_models.arrays import Floats
+from python_models.arrays import Floats, Ints
 
-VISITS = np.arange(5)  # The last state is four or more.
+STATES = np.arange(5)  # Visits in a period. The last state is four or more.
 
 
-def chain_value(transition: Floats, rewards: Floats, discount: float) -> Floats:
-    """V = (I - P / (1 + d))^-1 r, today's reward included. States that never pay again are worth 0."""
-    is_live = ~((np.diag(transition) == 1) & (rewards == 0))
-    values, live = np.zeros(len(rewards)), np.ix_(is_live, is_live)
-    values[is_live] = np.linalg.solve(
-        np.eye(is_live.sum()) - transition[live] / (1 + discount), rewards[is_live]
-    )
-    return values
+def chain_value(transitions: Floats, rewards: Floats, churn: Floats, discount: float) -> Floats:
+    """The present value of starting in each state, today's reward included, as (chains, states).
+
+    V = (I - (1 - c) P / (1 + d))^-1 r, for `transitions` P (chains, states, states), `rewards` r
+    (chains, states), `churn` c (chains,) and the `discount` d per period. What a row of P lacks of
+    1 leaves the chain, and earns nothing more.
+    """
+    carried_over = transitions * ((1 - churn) / (1 + discount))[:, None, None]
+    identity = np.eye(rewards.shape[1])
+    return np.linalg.solve(identity - carried_over, rewards[..., None])[..., 0]
 
 
 def poisson_chain(rates: Floats) -> Floats:
-    """From each state's rate (..., states), the chances of next period's visits (..., states, states)."""
-    rates = rates[..., None]
-    exact = np.exp(special.xlogy(VISITS[:-1], rates) - rates - special.gammaln(VISITS[:-1] + 1))
-    return np.concatenate([exact, np.maximum(1 - exact.sum(axis=-1, keepdims=True), 0)], axis=-1)
+    """Transitions (..., states, states), if each state's next visits are Poisson with its rate."""
+    rates, counts = rates[..., None], STATES[:-1]
+    exactly = np.exp(special.xlogy(counts, rates) - rates - special.gammaln(counts + 1))
+    more = np.maximum(1 - exactly.sum(axis=-1, keepdims=True), 0)
+    return np.concatenate([exactly, more], axis=-1)
 
 
-def future_visits(state: np.ndarray, rates: Floats, churn: Floats, discount: float) -> Floats:
-    """Discounted visits over a geometric lifetime, for customers with rates (customers, states).
+def future_visits(state: Ints, rates: Floats, churn: Floats, discount: float) -> Floats:
+    """Discounted visits over a geometric lifetime, for customers with `rates` (customers, states).
 
-    Churn applies from the second period on: the first period's rates already reflect those who left.
+    A state's reward is the next period's visits, and so is discounted once more. Churn applies from
+    the second period on: the first period's rates already reflect those who left.
     """
-    lasting = poisson_chain(rates) * ((1 - churn) / (1 + discount))[:, None, None]
-    totals = np.linalg.solve(np.eye(len(VISITS)) - lasting, rates[..., None])[..., 0]
-    return totals[np.arange(len(state)), state] / (1 + discount)
+    values = chain_value(poisson_chain(rates), rates, churn, discount)
+    return values[np.arange(len(state)), state] / (1 + discount)

@@ -13,6 +13,8 @@ MOST_LOOKS = 300_000
 
 
 class BoostedPeer:
+    """Fits a new classifier for each question, on the looks whose answer was known by the cut-off."""
+
     def __init__(self, stays, cutoff, endings):
         known = stays[stays["entered_at"] <= cutoff]
         self.known = known.assign(left_at=known["left_at"].where(known["left_at"] <= cutoff))
@@ -54,6 +56,7 @@ class BoostedPeer:
 
 
 def stay_features(stays):
+    """What is known of each stay as it begins: its latest statuses, step, object age and visits."""
     status = pd.Series(pd.factorize(stays["status"], sort=True)[0], stays.index)
     by_object = status.groupby(stays["object_id"])
     started = stays.groupby("object_id")["entered_at"].transform("min")

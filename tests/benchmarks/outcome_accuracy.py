@@ -12,26 +12,28 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from python_models.outcome.evaluation import observation_table
-from python_models.outcome.pool import fit_pool, log_loss
+from python_models.outcome.evaluation import loss_table
+from python_models.outcome.logit import log_loss
+from python_models.outcome.pool import fit_pool
 from python_models.value.customers import describe, fit_customers
 from tests.support.harness import PUBLIC_DATA, run_real
 from tests.support.scenarios import logit_sample
 
 
 def credit_pool():
+    """The pool of five predictors of credit default, and its and its rivals' held-out losses."""
     rows = pd.read_csv(PUBLIC_DATA / "reference" / "credit_five_predictors.csv.gz")
     scores, y = rows.filter(like="p_"), rows["y"].to_numpy()
     is_stack, is_test = rows["split"] == "stack", rows["split"] == "test"
     pool = fit_pool(special.logit(scores[is_stack]), y[is_stack])
-    pooled = pool.predict(special.logit(scores[is_test]), pool.draw(400, np.random.default_rng(0)))[
-        :, 0
-    ]
+    draws = pool.draw(400, np.random.default_rng(0))
+    pooled = pool.predict(special.logit(scores[is_test]), draws)[:, 0]
     rivals = scores[is_test].assign(pool=pooled, base_rate=y[is_stack].mean())
-    return pool, rivals.apply(lambda own: log_loss(own, y[is_test]).mean())
+    return pool, rivals.apply(lambda chances: log_loss(chances, y[is_test]).mean())
 
 
 def pools():
+    """The pool on real data, the coverage of its intervals on simulated data, and its speed."""
     pool, losses = credit_pool()
     print(
         "credit: alpha and thetas", pool.mean.round(3), "held-out loss", losses.round(4).to_dict()
@@ -40,16 +42,15 @@ def pools():
         covered = []
         for seed in range(100):
             x, y, truth = logit_sample(seed, rows)
-            low, high = np.quantile(
-                fit_pool(x, y).draw(1000, np.random.default_rng(0)).weights, [0.05, 0.95], axis=0
-            )
+            draws = fit_pool(x, y).draw(1000, np.random.default_rng(0))
+            low, high = np.quantile(draws.coefficients, [0.05, 0.95], axis=0)
             covered.append((low <= truth) & (truth <= high))
         print(f"{rows:,} rows: 90% intervals cover {np.mean(covered):.1%} of coefficients")
     x, y, _ = logit_sample(0, 200_000)
     pool = fit_pool(x[:5000], y[:5000])
     tracemalloc.start()
     began = perf_counter()
-    observation_table(pool.predict(x, pool.draw(400, np.random.default_rng(0))), y)
+    loss_table(pool.predict(x, pool.draw(400, np.random.default_rng(0))), y)
     print(
         f"200,000 by 400 draws: {perf_counter() - began:.1f} s, {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB allocated"
     )
@@ -57,6 +58,7 @@ def pools():
 
 
 def customers():
+    """CDNOW's purchases up to June 1998, predicted from three dates."""
     orders = pd.read_csv(
         PUBLIC_DATA / "logs" / "cdnow_sample.csv", parse_dates=["date"]
     ).drop_duplicates(["sample_id", "date"])
@@ -77,6 +79,7 @@ def customers():
 
 
 def loans(folder):
+    """The expected value of BPI 2012's open loans, beside what came in."""
     results = run_real(
         folder,
         "bpi2012_a",

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from python_models.forecast.baselines import memoryless_move
-from python_models.outcome.pool import log_loss
+from python_models.outcome.logit import log_loss
 from tests.benchmarks.boosted_peer import BoostedPeer
 from tests.benchmarks.forecast_accuracy import STAYS, coded
 from tests.support.harness import EVENT_LOGS, PUBLIC_DATA, run, run_real
@@ -63,24 +63,26 @@ def replay(folder, name):
 
 
 def plain_endings(stays):
+    """The statuses that 90% of stays never leave, not counting those that last under a second."""
     lasting = stays[~(stays["duration_seconds"] < 1)]
     shares = lasting["left_at"].isna().groupby(lasting["status"]).mean()
     return shares.index[shares >= 0.9]
 
 
 def object_outcomes(verdicts, stays, cutoff, horizon, success):
+    """The stays held at the cut-off, with each rival's chances and what then happened."""
     endings = plain_endings(stays)
     is_held = (stays["entered_at"] <= cutoff) & ~(stays["left_at"] <= cutoff)
     is_scored = is_held & ~stays["status"].isin(endings)
     held, peer = stays[is_scored], BoostedPeer(stays, cutoff, endings)
-    _, history = coded(stays, endings)
+    _, sample = coded(stays, endings)
     now, seconds = cutoff.timestamp(), np.array([horizon.total_seconds()])
     table = held.join(verdicts, on="object_id").assign(
         never_moved=held["left_at"].isna(),
         has_moved=held["left_at"] <= cutoff + horizon,
         peer_move=peer.moves_within(held.index, horizon),
         constant_move=memoryless_move(
-            history.until(now), history[is_scored.to_numpy()], now, seconds
+            sample.until(now), sample[is_scored.to_numpy()], now, seconds
         )[:, 0],
     )
     if success:
@@ -90,10 +92,12 @@ def object_outcomes(verdicts, stays, cutoff, horizon, success):
 
 
 def count_outcomes(results, stays, cutoff, end):
+    """Tables of the counts that were expected to be at least 1, each with its actual value."""
     for includes_arrivals in (False, True):
-        own = stays if includes_arrivals else stays[stays["started_at"] <= cutoff]
-        held = own[(own["entered_at"] <= end) & ~(own["left_at"] <= end)].groupby("status").size()
-        moved = own[(own["left_at"] > cutoff) & (own["left_at"] <= end)]
+        counted = stays if includes_arrivals else stays[stays["started_at"] <= cutoff]
+        is_held = (counted["entered_at"] <= end) & ~(counted["left_at"] <= end)
+        held = counted[is_held].groupby("status").size()
+        moved = counted[(counted["left_at"] > cutoff) & (counted["left_at"] <= end)]
         moved = moved.groupby(["status", "next_status"]).size()
         for table, keys, count, actual in (
             ("rpt_status_forecasts", ["status"], "object_count", held),
@@ -112,6 +116,7 @@ def other_id(object_id):
 
 
 def relabelled_verdicts(folder, name, flags):
+    """The verdicts of a run on the same log with other ids."""
     columns = EVENT_LOGS[name]
     path = PUBLIC_DATA / "logs" / f"{name}.csv.gz"
     log = pd.read_csv(path, dtype=str, keep_default_na=False)
@@ -121,6 +126,7 @@ def relabelled_verdicts(folder, name, flags):
 
 
 def scores(objects, counts, relabelling_change):
+    """One log's row of results. `broken` counts the chances that contradict each other."""
     is_flagged, never = objects["state"].isin(["stuck", "finished"]), objects["never_moved"]
     waiting = objects[objects["state"] != "finished"]
     brier = waiting[["move_probability", "peer_move", "constant_move"]].sub(
@@ -156,6 +162,7 @@ def scores(objects, counts, relabelling_change):
 
 
 def calibration(objects):
+    """For each range of stuck_probability, the share of objects that really never moved."""
     bands = pd.cut(objects["stuck_probability"], [-1, 0.05, 0.25, 0.5, 0.75, 0.95, 1])
     return objects.groupby(bands, observed=True).agg(
         objects=("never_moved", "size"),

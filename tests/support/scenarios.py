@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from python_models.fate.fitted import Fitted
+from python_models.fate.from_log import fit_log, stay_table
 from python_models.handoffs.dyads import Chances
 from python_models.handoffs.p1 import Network
 from python_models.simulator import Edge, Workflow, random_workflow, simulate
@@ -47,6 +47,7 @@ def as_processes(logs):
 
 
 def sequences_of_order(order, seed, count=3000, length=10):
+    """Sequences of four tokens, from a random Markov chain of this order."""
     rng = np.random.default_rng(seed)
     chances = rng.dirichlet(np.full(4, 0.6), size=(4,) * order).cumsum(axis=-1)
     tokens = rng.integers(4, size=(count, length))
@@ -58,32 +59,28 @@ def sequences_of_order(order, seed, count=3000, length=10):
 
 def log_with_odd_paths(seed):
     """Thirty objects, with ids that start with `odd`, take one step that the workflow lacks."""
-    rng, simulation = (
-        np.random.default_rng(seed),
-        simulate(random_workflow(14, seed=seed), object_count=3000, seed=seed),
-    )
-    log, edges = simulation.log.drop(columns="from"), set(simulation.schema.itertuples(index=False))
-    seconds = log.index[log.groupby("id").cumcount() == 2]
-    for row in rng.choice(seconds, 30, replace=False):
-        own = log.index[log["id"] == log.loc[row, "id"]]
-        before = log.loc[own[1], "to"]
+    rng = np.random.default_rng(seed)
+    simulation = simulate(random_workflow(14, seed=seed), object_count=3000, seed=seed)
+    log = simulation.log.drop(columns="from")
+    edges = set(simulation.schema.itertuples(index=False))
+    third_events = log.index[log.groupby("id").cumcount() == 2]
+    for row in rng.choice(third_events, 30, replace=False):
+        object_rows = log.index[log["id"] == log.loc[row, "id"]]
+        before = log.loc[object_rows[1], "to"]
+        other_statuses = sorted(set(log["to"]) - {before})
         log.loc[row, "to"] = rng.choice(
-            [
-                each
-                for each in sorted(set(log["to"]))
-                if (before, each) not in edges and each != before
-            ]
+            [status for status in other_statuses if (before, status) not in edges]
         )
-        log.loc[own, "id"] = f"odd{row}"
+        log.loc[object_rows, "id"] = f"odd{row}"
     return log
 
 
 def seasonal_entries(rate, seed):
     """Half a year of hourly counts, busy in office hours and quiet at weekends."""
     hours = pd.date_range("2024-01-01", "2024-07-01", freq="h")
-    shape = np.where((hours.hour >= 8) & (hours.hour < 18), 2, 0.3) * np.where(
-        hours.day_of_week > 4, 0.3, 1
-    )
+    by_hour = np.where((hours.hour >= 8) & (hours.hour < 18), 2, 0.3)
+    by_day = np.where(hours.day_of_week > 4, 0.3, 1)
+    shape = by_hour * by_day
     return pd.Series(np.random.default_rng(seed).poisson(rate * shape), hours)
 
 
@@ -103,8 +100,11 @@ def p1_network(
         covariates=covariates if has_covariates else {},
         differential=differential,
     )
-    actors = rng.normal(0, [[0.7], [0.7], [0.5]][: 2 + differential], (2 + differential, count))
-    truth = np.concatenate([[-2.5], [0.5, -0.4, 0.3] * has_covariates, [1.5], actors.ravel()])
+    actor_spreads = [[0.7], [0.7], [0.5]] if differential else [[0.7], [0.7]]
+    actor_terms = rng.normal(0, actor_spreads, (len(actor_spreads), count))
+    density, reciprocity = -2.5, 1.5
+    covariate_effects = [0.5, -0.4, 0.3] if has_covariates else []
+    truth = np.array([density, *covariate_effects, reciprocity, *actor_terms.ravel()])
     chances = Chances.of(*network.terms(truth))
     upper = np.triu(rng.binomial(trials, chances.out), 1)
     lower = rng.binomial(upper.T, chances.given_reverse(np.ones(1))) + rng.binomial(
@@ -116,10 +116,13 @@ def p1_network(
 
 
 def logit_sample(seed, rows):
+    """Five correlated, standardised scores, outcomes drawn from a logit, and its coefficients."""
     rng = np.random.default_rng(seed)
     x = rng.normal(size=(rows, 5)) + rng.normal(size=(rows, 1))
-    x, truth = (x - x.mean(axis=0)) / x.std(axis=0), np.append(-1, rng.normal(0.3, 0.3, 5))
-    return x, rng.random(rows) < 1 / (1 + np.exp(-truth[0] - x @ truth[1:])), truth
+    x = (x - x.mean(axis=0)) / x.std(axis=0)
+    truth = np.append(-1, rng.normal(0.3, 0.3, 5))
+    chances = 1 / (1 + np.exp(-truth[0] - x @ truth[1:]))
+    return x, rng.random(rows) < chances, truth
 
 
 def given_up(log, status, share, seed=0):
@@ -129,31 +132,16 @@ def given_up(log, status, share, seed=0):
     return log[is_last.groupby(log["id"]).cumsum() - is_last == 0]
 
 
+def events_of(log):
+    """A simulated log, with its columns named as `fit_log` takes them."""
+    return log.rename(columns={"id": "object_id", "to": "status", "logtime": "entered_at"})
+
+
 def stays_of(log):
     """A simulated log as the table of stays that the models take, but for is_ending."""
-    stays = log.sort_values(["id", "logtime"], kind="stable").reset_index(drop=True)
-    stays = stays.rename(columns={"id": "object_id", "to": "status", "logtime": "entered_at"})
-    by_object = stays.groupby("object_id")
-    absent = {"weight": np.nan, "actor": None, "predictors": None, "is_start_known": True}
-    return stays.assign(
-        step=by_object.cumcount() + 1,
-        left_at=by_object["entered_at"].shift(-1),
-        started_at=by_object["entered_at"].transform("min"),
-        next_status=by_object["status"].shift(-1),
-        previous_status=by_object["status"].shift(),
-        earlier_status=by_object["status"].shift(2),
-        **{name: value for name, value in absent.items() if name not in stays},
-    )
+    return stay_table(events_of(log))
 
 
 def fitted(log, endings):
-    """The model of a log as of its last row, with a cell for each object."""
-    stays = stays_of(log).assign(is_ending=lambda rows: rows["status"].isin(endings))
-    names = pd.Index(sorted(set(stays["status"])))
-    roles = pd.DataFrame({"status": names, "ending_status": names, "is_late_ending": False})
-    numbers = pd.Series(names.get_indexer(stays["status"]) + 1).astype(str)
-    cells = stays[stays["left_at"].isna()].rename(columns={"object_id": "cell_id"})
-    codes = numbers.groupby(stays["object_id"]).agg(" ".join)
-    cells = cells.assign(object_count=1, path_code=cells["cell_id"].map(codes))
-    roles["is_terminal"] = names.isin(endings)
-    return Fitted.of(stays, cells, roles, stays["entered_at"].max())
+    """The model of a simulated log as of its last row, with a cell for each object."""
+    return fit_log(events_of(log), endings)

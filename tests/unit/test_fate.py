@@ -7,14 +7,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from python_models.fate import rests
-from python_models.forecast.one_process import forecast
-from python_models.outcome.one_process import outcome
+from python_models.fate.from_log import fit_log
+from python_models.forecast.forecasting import forecast
+from python_models.outcome.predicting import predict_outcomes
 from python_models.simulator import Edge, Workflow, simulate
 from python_models.survival.bins import BIN_COUNT, DAY, count_by_bin
 from python_models.survival.cure import Pace, fit_cure
-from tests.support.scenarios import CLAIMS, fitted, given_up
+from tests.support.scenarios import CLAIMS, events_of, fitted, given_up
 
 EVEN_PRIOR = np.full(4, 0.25)
+COUNTS_BY_BIN = st.dictionaries(
+    st.integers(0, BIN_COUNT - 1), st.integers(1, 10**7), max_size=8
+).map(lambda counts: np.array([counts.get(index, 0) for index in range(BIN_COUNT)], dtype=float))
 
 
 def never_share(waits, ages):
@@ -40,13 +44,8 @@ def test_heavy_tail_in_a_short_log_is_not_taken_for_never():
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)
-@given(
-    *[st.dictionaries(st.integers(0, BIN_COUNT - 1), st.integers(1, 10**7), max_size=8)] * 2,
-    st.floats(0, 1e9),
-)
+@given(COUNTS_BY_BIN, COUNTS_BY_BIN, st.floats(0, 1e9))
 def test_any_counts_give_a_falling_curve(moved, resting, life):
-    counts = [pd.Series(each).reindex(range(BIN_COUNT)).fillna(0) for each in (moved, resting)]
-    moved, resting = (each.to_numpy(float) for each in counts)
     curve = EVEN_PRIOR @ fit_cure(moved, resting, Pace.of(moved, np.array([life]))).curves()
     assert curve[0] > 0 and curve[-1] >= 0 and (np.diff(curve) <= 1e-9 * curve[0]).all()
 
@@ -105,12 +104,67 @@ def test_chance_of_never_moving_depends_on_where_the_object_has_been():
 def test_ending_chances_are_what_old_objects_did():
     log = given_up(simulate(CLAIMS, object_count=4000, seed=0, days=700).log, "Rejected", 0.35)
     model = fitted(log, {"Paid"})
-    table = rests.by_status(model.model, model.history, 1, np.random.default_rng(0))
+    table = rests.by_status(model.model, model.sample, 1, np.random.default_rng(0))
     chances = table.set_index(["status", "ending_status", "is_stall"])["probability"]
     stalling = 0.3 * 0.35 / (1 - 0.3 * 0.65)
     assert chances["Submitted", "Rejected", True] == pytest.approx(stalling, abs=0.015)
     assert chances["Submitted", "Paid", False] == pytest.approx(1 - stalling, abs=0.015)
     assert chances["Paid", "Paid", False] == 1
+
+
+TICKETS = pd.DataFrame(
+    [
+        (2, "Work", "2024-03-05 12:00"),
+        (1, "New", "2024-03-01 12:00"),
+        (2, "New", "2024-03-02 12:00"),
+        (1, "Done", "2024-03-04 12:00"),
+        (2, "Done", "2024-03-09 12:00"),
+        (3, "New", "2024-03-08 12:00"),
+    ],
+    columns=["object_id", "status", "entered_at"],
+).astype({"entered_at": "datetime64[s]"})
+
+
+@pytest.mark.parametrize(
+    ("as_of", "waiting"), [(None, [[3, "New", 1]]), ("2024-03-06", [[2, "Work", 2]])]
+)
+def test_log_in_any_order_gives_the_objects_that_were_open_at_the_time(as_of, waiting):
+    fit = fit_log(TICKETS, ["Done"], as_of=as_of)
+    cells = fit.cells.loc[fit.waiting_ids.index, ["cell_id", "status", "step"]]
+    assert cells.to_numpy().tolist() == waiting
+    assert fit.model.now == pd.Timestamp(as_of or "2024-03-09 12:00").timestamp()
+
+
+def test_log_with_a_time_zone_is_read_in_utc():
+    in_tokyo = TICKETS.assign(entered_at=TICKETS["entered_at"].dt.tz_localize("Asia/Tokyo"))
+    hours = (
+        fit_log(TICKETS, []).sample.entered_at - fit_log(in_tokyo, []).sample.entered_at
+    ) / 3600
+    assert hours.tolist() == [9] * len(TICKETS)
+
+
+def test_log_as_of_a_time_equals_the_log_cut_there():
+    events = events_of(simulate(CLAIMS, object_count=300, seed=0).log)
+    as_of = events["entered_at"].iloc[len(events) // 2]
+    whole = fit_log(events, ["Paid"], as_of=as_of)
+    cut = fit_log(events[events["entered_at"] <= as_of], ["Paid"])
+    assert len(whole.waiting) > 0
+    pd.testing.assert_series_equal(stuck_chances(whole), stuck_chances(cut))
+
+
+@pytest.mark.parametrize(
+    ("events", "options", "complaint"),
+    [
+        (TICKETS.drop(columns="status"), {}, "no column status"),
+        (TICKETS.assign(object_id=[1, 1, 2, 2, 3, None]), {}, "no object_id"),
+        (TICKETS.assign(entered_at=range(6)), {}, "holds numbers"),
+        (TICKETS, {"endings": ["done"]}, "the status 'done'"),
+        (TICKETS, {"as_of": "2023-01-01"}, "no event by 2023"),
+    ],
+)
+def test_unusable_log_is_refused_with_the_reason(events, options, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        fit_log(events, **{"endings": ["Done"]} | options)
 
 
 def random_log(seed, object_count, unit):
@@ -134,7 +188,7 @@ def every_chance(log, endings):
     model = fitted(log, endings)
     tables = forecast(model, horizon_days=(1, 30), effort=0.05)
     cells = pd.DataFrame({"cell_id": model.waiting_ids, "actor": None, "weight": 1.0})
-    tables |= outcome(model, cells.eval("stay_cell_id = cell_id"), {"C"}, effort=0.05)
+    tables |= predict_outcomes(model, cells.eval("stay_cell_id = cell_id"), {"C"}, effort=0.05)
     chances = tables["cell_forecasts"].query("horizon_days == 30").set_index("cell_id")
     chances["success"] = tables["cell_outcomes"].set_index("cell_id")["probability_high"]
     return chances.assign(moving=1 - stuck_chances(model)), tables
@@ -161,6 +215,6 @@ def test_any_history_gives_one_account(seed, object_count, unit, has_ending):
 def test_relabelled_ids_change_no_chance(seed):
     log = random_log(seed, 150, 86_400)
     backwards = log.assign(id=(999 - log["id"].astype(int)).astype(str))
-    before, after = (every_chance(each, {"D"})[0] for each in (log, backwards))
+    before, after = (every_chance(version, {"D"})[0] for version in (log, backwards))
     after.index = (999 - after.index.astype(int)).astype(str)
     pd.testing.assert_frame_equal(before, after, check_names=False)

@@ -1,3 +1,4 @@
+from itertools import compress
 from types import SimpleNamespace
 
 import numpy as np
@@ -11,10 +12,10 @@ from dagster_pipeline.settings.limits import parse_limit
 from python_models.fate.clock import WEEK, WeeklyClock
 from python_models.forecast.arrivals import Arrivals
 from python_models.forecast.chain import propagate
-from python_models.forecast.ledger import Ledger, layout
+from python_models.forecast.ledger import Layout, Ledger
 from python_models.simulator import Workflow, simulate
 from python_models.survival.bins import DAY, SHARP_BOUNDS
-from python_models.survival.life_table import wait_tables
+from python_models.survival.wait_tables import wait_tables
 from tests.support.scenarios import STEADY, fitted
 
 
@@ -75,27 +76,28 @@ def test_ledger_equals_counting_one_move_at_a_time(seed, move_count):
         exits=np.array([[1, 2], [2, 0], [0, 1]]),
         exit_counts=np.array([[5, 2], [3, 0], [1, 0]]),
         is_ending=np.array([False, False, True]),
-        coding=SimpleNamespace(names=list("ABC"), shown=np.arange(3)),
+        coding=SimpleNamespace(names=list("ABC"), name_index=np.arange(3)),
     )
     edges = [(0, 1), (0, 2), (1, 2), (2, 0)]
-    run, status, exit_ = rng.integers([2, 3, 2], size=(move_count, 3)).T
+    replicate, status, exit_ = rng.integers([2, 3, 2], size=(move_count, 3)).T
     time, amount = rng.integers(0, 4, move_count), rng.normal(size=move_count)
     following = model.exits[status, exit_]
-    ledger = Ledger(model, np.array([1, 2, 3]), runs=2, edge_times=np.array([1, 3]))
-    ledger.move(run, time, status, following, exit_, amount)
-    ledger.finish(run[following == 2], time[following == 2], amount[following == 2])
+    ledger = Ledger(model, np.array([1, 2, 3]), replicate_count=2, edge_times=np.array([1, 3]))
+    ledger.move(replicate, time, status, following, exit_, amount)
+    ledger.finish(replicate[following == 2], time[following == 2], amount[following == 2])
     present = SimpleNamespace(status=np.array([0, 2]))
-    found = ledger.by_time(ledger.totals(present, np.array([4.0, 1.0]))[0][1])
+    (_, second_replicate), _ = ledger.entries(present, np.array([4.0, 1.0]))
 
     expected = np.tile([4.0, 0, 1, 4, 0, 0, 0, 0, 0, 0], (3, 1))
-    for own, at, old, new, size in zip(run, time, status, following, amount, strict=True):
+    moves = zip(time, status, following, amount, strict=True)
+    for at, old, new, size in compress(moves, replicate == 1):
         change = np.zeros(10)
         change[[old, new]] = -1, 1
         change[3:5] = int(old == 2) - int(new == 2), new == 2
         change[6:] = [edge == (old, new) for edge in edges]
-        expected[max(at - 1, 0) :] += own * size * change
-    expected[1, layout(model)["edges"]] = np.nan
-    assert found == pytest.approx(expected, nan_ok=True)
+        expected[max(at - 1, 0) :] += size * change
+    expected[1, Layout.of(model).edges] = np.nan
+    assert ledger.by_time(second_replicate) == pytest.approx(expected, nan_ok=True)
 
 
 @pytest.mark.parametrize(
@@ -120,7 +122,7 @@ def test_unclear_limit_is_refused(text):
 
 @pytest.mark.parametrize(("silent_days", "has_stopped"), [(0, False), (1, False), (12, True)])
 def test_arrivals_that_stop_before_the_export_ends_are_taken_to_go_on(silent_days, has_stopped):
-    history = fitted(simulate(Workflow(STEADY), object_count=730, seed=0).log, {"Done"}).history
-    arrivals = Arrivals.of(history, history.started.max() + silent_days * DAY)
-    assert (arrivals.stopped < arrivals.now) == has_stopped
+    sample = fitted(simulate(Workflow(STEADY), object_count=730, seed=0).log, {"Done"}).sample
+    arrivals = Arrivals.of(sample, sample.started_at.max() + silent_days * DAY)
+    assert (arrivals.stopped_at < arrivals.now) == has_stopped
     assert arrivals.rate * DAY == pytest.approx(2, rel=0.2)

@@ -4,12 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from python_models.outcome.observations import TOO_RECENT, periods
-from python_models.outcome.one_process import outcome
+from python_models.outcome.observations import TOO_RECENT, parts
 from python_models.outcome.pool import fit_pool
+from python_models.outcome.predicting import predict_outcomes
 from python_models.simulator import Edge, Workflow, simulate
 from python_models.steps import NOTES
 from python_models.value.chain import chain_value, future_visits, poisson_chain
+from python_models.value.customers import describe, fit_customers
 from tests.benchmarks.outcome_accuracy import credit_pool
 from tests.support.scenarios import CLAIMS, fitted, given_up, logit_sample
 
@@ -23,7 +24,7 @@ def test_pool_matches_the_sampler_on_the_credit_file():
 
 def test_pool_recovers_known_coefficients():
     x, y, truth = logit_sample(0, 10_000)
-    draws = fit_pool(x, y).draw(1000, np.random.default_rng(0)).weights
+    draws = fit_pool(x, y).draw(1000, np.random.default_rng(0)).coefficients
     assert (np.abs(draws.mean(axis=0) - truth) < 3 * draws.std(axis=0)).all()
     assert draws.std(axis=0).max() < 0.05
 
@@ -50,16 +51,16 @@ def test_awkward_data_gives_a_finite_answer(rows, kind, seed):
 def test_objects_too_recent_to_be_decided_are_left_out():
     """The last 60 of 400 are each as likely as not to succeed yet; a few old ones linger too."""
     chances = np.where(np.arange(400) >= 340, 0.5, 0.005)
-    period = periods(chances)
-    assert (np.diff(period) >= 0).all()
-    assert 340 <= (period != TOO_RECENT).sum() <= 346
-    assert np.bincount(period)[:3] / 344 == pytest.approx([0.45, 0.3, 0.25], abs=0.01)
+    part = parts(chances)
+    assert (np.diff(part) >= 0).all()
+    assert 340 <= (part != TOO_RECENT).sum() <= 346
+    assert np.bincount(part)[:3] / 344 == pytest.approx([0.45, 0.3, 0.25], abs=0.01)
 
 
 def chances_of_success(log, ending, success):
     model = fitted(log, ending)
     cells = pd.DataFrame({"cell_id": model.waiting_ids, "actor": None, "weight": 1.0})
-    tables = outcome(model, cells.eval("stay_cell_id = cell_id"), {success})
+    tables = predict_outcomes(model, cells.eval("stay_cell_id = cell_id"), {success})
     return tables, tables["cell_outcomes"].set_index("cell_id")["probability"]
 
 
@@ -96,14 +97,27 @@ def test_base_rate_is_published_when_the_pool_does_not_beat_it():
 
 
 def test_pfeifer_and_carraways_recency_chain():
+    """`chain_value` is what every customer's lifetime visits are solved by."""
     buying = np.array([0.3, 0.2, 0.15, 0.05])
-    transition = np.diag(1 - buying, 1)
-    transition[:4, 0], transition[4, 4] = buying, 1
-    rewards = np.array([36, -4, -4, -4, 0.0])
-    assert chain_value(transition, rewards, 0)[0] == pytest.approx(64.25, abs=0.02)
-    assert chain_value(transition, rewards, 0.2) == pytest.approx(
-        [52.320, 5.554, 1.251, -1.820, 0], abs=0.001
+    transitions = np.diag(1 - buying[:-1], 1)  # Who does not buy at recency 4 is lost for good.
+    transitions[:, 0] = buying
+    rewards = np.array([36, -4, -4, -4.0])
+
+    def values(discount):
+        return chain_value(transitions[None], rewards[None], np.zeros(1), discount)[0]
+
+    assert values(0)[0] == pytest.approx(64.25, abs=0.02)
+    assert values(0.2) == pytest.approx([52.320, 5.554, 1.251, -1.820], abs=0.001)
+
+
+@pytest.mark.parametrize(("periods", "is_learned"), [(1.5, False), (2.99, False), (3.2, True)])
+def test_churn_is_learned_only_from_three_periods_of_visits(periods, is_learned):
+    rng = np.random.default_rng(0)
+    visits = pd.DataFrame(
+        {"customer_id": rng.integers(300, size=3000), "periods_ago": rng.uniform(0, periods, 3000)}
     )
+    churn = fit_customers(visits).churn(describe(visits))
+    assert np.allclose(churn, 0.0296, atol=0.0001) != is_learned
 
 
 def test_lifetime_visits_equal_the_sum_over_periods():

@@ -1,0 +1,80 @@
+"""Forecast counts with their 90% prediction intervals, from the replicates of a simulation.
+
+Where only a share of the objects was walked, the replicates scatter more than the real counts
+would. A one-way analysis of variance, by world, takes that extra scatter out again.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from python_models.arrays import Floats
+from python_models.forecast.sampling import REPLICATES_PER_WORLD
+
+_BOUND_SHARES = (0.05, 0.95)
+_BOUND_DEVIATIONS = 1.645  # The same bounds, for a normal distribution.
+_ROUNDING_ERROR = 1e-9
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Forecasts, as arrays (horizons, quantities) whose columns `Layout` describes.
+
+    Attributes:
+        mean: The expected value.
+        low: With `high`, the bounds of the 90% interval.
+        traffic: The part of each value that depends on the rates.
+        ceiling: By quantity, what no widening may exceed.
+    """
+
+    mean: Floats
+    low: Floats
+    high: Floats
+    traffic: Floats
+    ceiling: Floats | float = np.inf
+
+    def widened(self, drift: Floats) -> "Counts":
+        """Allow for rates that are off by the share `drift` (horizons,) at the 90% level.
+
+        That error is independent of the simulated ones, so the two are added in quadrature.
+        """
+        extra = drift[:, None] * self.traffic
+        low = self.mean - np.hypot(self.mean - self.low, extra)
+        high = np.minimum(self.mean + np.hypot(self.high - self.mean, extra), self.ceiling)
+        low = np.where(self.low >= 0, np.maximum(low, 0), low)
+        return replace(self, low=low, high=np.maximum(high, self.high))
+
+    def whole(self) -> "Counts":
+        """With the bounds rounded to whole numbers, but never past the mean."""
+        low = np.minimum(np.floor(self.low + 0.5), np.floor(self.mean + _ROUNDING_ERROR))
+        high = np.maximum(np.floor(self.high + 0.5), self.mean)
+        return replace(self, low=low, high=high)
+
+
+def variance_within_worlds(values: Floats) -> Floats:
+    """By entry, how much replicates of one world differ, from `values` (replicates, entries)."""
+    by_world = values.reshape(-1, REPLICATES_PER_WORLD, *values.shape[1:])
+    return by_world.var(axis=1, ddof=1).mean(axis=0)
+
+
+def mean_and_bounds(
+    values: Floats, within: Floats, true_within: Floats | None, *, may_be_negative: bool
+) -> tuple[Floats, Floats, Floats]:
+    """By entry, the mean of `values` (replicates, entries) and its low and high bounds.
+
+    `within` is their variance within worlds. `true_within` is what that would be had every object
+    been walked, or None if every object was.
+    """
+    mean = values.mean(axis=0)
+    if true_within is None:
+        low, high = np.quantile(values, _BOUND_SHARES, axis=0)
+    else:
+        variance = values.var(axis=0, ddof=1)
+        between_worlds = np.maximum(variance - within, 0)
+        of_the_mean = variance / len(values)
+        # Few distinct values make ragged quantiles, so the bounds are those of a normal.
+        half_width = _BOUND_DEVIATIONS * np.sqrt(between_worlds + true_within + of_the_mean)
+        low, high = mean - half_width, mean + half_width
+    if not may_be_negative:
+        mean, low = np.maximum(mean, 0), np.maximum(low, 0)
+    return mean, np.minimum(low, mean), np.maximum(high, mean)
