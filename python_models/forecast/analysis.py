@@ -11,11 +11,15 @@ from python_models.steps import Step, Tables, by_process, effort, stacked
 from python_models.survival.wait_tables import wait_tables
 
 
-def forecasts(stay_models: Mapping[str, Fitted], *, horizons: Sequence[float]) -> Tables:
+def forecasts(
+    stay_models: Mapping[str, Fitted], *, horizons: Sequence[float], decay: bool
+) -> Tables:
     """Each process's forecasts by object and in counts, `horizons` days ahead, and its backtest."""
     results = {}
     for process, fitted in stay_models.items():
-        results[process] = forecast(fitted, horizon_days=horizons, effort=effort(len(stay_models)))
+        results[process] = forecast(
+            fitted, horizon_days=horizons, may_decay=decay, effort=effort(len(stay_models))
+        )
     return stacked(results)
 
 
@@ -53,7 +57,7 @@ STEPS = (
     Step(
         forecasts,
         reads={"stay_models": "fitted.stay_models"},
-        settings=("horizons",),
+        settings=("horizons", "decay"),
         writes=(
             "cell_outlooks",
             "cell_forecasts",

@@ -10,10 +10,11 @@ from lifelines import AalenJohansenFitter, KaplanMeierFitter
 
 from dagster_pipeline.settings.limits import parse_limit
 from python_models.fate.clock import WEEK, WeeklyClock
+from python_models.forecast.analysis import STEPS
 from python_models.forecast.arrivals import Arrivals
 from python_models.forecast.chain import propagate
 from python_models.forecast.ledger import Layout, Ledger
-from python_models.simulator import Workflow, simulate
+from python_models.simulator import Edge, Workflow, simulate
 from python_models.survival.bins import DAY, SHARP_BOUNDS
 from python_models.survival.wait_tables import wait_tables
 from tests.support.scenarios import STEADY, fitted
@@ -126,3 +127,25 @@ def test_arrivals_that_stop_before_the_export_ends_are_taken_to_go_on(silent_day
     arrivals = Arrivals.of(sample, sample.started_at.max() + silent_days * DAY)
     assert (arrivals.stopped_at < arrivals.now) == has_stopped
     assert arrivals.rate * DAY == pytest.approx(2, rel=0.2)
+
+
+def test_sequence_model_of_next_statuses_forgets_old_habits_only_with_decay():
+    """Nine in ten offers were won until June, and one in ten since."""
+    edges = [
+        Edge("Offer", "Won", 0.9, median_hours=200),
+        Edge("Offer", "Lost", 0.1, median_hours=200),
+    ]
+    log = simulate(Workflow(edges), object_count=3000, seed=0).log
+    is_late = log["logtime"] > "2024-06-01"
+    log["to"] = log["to"].mask(is_late, log["to"].replace({"Won": "Lost", "Lost": "Won"}))
+    stay_models = {"offers": fitted(log, {"Won", "Lost"})}
+    [step] = [step for step in STEPS if "backtests" in step.writes]
+
+    def sequence_loss(**settings):
+        tables = step.compute(stay_models, **{name: settings[name] for name in step.settings})
+        scores = tables["backtests"].query("metric == 'next_status_log_loss'")
+        return scores["value"][scores["model"] == "sequence"].mean()
+
+    # The new habit's own entropy is 0.33, and an even mix of the two habits loses 0.69.
+    assert sequence_loss(horizons=(7,), decay=True) < 0.45
+    assert sequence_loss(horizons=(7,), decay=False) > 0.6
