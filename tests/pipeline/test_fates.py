@@ -1,7 +1,7 @@
 """One account of each object, on one log in which each process is one scenario."""
 
 from pathlib import Path
-from shutil import copy
+from shutil import copy, copytree
 
 import numpy as np
 import pandas as pd
@@ -247,8 +247,10 @@ def test_trust_figure_is_the_record_of_the_forecast_beside_it(results):
     )
 
 
-def test_invariants_fail_when_tables_disagree(results):
-    """Each check is run on work tables in which one number has been changed."""
+def test_invariants_fail_when_tables_disagree(results, tmp_path):
+    """Each check is run on a copy of the work tables in which one number has been changed."""
+    out = copytree(results.settings.out, tmp_path / "out")
+    settings = results.settings.model_copy(update={"out": out})
     spoilt = {
         "stuck_objects_are_not_expected_to_succeed": "rpt_outcome_predictions set probability_high = 1",
         "stuck_objects_are_not_forecast_to_move": "rpt_object_forecasts set move_probability = 1",
@@ -258,14 +260,14 @@ def test_invariants_fail_when_tables_disagree(results):
         "ending_chances_add_up": "rpt_ending_chances set probability = probability / 2",
     }
     nodes = parsed_project().manifest["nodes"]
-    with open_engine(results.settings, is_fresh=False) as engine:
+    with open_engine(settings, is_fresh=False) as engine:
         for change in spoilt.values():
             engine.query(f"update {change}")
         outcomes = run_dbt(
             "test",
             [key for key, node in nodes.items() if node["name"] in spoilt],
-            variables=dbt_vars(results.settings),
-            folder=results.settings.work_folder,
+            variables=dbt_vars(settings),
+            folder=settings.work_folder,
             is_verbose=False,
         )
-    assert {each.name: each.status for each in outcomes} == dict.fromkeys(spoilt, "fail")
+    assert {outcome.name: outcome.status for outcome in outcomes} == dict.fromkeys(spoilt, "fail")

@@ -1,7 +1,9 @@
 """The forecast analysis, on one log in which each process is one scenario."""
 
 from datetime import datetime
+from shutil import copytree, rmtree
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -17,6 +19,11 @@ FROZEN = simulate(Workflow(STEADY), object_count=3000, seed=2, frozen_share=0.04
 LONGER = simulate(
     Workflow(STEADY), object_count=4000, seed=2, days=400, attributes=[PRIORITY, COLOUR]
 )
+# Independent logs of one workflow, which go on past AS_OF, to count how often an interval holds.
+TRIALS = {
+    f"trial {seed}": simulate(Workflow(STEADY), object_count=1000, seed=seed, days=400).log
+    for seed in range(9)
+}
 DESK = pd.DataFrame(
     [
         ("late & lost", "Triage", "2024-12-20 12:00"),
@@ -31,7 +38,7 @@ DESK = pd.DataFrame(
     ],
     columns=["id", "to", "logtime"],
 ).astype({"logtime": "datetime64[s]"})
-LOG = as_processes({"frozen": FROZEN.log, "longer": LONGER.log, "desk": DESK})
+LOG = as_processes({"frozen": FROZEN.log, "longer": LONGER.log, "desk": DESK, **TRIALS})
 FLAGS = {
     "process": "process",
     "actor": "actor",
@@ -50,6 +57,16 @@ def results(tmp_path_factory):
     return run(tmp_path_factory.mktemp("forecast"), LOG, **FLAGS)
 
 
+@pytest.fixture
+def folder(results, tmp_path):
+    """The shared run's own folder, which is put back afterwards. A copy would be another source."""
+    shared = results.source.parent
+    backup = copytree(shared, tmp_path / "backup")
+    yield shared
+    rmtree(shared)
+    backup.rename(shared)
+
+
 def contents(results):
     names = [table.name for table in parsed_project().public_tables()]
     return {name: results.frame(f"select * from {name} order by all") for name in names}
@@ -57,9 +74,9 @@ def contents(results):
 
 def test_frozen_objects_are_stuck_and_others_are_not(results):
     query = "select object_id from rpt_open_objects where is_stuck and process = ?"
-    found = set(results.frame(query, "frozen")["object_id"])
+    flagged = set(results.frame(query, "frozen")["object_id"])
     truth = set(FROZEN.object_truth.query("is_stuck")["id"])
-    assert 2 * len(found & truth) / (len(found) + len(truth)) > 0.9
+    assert 2 * len(flagged & truth) / (len(flagged) + len(truth)) > 0.9
     assert results.rows(query, "longer") == []
 
 
@@ -113,15 +130,41 @@ def test_only_the_predictor_that_matters_is_used(results):
     assert "priority" in used and "colour" not in used
 
 
+def actual_count(forecast):
+    """What a row of rpt_status_forecasts turned out to be."""
+    log = TRIALS[forecast["process"]]
+    if not forecast["includes_arrivals"]:
+        log = log[log.groupby("id")["logtime"].transform("min") <= AS_OF]
+    log = log[log["logtime"] <= AS_OF + pd.Timedelta(days=forecast["horizon_days"])]
+    return (log.groupby("id")["to"].last() == forecast["status"]).sum()
+
+
 def test_counts_match_what_then_happened(results):
-    log = LONGER.log[LONGER.log["logtime"] <= AS_OF + pd.Timedelta(days=30)]
-    actual = log.groupby("id")["to"].last().value_counts()
-    forecast = results.frame(
-        "select * from rpt_status_forecasts where process = 'longer' and horizon_days = 30 and includes_arrivals"
-    ).set_index("status")
-    width = forecast["object_count_high"] - forecast["object_count_low"]
-    assert ((forecast["object_count"] - actual).abs() < width).all()
-    assert (width < 120).all()
+    """About nine in ten 90% intervals hold, and intervals half as wide would not do."""
+    forecasts = results.frame("""
+        from rpt_status_forecasts
+        where process like 'trial%' and horizon_days <= 30 and object_count >= 1
+    """)
+    actual = forecasts.apply(actual_count, axis=1)
+    mean, low, high = (forecasts[f"object_count{suffix}"] for suffix in ("", "_low", "_high"))
+    assert len(forecasts) > 200
+    assert actual.between(low, high).mean() > 0.87
+    assert actual.between((mean + low) / 2, (mean + high) / 2).mean() < 0.75
+
+
+def test_period_forecasts_are_powers_of_the_matrix_of_daily_changes(results):
+    log = LONGER.log[LONGER.log["logtime"] <= AS_OF]
+    days = pd.date_range(log["logtime"].min().floor("D"), AS_OF)
+    last_of_day = log.groupby([log["logtime"].dt.floor("D"), "id"])["to"].last()
+    at_end_of_day = last_of_day.unstack().reindex(days).ffill().to_numpy()
+    shares = pd.crosstab(at_end_of_day[:-1].ravel(), at_end_of_day[1:].ravel(), normalize="index")
+    today = pd.Series(at_end_of_day[-1]).value_counts()[shares.index].to_numpy()
+    expected = [today @ np.linalg.matrix_power(shares.to_numpy(), ahead) for ahead in range(31)]
+
+    rows = results.frame("from rpt_period_forecasts where process = 'longer' and grain = 'day'")
+    published = rows.pivot(index="periods_ahead", columns="status", values="object_count")
+    assert published.index.tolist() == list(range(31))
+    assert published[shares.columns].to_numpy() == pytest.approx(np.array(expected))
 
 
 def test_objects_and_counts_give_one_answer(results):
@@ -160,8 +203,8 @@ def test_rows_after_as_of_change_nothing_but_their_count(results, tmp_path):
         pd.testing.assert_frame_equal(table, cut[name], obj=name, rtol=1e-9)
 
 
-def test_skipped_analysis_keeps_its_rows_only_while_nothing_changes(results):
-    folder, before = results.source.parent, contents(results)
+def test_skipped_analysis_keeps_its_rows_only_while_nothing_changes(results, folder):
+    before = contents(results)
     after = contents(run(folder, LOG, **FLAGS, only="flow"))
     for name in ("rpt_open_objects", "rpt_notes"):
         pd.testing.assert_frame_equal(after[name], before[name])
