@@ -22,19 +22,20 @@ models:
       stg_current: &recording
         +enabled: "{{ (var('standalone', false) and target.type != 'spark') | as_bool }}"
       stg_live_rows: *recording
-      stg_recorded_changes: *recording
       stg_holidays: &standalone
         +enabled: "{{ var('standalone', false) | as_bool }}"
       stg_system_actors: *standalone
     intermediate:
       int_objects: *standalone
+      shapes:
+        int_recorded_changes: *recording
       flow: {<<: *standalone, +group: flow}
       forecast: {<<: *standalone, +group: forecast}
       sequence: {<<: *standalone, +group: sequence}
       outcome: {<<: *standalone, +group: outcome}
       value: {<<: *standalone, +group: value}
       handoffs: {<<: *standalone, +group: handoffs}
-      published: {<<: *standalone, +group: runs, int_run_figures: {+meta: {is_stored: true}}, int_forecast_record: {+meta: {is_stored: true}}}
+      published: {<<: *standalone, +group: runs}
     marts:
       forecast: {+group: forecast}
       handoffs: {+group: handoffs}

@@ -93,7 +93,7 @@ def signatures(results):
     with open_engine(results.settings, is_fresh=False) as engine:
         engine.query("""
             set memory_limit = '875MB';
-            create or replace table fct_handoffs as
+            create or replace table int_handoffs as
             select 'default' as process, 'actor ' || range % 1000000 as from_actor,
                 'actor ' || cast(1e6 * pow(hash(range) % 1000003 / 1000003, 2) as int) as to_actor,
                 timestamp '2012-01-01' + to_seconds(range) as handed_at, range % 999 * 1e0 as wait_seconds,
@@ -101,7 +101,7 @@ def signatures(results):
             from range(10000000)
         """)
         began = perf_counter()
-        models = ["model.statusflow.int_handoff_pairs", "model.statusflow.fct_actor_signatures"]
+        models = ["model.statusflow.int_handoff_pairs", "model.statusflow.int_actor_signatures"]
         outcomes = run_dbt(
             "run", models, variables={}, folder=results.settings.work_folder, is_verbose=False
         )

@@ -154,7 +154,7 @@ def test_checks_and_dbt_agree_on_which_spellings_are_one(tmp_path):
     rows = {key: f"Open,{name}" for key, name in enumerate(names)}
     recorder.record(table(rows, "id,status,queue"), process="queue")
     with duckdb.connect(tmp_path / "out" / ".statusflow" / "work.duckdb") as work:
-        query = f"select process_key, {spelling_key('process')} from stg_recorded_changes"
+        query = f"select process_key, {spelling_key('process')} from int_recorded_changes"
         by_dbt, by_checks = zip(*work.sql(query).fetchall(), strict=True)
     assert len(by_dbt) == len(names) and by_checks == by_dbt
 

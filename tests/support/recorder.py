@@ -17,11 +17,11 @@ NODES = [
     "model.statusflow.stg_source_rows",
     "model.statusflow.stg_live_rows",
     "snapshot.statusflow.recorded_statuses",
-    "model.statusflow.stg_recorded_changes",
+    "model.statusflow.int_recorded_changes",
 ]
 CHANGES = """
     select object_id, case when not is_deleted then status end
-    from stg_recorded_changes order by recorded_at
+    from int_recorded_changes order by recorded_at
 """
 
 
@@ -89,8 +89,8 @@ class Recorder:
 
     def _store(self, work, settings, before_commit=None):
         work.connection.execute("""
-            create or replace table int_forecast_record as from raw.past_forecasts;
-            create or replace table int_run_figures as
+            create or replace table hist_forecast_record as from raw.past_forecasts;
+            create or replace table hist_run_figures as
             select run_id, started_at, source_key, source_row_count from raw.run
         """)
         with Drafts() as drafts:

@@ -46,10 +46,10 @@ AS_RAW = {
     "runs": "past_runs",
     "forecasts": "past_forecasts",
 }
-STORED_MODELS = ("int_run_figures", "int_forecast_record")  # The dbt models that it reads.
+STORED_MODELS = ("hist_run_figures", "hist_forecast_record")  # The dbt models that it reads.
 _AFTER_A_RUN = {name: f"from history.{name}" for name in TABLES} | {
-    "runs": "from history.runs union all by name from int_run_figures",
-    "forecasts": "from int_forecast_record",
+    "runs": "from history.runs union all by name from hist_run_figures",
+    "forecasts": "from hist_forecast_record",
 }
 
 

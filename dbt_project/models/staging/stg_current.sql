@@ -35,7 +35,7 @@ with recorded as (
                 then changed_at
             else recorded_at
         end as event_at
-    from {{ ref('stg_recorded_changes') }}
+    from {{ ref('int_recorded_changes') }}
 )
 
 select {{ row_columns('recorded', computed) }}

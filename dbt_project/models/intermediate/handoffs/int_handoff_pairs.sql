@@ -14,7 +14,7 @@ with pairs as (
         avg(handoffs.wait_seconds) as mean_wait_seconds,
         count(handoffs.detour_seconds) as return_count,
         coalesce(sum(handoffs.detour_seconds), 0) as detour_seconds
-    from {{ ref('fct_handoffs') }} as handoffs
+    from {{ ref('int_handoffs') }} as handoffs
     inner join {{ ref('int_processes') }} as processes on handoffs.process = processes.process
     group by handoffs.process, handoffs.from_actor, handoffs.to_actor
 ),
@@ -27,7 +27,7 @@ medians as (
         pairs.to_actor,
         {{ quantile('handoffs.wait_seconds', 0.5) }} as median_wait_seconds
     from pairs
-    inner join {{ ref('fct_handoffs') }} as handoffs
+    inner join {{ ref('int_handoffs') }} as handoffs
         on
             pairs.process = handoffs.process
             and pairs.from_actor = handoffs.from_actor

@@ -11,7 +11,7 @@ select
     communities.process,
     communities.actor as community,
     communities.member as actor
-from {{ ref('fct_actor_communities') }} as communities
+from {{ ref('int_actor_communities') }} as communities
 inner join
     {{ ref('int_actors') }} as actors
     on communities.process = actors.process and communities.actor = actors.actor

@@ -5,7 +5,7 @@ with forecasts as (
         row_number()
             over (partition by process, as_of, status, horizon_days order by started_at desc)
             as place
-    from {{ ref('int_forecast_record') }}
+    from {{ ref('hist_forecast_record') }}
     where source_key = (select run.source_key from {{ ref('stg_run') }} as run)
 )
 

@@ -1,6 +1,6 @@
 -- One row per process and as_of that this source was ever run for, from the latest such run.
 with runs as (
-    select * from {{ ref('int_run_figures') }}
+    select * from {{ ref('hist_run_figures') }}
     union all
     select * from {{ ref('int_past_runs') }}
 ),

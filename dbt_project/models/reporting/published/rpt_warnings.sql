@@ -18,7 +18,7 @@ compared as (
             noise_share,
             stuck_count,
             true as is_now
-        from {{ ref('int_run_figures') }}
+        from {{ ref('hist_run_figures') }}
         union all
         select
             past.process,

@@ -1,4 +1,6 @@
 -- One row per recorded change of a live table, less those that a bad extract only seemed to show.
+{{ config(materialized='view') }}
+
 {% set fewest_returned = 5 %}
 
 with records as (

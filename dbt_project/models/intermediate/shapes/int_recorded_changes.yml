@@ -1,4 +1,4 @@
 models:
-  - name: stg_recorded_changes
+  - name: int_recorded_changes
     description: >-
       One row per recorded change of a live table, less those that a bad extract only seemed to show.
