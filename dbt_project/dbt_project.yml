@@ -15,30 +15,34 @@ flags:
 models:
   statusflow:
     +materialized: table
-    +group: core
     +file_format: parquet  # On Spark.
+    # A package gets only the models that are switched on below, so an analysis needs no line here.
+    <<: &standalone
+      +enabled: "{{ var('standalone', false) | as_bool }}"
     staging:
-      +materialized: view
-      stg_current: &recording
-        +enabled: "{{ (var('standalone', false) and target.type != 'spark') | as_bool }}"
-      stg_live_rows: *recording
-      stg_holidays: &standalone
-        +enabled: "{{ var('standalone', false) | as_bool }}"
-      stg_system_actors: *standalone
+      # They only name raw tables, and a view of each would lengthen every run.
+      +materialized: ephemeral
+      stg_events: &also_in_package
+        +enabled: true
+      stg_run: *also_in_package
+      stg_named_statuses: *also_in_package
+      stg_schema_edges: *also_in_package
+      stg_status_mapping: *also_in_package
     intermediate:
-      int_objects: *standalone
       shapes:
+        <<: *also_in_package
+        # The current shape needs history.duckdb, and SQL that only DuckDB reads.
+        int_live_rows: &recording
+          +enabled: "{{ (var('standalone', false) and target.type != 'spark') | as_bool }}"
         int_recorded_changes: *recording
-      flow: {<<: *standalone, +group: flow}
-      forecast: {<<: *standalone, +group: forecast}
-      sequence: {<<: *standalone, +group: sequence}
-      outcome: {<<: *standalone, +group: outcome}
-      value: {<<: *standalone, +group: value}
-      handoffs: {<<: *standalone, +group: handoffs}
-      published: {<<: *standalone, +group: runs}
+        int_current_rows: *recording
+      events: *also_in_package
+      statuses: *also_in_package
+      ties: *also_in_package
+      stays: *also_in_package
+      paths: *also_in_package
+      calendar: *also_in_package
     marts:
-      forecast: {+group: forecast}
-      handoffs: {+group: handoffs}
       <<: &public
         +access: public
         # Spark has no plain varchar. The parity test holds its tables to DuckDB's instead.
@@ -47,17 +51,13 @@ models:
         +persist_docs:
           relation: "{{ (not var('standalone', false)) | as_bool }}"
           columns: "{{ (not var('standalone', false)) | as_bool }}"
+      core: *also_in_package
+      forecast:
+        fct_period_transitions: *also_in_package
     reporting:
-      <<: [*public, *standalone]
-      flow: {+group: flow}
-      forecast: {+group: forecast}
-      sequence: {+group: sequence}
-      outcome: {+group: outcome}
-      value: {+group: value}
-      handoffs: {+group: handoffs}
-      published: {+group: runs}
-      rpt_runs:
-        +enabled: true
+      <<: *public
+      runs:
+        rpt_runs: *also_in_package
 
 # Keys that hold by construction are tested in development, and not again in each user's run.
 data_tests:
@@ -66,7 +66,7 @@ data_tests:
       +tags: development
     intermediate: *development
 
-snapshots: {<<: *recording, +group: core, +meta: {is_stored: true}}
+snapshots: *recording
 sources: *standalone
 exposures: *standalone
 unit_tests: *standalone

@@ -12,10 +12,20 @@
     {%- endfor %}
 {%- endmacro %}
 
-{# What a shape computes for a delete that no row records. Its id is beyond any file's rows. #}
+{#
+    What is added to a row's id to give that of the delete that it implies. The loader keeps
+    ROWS_PER_FILE ids for each file (dagster_pipeline/sources/limits.py). Half of that is beyond
+    the file's last row and short of the next file's first.
+#}
+{% macro implied_row_offset() -%}
+    {%- set rows_per_file = 2 ** 40 -%}
+    {{ rows_per_file // 2 }}
+{%- endmacro %}
+
+{# What a shape computes for a delete that no row records. '~' sorts it last in its moment. #}
 {% macro implied_delete(relation, moment) -%}
     {{ return({
-        'row_id': relation ~ '.row_id + 549755813888',
+        'row_id': relation ~ '.row_id + ' ~ statusflow.implied_row_offset(),
         'row_hash': '-' ~ relation ~ '.row_hash',
         'event_at': moment,
         'order_text': "'~'",

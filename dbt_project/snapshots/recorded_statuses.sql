@@ -13,7 +13,7 @@
         select
             *,
             row_number() over (partition by object_key, reason order by row_id desc) as place
-        from {{ ref('stg_live_rows') }}
+        from {{ ref('int_live_rows') }}
     )
 
     select
@@ -43,8 +43,8 @@
         null as changed_at,
         run.started_at as recorded_at,
         true as is_missing
-    from {{ source('raw', 'recorded_statuses') }} as known
-    cross join {{ source('raw', 'run') }} as run
+    from {{ ref('stg_recorded_statuses') }} as known
+    cross join {{ ref('stg_run') }} as run
     where
         known.dbt_valid_to is null
         and {{ is_shape('current') }}

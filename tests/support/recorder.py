@@ -14,8 +14,8 @@ from dagster_pipeline.storage.files import Drafts
 from dagster_pipeline.storage.history import database as history
 
 NODES = [
-    "model.statusflow.stg_source_rows",
-    "model.statusflow.stg_live_rows",
+    "model.statusflow.int_source_rows",
+    "model.statusflow.int_live_rows",
     "snapshot.statusflow.recorded_statuses",
     "model.statusflow.int_recorded_changes",
 ]
@@ -60,7 +60,7 @@ class Recorder:
             outcomes = run_dbt(
                 "build", NODES, variables=variables, folder=settings.work_folder, is_verbose=False
             )
-            assert [each.message for each in outcomes if each.status != "success"] == []
+            assert [outcome.message for outcome in outcomes if outcome.status != "success"] == []
             self._store(work, settings, before_commit)
             paths = {}
             for key, status in work.query(CHANGES):

@@ -1,2 +1,2 @@
--- One row per day on which working time stands still.
-select distinct holiday_date from {{ source('raw', 'holidays') }}
+-- One row per holiday in the settings.
+select holiday_date from {{ source('raw', 'holidays') }}

@@ -1,20 +1,2 @@
--- One row: the run's settings and the moment that its results describe.
-{{ config(materialized='table') }}
-
-with run as (
-    select * from {{ raw_table('run') }}
-),
-
-latest as (
-    select max(source_rows.event_at) as source_latest_at
-    from {{ ref('stg_rows') }} as source_rows
-    cross join run
-    where source_rows.rejection_reason is null and source_rows.event_at <= run.started_at
-)
-
-select
-    run.*,
-    latest.source_latest_at,
-    coalesce(run.requested_as_of, latest.source_latest_at, run.started_at) as as_of
-from run
-cross join latest
+-- One row: the run's id, its clock and the settings that hold users' text.
+select * from {{ raw_table('run') }}

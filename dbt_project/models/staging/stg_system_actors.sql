@@ -1,2 +1,2 @@
--- One row per account that is no person or team.
-select distinct lower(actor) as actor_key from {{ source('raw', 'system_actors') }}
+-- One row per account that hand-offs leave out, as the user spelled it.
+select actor from {{ source('raw', 'system_actors') }}

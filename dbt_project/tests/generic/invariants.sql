@@ -35,7 +35,7 @@ with cells as (
 
 select days.process, days.status
 from {{ model }} as days
-inner join {{ ref('stg_run') }} as run on days.day_date = {{ statusflow.local_date('run.as_of') }}
+inner join {{ ref('int_run') }} as run on days.day_date = {{ statusflow.local_date('run.as_of') }}
 inner join {{ ref('rpt_statuses') }} as statuses
     on days.process = statuses.process and days.status = statuses.status
 left join cells on days.process = cells.process and days.status = cells.status

@@ -34,7 +34,7 @@ with stays as (
     inner join {{ ref('int_objects') }} as objects
         on latest.object_key = objects.object_key and latest.step = objects.step
     inner join {{ ref('int_path_codes') }} as codes on objects.path_key = codes.path_key
-    cross join {{ ref('stg_run') }} as run
+    cross join {{ ref('int_run') }} as run
     where objects.deleted_at is null
 ),
 
@@ -101,6 +101,6 @@ inner join cells
         {% for column in likeness %}
             and likened.{{ column }} is not distinct from cells.{{ column }}
         {% endfor %}
-inner join {{ ref('stg_statuses') }} as held on likened.status_id = held.status_id
-left join {{ ref('stg_statuses') }} as previous on likened.previous_id = previous.status_id
-left join {{ ref('stg_statuses') }} as earlier on likened.earlier_id = earlier.status_id
+inner join {{ ref('int_statuses') }} as held on likened.status_id = held.status_id
+left join {{ ref('int_statuses') }} as previous on likened.previous_id = previous.status_id
+left join {{ ref('int_statuses') }} as earlier on likened.earlier_id = earlier.status_id

@@ -9,7 +9,7 @@ with cycles as (
             'objects.started_at', 'coalesce(objects.finished_at, objects.deleted_at, run.as_of)'
         ) }} as seconds
     from {{ ref('int_objects') }} as objects
-    cross join {{ ref('stg_run') }} as run
+    cross join {{ ref('int_run') }} as run
     where objects.is_start_known
 )
 

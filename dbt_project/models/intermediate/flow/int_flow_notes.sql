@@ -20,7 +20,7 @@ with coverage as (
             as quiet_seconds,
         {{ quantile(seconds_between('objects.started_at', 'processes.as_of'), 0.1) }}
             as late_seconds
-    from {{ ref('rpt_objects') }} as objects
+    from {{ ref('int_object_states') }} as objects
     inner join {{ ref('int_processes') }} as processes on objects.process = processes.process
     group by objects.process, processes.as_of, processes.history_seconds
 ),

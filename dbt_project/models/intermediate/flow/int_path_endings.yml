@@ -1,8 +1,3 @@
-models:
-  - name: int_path_endings
-    description: >-
-      One row per path_key and step: whether the object is finished there.
-
 unit_tests:
   - name: strays_reopenings_and_late_endings_are_told_apart
     model: int_path_endings

@@ -12,7 +12,7 @@ with statuses as (
     select
         *,
         count(case when not is_terminal then 1 end) over (partition by process) as working_count
-    from {{ ref('rpt_statuses') }}
+    from {{ ref('int_status_waits') }}
 )
 
 select
@@ -21,18 +21,18 @@ select
     edges.to_status,
     cast(round(100 * statuses.waiting_share) as bigint) as waiting_percent
 from statuses
-inner join {{ ref('rpt_flow_edges') }} as edges
+inner join {{ source('inferred', 'flow_edges') }} as edges
     on statuses.process = edges.process and statuses.status = edges.from_status
-inner join {{ ref('rpt_statuses') }} as endings
+inner join {{ ref('int_status_waits') }} as endings
     on edges.process = endings.process and edges.to_status = endings.status
-inner join {{ ref('fct_edges') }} as waits
+inner join {{ ref('int_edges') }} as waits
     on
         edges.process = waits.process
         and edges.from_status = waits.from_status
         and edges.to_status = waits.to_status
 where
     endings.is_terminal and not statuses.is_terminal and statuses.start_share < 0.5
-    and statuses.waiting_share >= {{ least_waiting_share }} and statuses.ending_share < 0.1
+    and statuses.waiting_share >= {{ least_waiting_share }} and statuses.never_moves_share < 0.1
     -- Between snapshots, every wait looks like a timer.
     and not {{ is_shape('snapshots') }} and not {{ is_shape('current') }}
     and (

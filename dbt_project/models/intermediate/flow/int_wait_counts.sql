@@ -10,7 +10,7 @@ with stays as (
         fct.entered_at <= processes.latest_start_at as is_earlier,
         {{ seconds_between('fct.entered_at', 'processes.latest_start_at') }} as entry_seconds,
         {{ seconds_between('fct.entered_at', 'coalesce(fct.left_at, processes.as_of)') }} as seconds
-    from {{ ref('fct_stays') }} as fct
+    from {{ ref('int_stays') }} as fct
     inner join {{ ref('int_processes') }} as processes on fct.process = processes.process
     -- A deleted stay is cut off at its delete, as an open one is at as_of.
     where coalesce(fct.end_reason, 'open') != 'gap'

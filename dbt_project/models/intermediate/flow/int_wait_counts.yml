@@ -1,7 +1,3 @@
-models:
-  - name: int_wait_counts
-    description: Stays counted by how they ended and how long they had lasted.
-
 unit_tests:
   - name: stay_is_cut_where_the_latest_period_starts
     model: int_wait_counts
@@ -11,7 +7,7 @@ unit_tests:
         rows: |
           process,as_of,latest_start_at
           p,2024-01-01 00:01:00,2024-01-01 00:00:05
-      - input: ref('fct_stays')
+      - input: ref('int_stays')
         format: csv
         rows: |
           process,status,next_status,end_reason,entered_at,left_at

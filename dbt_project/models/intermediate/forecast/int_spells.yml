@@ -1,8 +1,3 @@
-models:
-  - name: int_spells
-    description: >-
-      One row per spell: the stays in one status that only pauses separate.
-
 unit_tests:
   - name: clock_stands_still_during_a_pause
     model: int_spells

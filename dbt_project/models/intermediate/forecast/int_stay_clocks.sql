@@ -5,8 +5,8 @@ with limits as (
     select
         chosen.*,
         statuses.status_id
-    from {{ ref('rpt_limits') }} as chosen
-    inner join {{ ref('stg_statuses') }} as statuses
+    from {{ ref('int_limits') }} as chosen
+    inner join {{ ref('int_statuses') }} as statuses
         on chosen.process = statuses.process and chosen.status = statuses.status
     where not chosen.is_paused
 ),
@@ -32,7 +32,7 @@ stays as (
             as local_until_at
     from {{ ref('int_keyed_stays') }} as fct
     inner join limits on fct.status_id = limits.status_id
-    cross join {{ ref('stg_run') }} as run
+    cross join {{ ref('int_run') }} as run
 ),
 
 read_off as (

@@ -1,7 +1,11 @@
 -- One row per process and day, with the working time that had passed when it began.
 {{ config(materialized='view') }}
 
-with days as (
+with holidays as (
+    select distinct holiday_date from {{ ref('stg_holidays') }}
+),
+
+days as (
     select
         calendar.process,
         calendar.day_date,
@@ -14,7 +18,7 @@ with days as (
             else 0
         end as pace
     from {{ ref('int_days') }} as calendar
-    left join {{ ref('stg_holidays') }} as holidays on calendar.day_date = holidays.holiday_date
+    left join holidays on calendar.day_date = holidays.holiday_date
 )
 
 select

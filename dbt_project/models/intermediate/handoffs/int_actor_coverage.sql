@@ -4,7 +4,7 @@ select
     count(events.actor) as named_count,
     count(*) - count(events.actor) as empty_count,
     count(accounts.actor_key) as system_count
-from {{ ref('stg_events') }} as events
-left join {{ ref('stg_system_actors') }} as accounts on lower(events.actor) = accounts.actor_key
+from {{ ref('int_events') }} as events
+left join {{ ref('int_system_actors') }} as accounts on lower(events.actor) = accounts.actor_key
 where events.is_from_source
 group by events.process

@@ -1,7 +1,3 @@
-models:
-  - name: int_actor_signatures
-    description: One row per actor, direction and top partner, and one for all other partners together.
-
 unit_tests:
   - name: partners_beyond_the_top_are_pooled
     model: int_actor_signatures

@@ -10,22 +10,29 @@ with events as (
         statuses.process,
         {{ given_or_null('actor', 'keyed.actor') }} as spelling
     from {{ ref('int_keyed_events') }} as keyed
-    inner join {{ ref('stg_statuses') }} as statuses on keyed.status_id = statuses.status_id
+    inner join {{ ref('int_statuses') }} as statuses on keyed.status_id = statuses.status_id
     where {{ 'keyed.is_new_actor' if var('has_actor', true) else 'false' }}
+),
+
+mentions as (
+    select
+        statuses.process,
+        {{ given_or_null('actor', 'keyed.actor') }} as spelling
+    from {{ ref('int_keyed_events') }} as keyed
+    inner join {{ ref('int_statuses') }} as statuses on keyed.status_id = statuses.status_id
 ),
 
 -- Like statuses, actors that differ only in letter case are one, in the commonest spelling.
 spellings as (
     select
-        every_event.process,
-        every_event.actor as spelling,
-        first_value(every_event.actor) over (
-            partition by every_event.process, lower(every_event.actor)
-            order by count(*) desc, every_event.actor asc
+        process,
+        spelling,
+        first_value(spelling) over (
+            partition by process, lower(spelling) order by count(*) desc, spelling asc
         ) as actor
-    from {{ ref('fct_events') }} as every_event
-    where every_event.actor is not null
-    group by every_event.process, every_event.actor
+    from mentions
+    where spelling is not null
+    group by process, spelling
 ),
 
 owned as (
@@ -41,7 +48,7 @@ owned as (
     inner join spellings
         on events.process = spellings.process and events.spelling = spellings.spelling
     where lower(spellings.actor) not in (
-        select accounts.actor_key from {{ ref('stg_system_actors') }} as accounts
+        select accounts.actor_key from {{ ref('int_system_actors') }} as accounts
     )
 ),
 
@@ -75,4 +82,4 @@ select
     end as detour_seconds
 from handoffs
 inner join {{ ref('int_objects') }} as objects on handoffs.object_key = objects.object_key
-inner join {{ ref('stg_statuses') }} as statuses on handoffs.status_id = statuses.status_id
+inner join {{ ref('int_statuses') }} as statuses on handoffs.status_id = statuses.status_id

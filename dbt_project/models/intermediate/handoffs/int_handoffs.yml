@@ -1,17 +1,13 @@
-models:
-  - name: int_handoffs
-    description: One row per change of an object's actor, whether or not the status changed with it.
-
 unit_tests:
   - name: system_account_is_passed_over_and_a_return_is_timed
     model: int_handoffs
     given:
-      - input: ref('stg_system_actors')
+      - input: ref('int_system_actors')
         format: csv
         rows: |
           actor_key
           bot
-      - input: ref('stg_statuses')
+      - input: ref('int_statuses')
         format: csv
         rows: |
           status_id,process,status
@@ -21,15 +17,6 @@ unit_tests:
         rows: |
           object_key,finished_at
           1,2024-01-09
-      - input: ref('fct_events')
-        format: csv
-        rows: |
-          process,actor
-          p,desk
-          p,Bot
-          p,field
-          p,Field
-          p,field
       - input: ref('int_keyed_events')
         format: csv
         rows: |

@@ -4,5 +4,5 @@
 select
     process,
     status
-from {{ ref('stg_named_statuses') }}
+from {{ ref('int_named_statuses') }}
 where role = 'success'

@@ -5,7 +5,7 @@ with entries as (
         status,
         date_trunc('hour', {{ to_local('entered_at') }}) as local_hour_at,
         count(*) as entry_count
-    from {{ ref('fct_stays') }}
+    from {{ ref('int_stays') }}
     where is_start_known
     group by process, status, local_hour_at
 )

@@ -10,10 +10,10 @@ select
     coalesce(earlier.status, '') as back_3,
     later.status as next_status
 from {{ ref('int_path_steps') }} as steps
-inner join {{ ref('stg_statuses') }} as held on steps.status_id = held.status_id
-inner join {{ ref('stg_statuses') }} as later on steps.next_id = later.status_id
-left join {{ ref('stg_statuses') }} as previous on steps.previous_id = previous.status_id
-left join {{ ref('stg_statuses') }} as earlier on steps.earlier_id = earlier.status_id
+inner join {{ ref('int_statuses') }} as held on steps.status_id = held.status_id
+inner join {{ ref('int_statuses') }} as later on steps.next_id = later.status_id
+left join {{ ref('int_statuses') }} as previous on steps.previous_id = previous.status_id
+left join {{ ref('int_statuses') }} as earlier on steps.earlier_id = earlier.status_id
 union all
 select
     steps.path_key,
@@ -24,5 +24,5 @@ select
     '' as back_3,
     held.status as next_status
 from {{ ref('int_path_steps') }} as steps
-inner join {{ ref('stg_statuses') }} as held on steps.status_id = held.status_id
+inner join {{ ref('int_statuses') }} as held on steps.status_id = held.status_id
 where steps.step = 1

@@ -10,7 +10,7 @@ with owners as (
             object_id,
             event_at,
             {{ 'customer_1' if var('customer_count', 0) else as_text('null') }} as customer_id
-        from {{ ref('stg_events') }}
+        from {{ ref('int_events') }}
     ) as events
     where customer_id is not null
     group by process, object_id
@@ -30,7 +30,7 @@ inner join
     {{ ref('int_objects') }} as orders
     on owners.process = orders.process and owners.object_id = orders.object_id
 left join {{ ref('int_successes') }} as succeeded on orders.object_key = succeeded.object_key
-cross join {{ ref('stg_run') }} as run
+cross join {{ ref('int_run') }} as run
 where
     succeeded.object_key is not null
     or owners.process not in (select named.process from {{ ref('int_success_statuses') }} as named)

@@ -10,7 +10,7 @@ with numbered as (
             {{ period_number('stays.left_at', grain) }} - 1, {{ period_number('run.as_of', grain) }}
         ) as last_period
     from {{ ref('int_keyed_stays') }} as stays
-    cross join {{ ref('stg_run') }} as run
+    cross join {{ ref('int_run') }} as run
 ),
 
 -- Only a stay that lasts past the end of a period is seen.
@@ -61,6 +61,6 @@ select
     / sum(sum(pairs.object_count)) over (partition by earlier.process, earlier.status)
         as probability
 from pairs
-inner join {{ ref('stg_statuses') }} as earlier on pairs.status_id = earlier.status_id
-inner join {{ ref('stg_statuses') }} as later on pairs.next_id = later.status_id
+inner join {{ ref('int_statuses') }} as earlier on pairs.status_id = earlier.status_id
+inner join {{ ref('int_statuses') }} as later on pairs.next_id = later.status_id
 group by earlier.process, earlier.status, later.status

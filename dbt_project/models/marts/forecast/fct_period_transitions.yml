@@ -3,6 +3,7 @@ models:
     description: >-
       The per-period transition matrix: one row per pair of statuses held at the ends of two
       consecutive periods, staying put included.
+    config: {group: forecast}
     data_tests:
       - key:
           name: fct_period_transitions_key
@@ -32,12 +33,12 @@ unit_tests:
   - name: stay_within_one_period_is_not_seen
     model: fct_period_transitions
     given:
-      - input: ref('stg_run')
+      - input: ref('int_run')
         format: csv
         rows: |
           as_of
           2024-01-04
-      - input: ref('stg_statuses')
+      - input: ref('int_statuses')
         format: csv
         rows: |
           status_id,process,status

@@ -2,6 +2,7 @@ models:
   - name: fct_actor_communities
     description: >-
       One row per member of the extended community of each of a process's 100 busiest actors.
+    config: {group: handoffs}
     data_tests:
       - key:
           name: fct_actor_communities_key

@@ -2,6 +2,7 @@ models:
   - name: fct_actor_signatures
     description: >-
       One row per actor, direction and top partner, and one for all other partners together.
+    config: {group: handoffs}
     data_tests:
       - key:
           name: fct_actor_signatures_key

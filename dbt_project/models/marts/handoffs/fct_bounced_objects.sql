@@ -1,6 +1,4 @@
 -- One row per object that was handed straight back at least once.
-{{ config(enabled=var('standalone', false)) }}
-
 select
     process,
     object_id,

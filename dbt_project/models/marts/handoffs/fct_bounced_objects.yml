@@ -1,6 +1,7 @@
 models:
   - name: fct_bounced_objects
     description: One row per object that was handed straight back at least once.
+    config: {group: handoffs}
     data_tests:
       - key:
           name: fct_bounced_objects_key

@@ -1,7 +1,5 @@
 -- One row per process and measure of its network, beside what chance would give: with the same
 -- number of edges, with the same out-degrees, and with the same in-degrees.
-{{ config(enabled=var('standalone', false)) }}
-
 with degrees as (
     select
         process,

@@ -2,6 +2,7 @@ models:
   - name: fct_handoff_network
     description: >-
       One row per process and measure of its hand-off network, beside what chance would give.
+    config: {group: handoffs}
     data_tests:
       - key:
           name: fct_handoff_network_key

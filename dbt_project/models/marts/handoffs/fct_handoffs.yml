@@ -2,6 +2,7 @@ models:
   - name: fct_handoffs
     description: >-
       One row per change of an object's actor, whether or not the status changed with it.
+    config: {group: handoffs}
     data_tests:
       - key:
           name: fct_handoffs_key

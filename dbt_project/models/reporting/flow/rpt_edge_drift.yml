@@ -4,6 +4,7 @@ models:
       One row per measure and real edge that was taken in the latest period, comparing that period
       with all before it.
     config:
+      group: flow
       meta:
         figures: {drifting: count_if(is_drift)}
     data_tests:

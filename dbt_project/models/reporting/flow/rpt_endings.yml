@@ -4,6 +4,7 @@ models:
       One row per ending, and per status that objects stall in: how the objects so far end. Those
       that were deleted before they finished are left out, and so is a process with no ending.
     config:
+      group: flow
       meta:
         bars: probability
     data_tests:

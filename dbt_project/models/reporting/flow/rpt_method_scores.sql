@@ -3,7 +3,7 @@ with declared as (
     select
         process,
         count(*) as declared_count
-    from {{ ref('stg_schema_edges') }}
+    from {{ ref('int_schema_edges') }}
     group by process
 ),
 

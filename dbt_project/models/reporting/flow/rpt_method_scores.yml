@@ -1,6 +1,7 @@
 models:
   - name: rpt_method_scores
     description: One row per method, comparing its kept edges with the declared schema.
+    config: {group: flow}
     data_tests:
       - key:
           name: rpt_method_scores_key

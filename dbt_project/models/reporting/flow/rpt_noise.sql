@@ -1,8 +1,2 @@
 -- One row per process.
-select
-    process,
-    substitution_rate,
-    insertion_rate,
-    skip_rate,
-    noise_share
-from {{ source('inferred', 'noise_rates') }}
+select {{ declared_columns() }} from {{ source('inferred', 'noise_rates') }}

@@ -2,6 +2,7 @@ models:
   - name: rpt_objects
     description: One row per object, as it stands at as_of.
     config:
+      group: flow
       meta:
         figures:
           finished: count(finished_at)

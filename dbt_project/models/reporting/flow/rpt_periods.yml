@@ -2,6 +2,7 @@ models:
   - name: rpt_periods
     description: >-
       One row per day, week and month in the reporting time zone. Weeks start on Monday.
+    config: {group: flow}
     data_tests:
       - key:
           name: rpt_periods_key

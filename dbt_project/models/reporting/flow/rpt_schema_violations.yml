@@ -1,6 +1,7 @@
 models:
   - name: rpt_schema_violations
     description: One row per transition that the declared schema does not allow.
+    config: {group: flow}
     data_tests:
       - key:
           name: rpt_schema_violations_key

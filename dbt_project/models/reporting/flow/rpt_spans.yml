@@ -1,6 +1,7 @@
 models:
   - name: rpt_spans
     description: One row per span, with how long it takes, allowing for objects that are still open.
+    config: {group: flow}
     data_tests:
       - key:
           name: rpt_spans_key

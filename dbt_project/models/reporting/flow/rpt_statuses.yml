@@ -3,6 +3,7 @@ models:
     description: >-
       One row per status: its role, its rework and its share of all waiting.
     config:
+      group: flow
       meta:
         bars: waiting_share
     data_tests:

@@ -17,4 +17,4 @@ inner join {{ ref('int_keyed_stays') }} as stays
     on paths.object_key = stays.object_key and suspects.step = stays.step
 inner join {{ ref('int_keyed_events') }} as events
     on stays.object_key = events.object_key and stays.event_number = events.event_number
-left join {{ ref('stg_sources') }} as sources on events.source_id = sources.source_id
+left join {{ ref('int_sources') }} as sources on events.source_id = sources.source_id

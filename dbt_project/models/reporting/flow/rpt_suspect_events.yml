@@ -3,6 +3,7 @@ models:
     description: >-
       One row per stay whose opening row was probably recorded wrongly. The log itself is never
       changed.
+    config: {group: flow}
     data_tests:
       - key:
           name: rpt_suspect_events_key

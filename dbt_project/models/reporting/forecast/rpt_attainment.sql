@@ -20,7 +20,7 @@ select
     cast(sum(daily.missed_count) as bigint) as missed_count,
     sum(daily.met_count) / sum(daily.met_count + daily.missed_count) as attainment
 from daily
-inner join {{ ref('stg_statuses') }} as statuses on daily.status_id = statuses.status_id
+inner join {{ ref('int_statuses') }} as statuses on daily.status_id = statuses.status_id
 inner join {{ ref('int_calendar') }} as calendar
     on statuses.process = calendar.process and daily.day_date = calendar.day_date
 group by statuses.process, statuses.status, calendar.grain, calendar.period_start_date

@@ -3,6 +3,7 @@ models:
     description: >-
       One row per status with a declared limit, and period: how many stays kept to the limit. Each
       counts when it ends in time or passes the limit.
+    config: {group: forecast}
     data_tests:
       - key:
           name: rpt_attainment_key

@@ -18,4 +18,4 @@ select
     backlog.stuck_share
 from {{ source('inferred', 'backlog_dates') }} as dates
 inner join backlog on dates.process = backlog.process
-cross join {{ ref('stg_run') }} as run
+cross join {{ ref('int_run') }} as run

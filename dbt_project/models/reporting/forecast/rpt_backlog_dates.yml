@@ -2,6 +2,7 @@ models:
   - name: rpt_backlog_dates
     description: >-
       One row per process and share of the backlog that will finish, with when it should be done.
+    config: {group: forecast}
     data_tests:
       - key:
           name: rpt_backlog_dates_key

@@ -2,6 +2,7 @@ models:
   - name: rpt_limits
     description: >-
       One row per status: how long it may take, and what its forecast rests on.
+    config: {group: forecast}
     data_tests:
       - key:
           name: rpt_limits_key

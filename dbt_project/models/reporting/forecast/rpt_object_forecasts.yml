@@ -1,6 +1,7 @@
 models:
   - name: rpt_object_forecasts
     description: One row per unfinished object and horizon.
+    config: {group: forecast}
     data_tests:
       - key:
           name: rpt_object_forecasts_key

@@ -103,4 +103,4 @@ select
     end as chase_rank
 from objects
 inner join {{ ref('int_objects') }} as latest on objects.object_key = latest.object_key
-cross join {{ ref('stg_run') }} as run
+cross join {{ ref('int_run') }} as run

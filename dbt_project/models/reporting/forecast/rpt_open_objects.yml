@@ -2,6 +2,7 @@ models:
   - name: rpt_open_objects
     description: One row per unfinished object. Those with a reason are the chase list.
     config:
+      group: forecast
       meta:
         bars: age_seconds
         figures: {overdue: count_if(is_overdue), stuck: count_if(is_stuck)}

@@ -45,4 +45,4 @@ select
     ahead.object_count_high,
     true as is_forecast
 from {{ source('inferred', 'daily_forecasts') }} as ahead
-cross join {{ ref('stg_run') }} as run
+cross join {{ ref('int_run') }} as run

@@ -3,6 +3,7 @@ models:
     description: >-
       One row per status and day: the objects in it at the day's end, running on into the forecast
       with arrivals.
+    config: {group: forecast}
     data_tests:
       - key:
           name: rpt_status_days_key

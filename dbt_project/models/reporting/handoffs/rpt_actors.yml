@@ -1,6 +1,7 @@
 models:
   - name: rpt_actors
     description: One row per actor that sent or received work.
+    config: {group: handoffs}
     data_tests:
       - key:
           name: rpt_actors_key

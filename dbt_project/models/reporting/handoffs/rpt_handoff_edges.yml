@@ -1,6 +1,7 @@
 models:
   - name: rpt_handoff_edges
     description: One row per pair that handed work over, or that the model thinks likely to.
+    config: {group: handoffs}
     data_tests:
       - key:
           name: rpt_handoff_edges_key

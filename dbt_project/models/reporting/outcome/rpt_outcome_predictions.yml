@@ -1,6 +1,7 @@
 models:
   - name: rpt_outcome_predictions
     description: One row per open object. Empty without a `success` status.
+    config: {group: outcome}
     data_tests:
       - key:
           name: rpt_outcome_predictions_key

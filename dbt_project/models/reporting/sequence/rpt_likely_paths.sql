@@ -1,8 +1,2 @@
 -- The five likeliest paths from each start status to an ending.
-select
-    process,
-    start_status,
-    path_rank,
-    path,
-    probability
-from {{ source('inferred', 'likely_paths') }}
+select {{ declared_columns() }} from {{ source('inferred', 'likely_paths') }}

@@ -3,6 +3,7 @@ models:
     description: >-
       The three likeliest next statuses of each unfinished object. The first is the one in
       rpt_open_objects.
+    config: {group: sequence}
     data_tests:
       - key:
           name: rpt_next_statuses_key

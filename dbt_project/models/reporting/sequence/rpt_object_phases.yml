@@ -1,6 +1,7 @@
 models:
   - name: rpt_object_phases
     description: One row per object, with its current hidden phase. Empty unless `phases` is set.
+    config: {group: sequence}
     data_tests:
       - key:
           name: rpt_object_phases_key

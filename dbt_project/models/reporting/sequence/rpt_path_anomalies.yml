@@ -2,6 +2,7 @@ models:
   - name: rpt_path_anomalies
     description: >-
       One row per object: how probable and how odd its path is.
+    config: {group: sequence}
     data_tests:
       - key:
           name: rpt_path_anomalies_key

@@ -1,7 +1,2 @@
 -- One row per hidden phase and status.
-select
-    process,
-    phase,
-    status,
-    probability
-from {{ source('inferred', 'phases') }}
+select {{ declared_columns() }} from {{ source('inferred', 'phases') }}

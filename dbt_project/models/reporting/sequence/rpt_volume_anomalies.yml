@@ -2,6 +2,7 @@ models:
   - name: rpt_volume_anomalies
     description: >-
       One row per status and finished period, and per status and whole day or week of such periods.
+    config: {group: sequence}
     data_tests:
       - key:
           name: rpt_volume_anomalies_key

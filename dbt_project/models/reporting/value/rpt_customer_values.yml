@@ -1,6 +1,7 @@
 models:
   - name: rpt_customer_values
     description: One row per customer with an order that counts. Empty without a `customer` column.
+    config: {group: value}
     data_tests:
       - key:
           name: rpt_customer_values_key

@@ -14,7 +14,7 @@ with objects as (
         on chances.process = waiting.process and chances.object_id = waiting.object_id
     inner join {{ source('inferred', 'cell_outcomes') }} as cells
         on waiting.process = cells.process and waiting.cell_id = cells.cell_id
-    cross join {{ ref('stg_run') }} as run
+    cross join {{ ref('int_run') }} as run
     where waiting.weight is not null
 )
 

@@ -1,6 +1,7 @@
 models:
   - name: rpt_object_values
     description: One row per open object with a weight. Empty without a `success` status.
+    config: {group: value}
     data_tests:
       - key:
           name: rpt_object_values_key

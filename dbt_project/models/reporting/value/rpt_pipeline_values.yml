@@ -3,6 +3,7 @@ models:
     description: >-
       One row per status and expected month, of the objects that have yet to succeed. The bounds are
       sums of the objects' bounds.
+    config: {group: value}
     data_tests:
       - key:
           name: rpt_pipeline_values_key

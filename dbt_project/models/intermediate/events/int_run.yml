@@ -1,0 +1,19 @@
+unit_tests:
+  - name: future_and_rejected_rows_do_not_move_as_of
+    model: int_run
+    given:
+      - input: ref('stg_run')
+        format: sql
+        rows: select timestamp '2024-06-01' as started_at, null::timestamp as requested_as_of
+      - input: ref('int_shaped_rows')
+        format: csv
+        rows: |
+          event_at,rejection_reason
+          2024-01-01,
+          2024-02-01,no id
+          2031-01-01,
+    expect:
+      format: csv
+      rows: |
+        as_of,source_latest_at
+        2024-01-01,2024-01-01

@@ -1,0 +1,6 @@
+-- One row per file or table that was read.
+select
+    source,
+    cast(row_number() over (order by source) as integer) as source_id
+from {{ ref('int_shaped_rows') }}
+group by source

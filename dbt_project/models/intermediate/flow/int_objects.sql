@@ -1,0 +1,58 @@
+-- One row per object: whether and when it finished. Every later clock and label starts from here.
+with statuses as (
+    select
+        named.status_id,
+        roles.process,
+        roles.status,
+        roles.ending_status,
+        roles.is_terminal or roles.is_late_ending as can_end
+    from {{ ref('int_statuses') }} as named
+    inner join {{ source('inferred', 'status_roles') }} as roles
+        on named.process = roles.process and named.status = roles.status
+),
+
+verdicts as (
+    select
+        path_key,
+        max(step) as step,
+        max(case when is_last then status_id end) as status_id,
+        count(case when is_reopening then 1 end) as reopen_count,
+        bool_or(is_last and is_ending) as is_finished,
+        1 + coalesce(max(case when not is_ending then step end), 0) as ending_step
+    from {{ ref('int_path_endings') }}
+    group by path_key
+),
+
+endings as (
+    select
+        stays.object_key,
+        stays.step,
+        stays.entered_at,
+        statuses.ending_status
+    from {{ ref('int_keyed_stays') }} as stays
+    inner join statuses on stays.status_id = statuses.status_id
+    where statuses.can_end
+)
+
+select
+    paths.*,
+    held.process,
+    held.status,
+    verdicts.status_id,
+    verdicts.step,
+    codes.step_count,
+    verdicts.reopen_count,
+    verdicts.is_finished,
+    endings.ending_status,
+    endings.entered_at as finished_at,
+    {% for value in ['weight', 'actor', 'attributes'] %}
+        {{ given_or_null(value, 'latest.' ~ value) }} as {{ value }},
+    {% endfor %}
+    latest.event_at as last_activity_at
+from {{ ref('int_paths') }} as paths
+inner join verdicts on paths.path_key = verdicts.path_key
+inner join {{ ref('int_path_codes') }} as codes on paths.path_key = codes.path_key
+inner join statuses as held on verdicts.status_id = held.status_id
+inner join {{ ref('int_keyed_events') }} as latest
+    on paths.object_key = latest.object_key and latest.is_last
+left join endings on paths.object_key = endings.object_key and verdicts.ending_step = endings.step

@@ -1,3 +1,0 @@
-models:
-  - name: int_handoff_pairs
-    description: One row per sender and receiver.

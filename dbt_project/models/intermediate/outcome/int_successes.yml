@@ -1,3 +1,0 @@
-models:
-  - name: int_successes
-    description: One row per object that has reached a success status.

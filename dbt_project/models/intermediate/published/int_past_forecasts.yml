@@ -1,5 +1,0 @@
-models:
-  - name: int_past_forecasts
-    description: >-
-      One row per earlier status forecast from this source, with the status's counts then and when
-      it came due.

@@ -1,0 +1,19 @@
+-- One row per event of the source, whatever its shape, with the reason if it cannot be used.
+{{ config(materialized='view') }}
+
+{% set shape = var('shape', 'events') %}
+
+-- One parsed manifest serves every shape, so it has to name the models of all of them.
+-- depends_on: {{ ref('int_source_rows') }}
+-- depends_on: {{ ref('int_interval_rows') }}
+-- depends_on: {{ ref('int_snapshot_rows') }}
+-- depends_on: {{ ref('int_current_rows') if var('standalone', false) and target.type != 'spark' }}
+{% if shape == 'events' %}
+    select {{ row_columns('source_rows') }} from {{ ref('int_source_rows') }} as source_rows
+{% elif shape == 'intervals' %}
+    select * from {{ ref('int_interval_rows') }}
+{% elif shape == 'snapshots' %}
+    select * from {{ ref('int_snapshot_rows') }}
+{% else %}
+    select * from {{ ref('int_current_rows') }}
+{% endif %}

@@ -1,0 +1,9 @@
+-- One row per status_id.
+{{ config(materialized='view') }}
+
+select
+    status_id,
+    min(process) as process,
+    min(status) as status
+from {{ ref('int_status_names') }}
+group by status_id

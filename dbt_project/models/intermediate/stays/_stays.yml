@@ -1,0 +1,25 @@
+models:
+  - name: int_edges
+    description: One row per observed edge, with its count and its waits.
+    config: {group: core}
+
+  - name: int_keyed_events
+    description: One row per usable source row, in order, with numbers for objects and statuses.
+    config: {group: core}
+
+  - name: int_keyed_stays
+    description: One row per stay, with what is known on entering and on leaving it.
+    config: {group: core}
+
+  - name: int_status_counts
+    description: >-
+      One row per status: how its stays begin and end.
+    config: {group: core}
+    data_tests:
+      - key:
+          name: int_status_counts_key
+          arguments: {columns: [process, status]}
+
+  - name: int_stays
+    description: One row per stay, with names beside the numbers.
+    config: {group: core}

@@ -1,0 +1,85 @@
+unit_tests:
+  - name: repeat_is_kept_and_marked_and_values_carry_forward
+    model: int_keyed_events
+    given:
+      - input: ref('int_run')
+        format: csv
+        rows: |
+          run_id
+          r
+      - input: ref('int_tie_ranks')
+        format: csv
+        rows: |
+          row_id,tie_rank,is_resent
+          3,1,false
+          4,2,true
+      - input: ref('int_events')
+        format: csv
+        rows: |
+          row_id,process_id,object_id,status_id,event_at,weight,actor,is_deleted
+          1,1,a,1,2024-01-01,5,desk,false
+          2,1,a,1,2024-01-02,,field,false
+          3,1,a,2,2024-01-03,7,,false
+          4,1,a,2,2024-01-03,7,,false
+    expect:
+      format: csv
+      rows: |
+        event_number,is_repeat,weight,actor
+        1,false,5,desk
+        2,true,5,field
+        3,false,7,field
+
+  - name: kept_repeat_counts_as_a_change
+    model: int_keyed_events
+    overrides:
+      vars: {collapse_repeats: false}
+    given:
+      - input: ref('int_run')
+        format: csv
+        rows: |
+          run_id
+          r
+      - input: ref('int_tie_ranks')
+        format: csv
+        rows: |
+          row_id,tie_rank,is_resent
+          3,1,false
+          4,2,true
+      - input: ref('int_events')
+        format: csv
+        rows: |
+          row_id,process_id,object_id,status_id,event_at,weight,actor,is_deleted
+          1,1,a,1,2024-01-01,5,desk,false
+          2,1,a,1,2024-01-02,,field,false
+          3,1,a,2,2024-01-03,7,,false
+          4,1,a,2,2024-01-03,7,,false
+    expect:
+      format: csv
+      rows: |
+        event_number,is_repeat
+        1,false
+        2,false
+        3,false
+
+  - name: placeholder_is_no_creation_time
+    model: int_keyed_events
+    given:
+      - input: ref('int_run')
+        format: csv
+        rows: |
+          run_id
+          r
+      - input: ref('int_tie_ranks')
+        rows: []
+      - input: ref('int_events')
+        format: csv
+        rows: |
+          row_id,object_id,from_id,status_id,event_at,created_at
+          1,a,1,2,2024-01-02,2024-01-01
+          2,b,1,2,2024-01-02,0001-01-01
+    expect:
+      format: csv
+      rows: |
+        object_id,created_at
+        a,2024-01-01
+        b,

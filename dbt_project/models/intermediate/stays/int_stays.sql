@@ -1,0 +1,38 @@
+-- One row per stay, with names beside the numbers.
+{{ config(materialized='view') }}
+
+select
+    stays.object_key,
+    stays.status_id,
+    stays.next_id,
+    entered.process,
+    stays.object_id,
+    cast(stays.step as bigint) as step,
+    cast(stays.event_number as bigint) as event_number,
+    entered.status,
+    stays.entered_at,
+    stays.left_at,
+    stays.is_start_known,
+    {% for value in ['weight', 'actor', 'attributes', 'predictors'] %}
+        {{ given_or_null(value, 'stays.' ~ value) }} as {{ value }},
+    {% endfor %}
+    {% for value in ['weight', 'actor'] %}
+        {{ given_or_null(value, 'stays.exit_' ~ value) }} as exit_{{ value }},
+    {% endfor %}
+    previous.status as previous_status,
+    earlier.status as earlier_status,
+    later.status as next_status,
+    case
+        when stays.next_id is not null then 'moved'
+        when stays.ends_in_delete then 'deleted'
+        when stays.left_at is not null then 'gap'
+    end as end_reason,
+    case
+        when stays.next_id is not null and stays.is_start_known
+            then {{ seconds_between('stays.entered_at', 'stays.left_at') }}
+    end as duration_seconds
+from {{ ref('int_keyed_stays') }} as stays
+left join {{ ref('int_statuses') }} as entered on stays.status_id = entered.status_id
+left join {{ ref('int_statuses') }} as previous on stays.previous_id = previous.status_id
+left join {{ ref('int_statuses') }} as earlier on stays.earlier_id = earlier.status_id
+left join {{ ref('int_statuses') }} as later on stays.next_id = later.status_id

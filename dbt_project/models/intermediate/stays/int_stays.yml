@@ -1,0 +1,28 @@
+unit_tests:
+  - name: only_a_move_from_a_known_start_has_a_duration
+    model: int_stays
+    given:
+      - input: ref('int_statuses')
+        format: csv
+        rows: |
+          status_id,process,status
+          1,p,A
+          2,p,B
+      - input: ref('int_keyed_stays')
+        format: csv
+        rows: |
+          step,status_id,next_id,entered_at,left_at,is_start_known,ends_in_delete
+          1,1,2,2024-01-01,2024-01-02,false,false
+          2,2,1,2024-01-02,2024-01-03,true,false
+          3,1,,2024-01-03,2024-01-04,true,false
+          4,2,,2024-01-04,2024-01-05,true,true
+          5,2,,2024-01-06,,true,false
+    expect:
+      format: csv
+      rows: |
+        step,status,next_status,duration_seconds,end_reason
+        1,A,B,,moved
+        2,B,A,86400,moved
+        3,A,,,gap
+        4,B,,,deleted
+        5,B,,,

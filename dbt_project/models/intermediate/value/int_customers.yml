@@ -1,3 +1,0 @@
-models:
-  - name: int_customers
-    description: One row per customer, with its habits.

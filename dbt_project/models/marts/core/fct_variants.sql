@@ -1,0 +1,51 @@
+-- One row per distinct path.
+{% set is_standalone = var('standalone', false) %}
+{% set end_at = 'coalesce(objects.finished_at, objects.last_changed_at)' if is_standalone
+    else 'objects.last_changed_at' %}
+
+with codes as (
+    select
+        *,
+        min(path_key) over (partition by process, path_code) as variant_key
+    from {{ ref('int_path_codes') }}
+),
+
+variants as (
+    select
+        codes.variant_key,
+        min(objects.object_id) as example_object_id,
+        count(*) as object_count,
+        bool_and({{ 'objects.is_finished' if is_standalone else 'null' }})
+            as is_finished,
+        {{ quantile(
+            'case when objects.is_start_known then '
+            ~ seconds_between('objects.started_at', end_at) ~ ' end', 0.5
+        ) }} as median_seconds
+    from {{ ref('int_objects' if is_standalone else 'int_paths') }} as objects
+    inner join codes on objects.path_key = codes.path_key
+    group by codes.variant_key
+),
+
+spelled as (
+    select
+        steps.path_key,
+        {{ join_in_order('statuses.status', ' > ', 'steps.step') }} as path
+    from {{ ref('int_path_steps') }} as steps
+    inner join {{ ref('int_statuses') }} as statuses on steps.status_id = statuses.status_id
+    group by steps.path_key
+)
+
+select
+    codes.process,
+    row_number() over (
+        partition by codes.process order by variants.object_count desc, codes.path_code asc
+    ) as variant_rank,
+    spelled.path,
+    codes.step_count,
+    variants.object_count,
+    variants.median_seconds,
+    variants.example_object_id,
+    variants.is_finished
+from variants
+inner join codes on variants.variant_key = codes.path_key
+inner join spelled on variants.variant_key = spelled.path_key

@@ -1,0 +1,75 @@
+-- One row: what the run read and what became of each row. Each count is taken where it happens.
+with run as (
+    select * from {{ ref('int_run') }}
+),
+
+source_rows as (
+    select
+        count(*) as read_count,
+        count(stg.rejection_reason) as rejected_count,
+        count(case when stg.rejection_reason is null and stg.event_at > run.as_of then 1 end)
+            as later_count,
+        count(
+            case
+                when
+                    stg.rejection_reason is null and stg.event_at <= run.as_of
+                    then ignored.spelling
+            end
+        )
+            as ignored_count
+    from {{ ref('int_shaped_rows') }} as stg
+    cross join run
+    left join {{ ref('int_status_names') }} as ignored
+        on
+            stg.process = ignored.process_spelling
+            and stg.status = ignored.spelling
+            and ignored.is_ignored
+    where stg.is_from_source
+),
+
+resent as (
+    select count(*) as resent_count from {{ ref('int_tied_events') }}
+    where is_resent and is_from_source
+),
+
+events as (
+    select
+        count(case when not is_repeat then row_number end) as used_count,
+        count(case when is_repeat then row_number end) as repeat_count
+    from {{ ref('int_keyed_events') }}
+),
+
+statuses as (
+    select
+        cast(coalesce(sum(gap_count), 0) as bigint) as gap_count,
+        cast(coalesce(sum(first_count), 0) as bigint) as object_count
+    from {{ ref('int_status_counts') }}
+)
+
+select
+    run.run_id,
+    run.started_at,
+    run.source,
+    run.shape,
+    run.as_of,
+    run.source_latest_at,
+    source_rows.read_count + run.filtered_count as read_count,
+    events.used_count,
+    events.repeat_count + resent.resent_count as repeated_count,
+    source_rows.ignored_count + run.filtered_count as filtered_count,
+    source_rows.rejected_count,
+    source_rows.later_count,
+    resent.resent_count,
+    statuses.gap_count,
+    statuses.object_count,
+    {{ seconds_between('run.source_latest_at', 'run.started_at') }}
+    > 86400 * {{ var('stale_days', 3) }}
+    and run.shape != 'current'
+        as is_stale,
+    cast({{ var('threshold', 0.05) }} as double) as threshold,
+    run.fingerprint
+from run
+cross join source_rows
+cross join resent
+cross join events
+cross join statuses

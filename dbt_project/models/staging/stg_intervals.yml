@@ -1,3 +1,0 @@
-models:
-  - name: stg_intervals
-    description: The intervals shape as events.

@@ -1,3 +1,0 @@
-models:
-  - name: stg_snapshots
-    description: The snapshots shape as events.
