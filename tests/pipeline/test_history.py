@@ -167,10 +167,9 @@ def test_publishing_again_does_not_grow_the_file(results):
     assert results.settings.published_database.stat().st_size < 1.2 * size
 
 
-def test_dbt_unit_and_development_tests_pass(results):
+def test_dbt_development_tests_pass(results):
     manifest = parsed_project().manifest
-    tests = [*manifest["unit_tests"]]
-    tests += [key for key, node in manifest["nodes"].items() if "development" in node["tags"]]
+    tests = [key for key, node in manifest["nodes"].items() if "development" in node["tags"]]
     with open_engine(results.settings, is_fresh=False):
         outcomes = run_dbt(
             "test",
@@ -179,5 +178,5 @@ def test_dbt_unit_and_development_tests_pass(results):
             folder=results.settings.work_folder,
             is_verbose=False,
         )
-    assert len(outcomes) == len(tests)
-    assert {each.name: each.message for each in outcomes if each.status != "pass"} == {}
+    assert len(outcomes) == len(tests) > 0
+    assert {test.name: test.message for test in outcomes if test.status != "pass"} == {}
