@@ -120,7 +120,7 @@
     {{ return(adapter.dispatch('unit_hash', 'statusflow')(text)) }}
 {%- endmacro %}
 {% macro default__unit_hash(text) -%}
-    (cast('0x' || substr(md5({{ text }}), 1, 8) as bigint) / 4294967296)
+    (cast('0x' || substr(md5({{ text }}), 1, 8) as bigint) / {{ 2 ** 32 }})
 {%- endmacro %}
 
 {# One value of a JSON object, by a name that is itself a column. #}

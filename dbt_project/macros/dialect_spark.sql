@@ -53,7 +53,7 @@
 {%- endmacro %}
 
 {% macro spark__unit_hash(text) -%}
-    (cast(conv(substr(md5({{ text }}), 1, 8), 16, 10) as bigint) / 4294967296)
+    (cast(conv(substr(md5({{ text }}), 1, 8), 16, 10) as bigint) / {{ 2 ** 32 }})
 {%- endmacro %}
 
 {% macro spark__days_between(earlier, later) -%}

@@ -16,6 +16,7 @@
     {{ statusflow.json_text(parts) }}
 {%- endmacro %}
 
+{# Every numbered column, which the shapes pass on untouched. #}
 {% macro carried_columns() -%}
     {{ return(
         statusflow.numbered_columns('attribute') + statusflow.numbered_columns('predictor')

@@ -1,6 +1,7 @@
 {#
     A raw table. statusflow's loader fills them; installed as a package in another project, the
-    events are that project's table, named by vars, and the rest are empty. See docs/bi.md.
+    events are that project's table, named by vars, the run is dbt's, and the tables of settings
+    are empty. Only staging calls this. See docs/bi.md.
 #}
 {% macro raw_table(name) -%}
     {%- if var('standalone', false) -%}
@@ -34,6 +35,7 @@
     {%- endif -%}
 {%- endmacro %}
 
+{# The other project's table, with the columns of raw.events. #}
 {% macro package_events() -%}
     {%- set table = var('statusflow_table') -%}
     {%- set columns = {

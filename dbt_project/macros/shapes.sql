@@ -34,6 +34,7 @@
     }) }}
 {%- endmacro %}
 
+{# Every shape's model is built in each run. This leaves all but the source's own empty. #}
 {% macro is_shape(shape) -%}
     {{ var('shape', 'events') == shape }}
 {%- endmacro %}

@@ -1,10 +1,23 @@
-{# The same rule as python_models/survival/bins.py: 0 under a second, then bins by doublings. #}
-{% macro wait_bin(seconds, per_doubling=4) -%}
+{#
+    The same rule as python_models/survival/bins.py: 0 under a second, then four bins to each
+    doubling, as far as bin 129, which reaches 160 years. `parts` cuts each of those further.
+#}
+{% macro wait_bin(seconds, parts=1) -%}
+    {%- set per_doubling, last_bin = 4 * parts, 129 * parts -%}
     cast(case
         when {{ seconds }} >= 1
-            then least(1 + floor({{ per_doubling }} * log2({{ seconds }})), {{ (per_doubling * 129 / 4) | int }})
+            then least(1 + floor({{ per_doubling }} * log2({{ seconds }})), {{ last_bin }})
         else 0
     end as bigint)
+{%- endmacro %}
+
+{# SHARP_PER_BIN in bins.py. Bins this narrow place a quantile to within 1%. #}
+{% macro sharp_bins_per_bin() -%}
+    {{ return(16) }}
+{%- endmacro %}
+
+{% macro sharp_bin(seconds) -%}
+    {{ statusflow.wait_bin(seconds, statusflow.sharp_bins_per_bin()) }}
 {%- endmacro %}
 
 {% macro local_date(moment) -%}
@@ -32,7 +45,7 @@
     {%- endif -%}
 {%- endmacro %}
 
-{# "41 days", "5 hours" or "12 minutes". #}
+{# "41 days", "5 hours" or "12 minutes": in the largest unit of which there are at least two. #}
 {% macro in_words(seconds) -%}
     case
         {% for unit, size in [('days', 86400), ('hours', 3600), ('minutes', 60), ('seconds', 1)] -%}

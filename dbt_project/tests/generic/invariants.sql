@@ -11,7 +11,7 @@ where not {{ unless }} and chances.{{ chance }} > 1 - objects.stuck_probability 
 
 {# The table has as many such rows in each status as a count in rpt_statuses says. #}
 {% test counts_as_the_map_does(model, count, rows='true') %}
-with counted as (
+with counts as (
     select process, status, count(*) as object_count
     from {{ model }}
     where {{ rows }}
@@ -20,8 +20,8 @@ with counted as (
 
 select statuses.process, statuses.status
 from {{ ref('rpt_statuses') }} as statuses
-left join counted on statuses.process = counted.process and statuses.status = counted.status
-where statuses.{{ count }} != coalesce(counted.object_count, 0)
+left join counts on statuses.process = counts.process and statuses.status = counts.status
+where statuses.{{ count }} != coalesce(counts.object_count, 0)
 {% endtest %}
 
 {# The last counted day, which the forecast runs on from, has the objects of rpt_statuses. So do the

@@ -4,10 +4,10 @@ models:
     config: {group: core}
 
   - name: int_days
-    description: One row per process and day of its history, in the reporting time zone.
+    description: One row per process and day of its log, in the reporting time zone.
     config: {group: core}
 
   - name: int_processes
     description: >-
-      One row per process: how far back its history reaches, and where its latest period starts.
+      One row per process: how far back its log reaches, and where its latest period starts.
     config: {group: core}

@@ -1,4 +1,4 @@
--- One row per process and day of its history, in the reporting time zone.
+-- One row per process and day of its log, in the reporting time zone.
 with processes as (
     select
         process,

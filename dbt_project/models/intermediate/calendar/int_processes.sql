@@ -1,5 +1,11 @@
--- One row per process: how far back its history reaches, and where its latest period starts.
-with spans as (
+-- One row per process: how far back its log reaches, and where its latest period starts.
+{# Unless drift_days is set, the latest period is at most a quarter of the log, so that most of the
+   log is left to compare it with. #}
+{% set periods_in_log = 4 %}
+{# It is whole weeks where the log allows, so that both periods have the same mix of weekdays. #}
+{% set period_days = [28, 7] %}
+
+with extents as (
     select
         statuses.process,
         run.as_of,
@@ -11,17 +17,17 @@ with spans as (
     group by statuses.process, run.as_of
 ),
 
--- Whole weeks where the history allows, so that both periods have the same mix of weekdays.
 periods as (
     select
         *,
         case
             when {{ var('drift_days', 0) }} > 0 then 86400 * {{ var('drift_days', 0) }}
-            when history_seconds >= 86400 * 112 then 86400 * 28
-            when history_seconds >= 86400 * 28 then 86400 * 7
-            else history_seconds / 4
+            {% for days in period_days %}
+                when history_seconds >= 86400 * {{ periods_in_log * days }} then 86400 * {{ days }}
+            {% endfor %}
+            else history_seconds / {{ periods_in_log }}
         end as latest_seconds
-    from spans
+    from extents
 )
 
 select

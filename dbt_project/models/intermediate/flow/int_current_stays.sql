@@ -1,6 +1,12 @@
 -- One row per unfinished object, and one per cell of finished ones. Objects that are alike share a
 -- cell, and Python forecasts cells: the more objects are open, the coarser the likeness.
+{# Up to this many open objects, cells are fine enough that nearly each object has its own. #}
 {% set most_in_detail = 20000 %}
+{# Ages in one cell differ by up to 0.5% in detail, and otherwise by up to 6%. #}
+{% set fine_bins_per_doubling, coarse_bins_per_doubling = 128, 12 %}
+{# Coarse cells join this many bins of the object's age on entering its status: a factor of 4. #}
+{% set coarse_object_age_bins = 8 %}
+{# Coarse cells tell only the commonest paths apart. #}
 {% set common_paths = 100 %}
 
 with stays as (
@@ -25,8 +31,8 @@ with stays as (
             as object_age_bin,
         not objects.is_finished
         and (
-            select count(*) from {{ ref('int_objects') }} as every_object
-            where not every_object.is_finished
+            select count(*) from {{ ref('int_objects') }} as all_objects
+            where not all_objects.is_finished
         )
         <= {{ most_in_detail }}
             as is_detailed
@@ -38,14 +44,16 @@ with stays as (
     where objects.deleted_at is null
 ),
 
-likened as (
+members as (
     select
         *,
-        floor(log2(greatest(age_seconds, 1)) * case when is_detailed then 128 else 12 end)
-            as like_age,
+        floor(log2(greatest(age_seconds, 1)) * case
+            when is_detailed then {{ fine_bins_per_doubling }}
+            else {{ coarse_bins_per_doubling }}
+        end) as like_age,
         case
             when is_detailed then object_age_bin
-            when not is_finished then floor(object_age_bin / 8)
+            when not is_finished then floor(object_age_bin / {{ coarse_object_age_bins }})
         end as like_object_age,
         case when is_detailed or path_rank <= {{ common_paths }} then path_rank end as like_path,
         case when not is_finished then predictors end as like_predictors
@@ -61,6 +69,7 @@ cells as (
     select
         {{ likeness | join(', ') }},
         -- The object that stands for a cell is picked by its times, as if at random, not by its id.
+        -- In tens of seconds, any age is within the range of evenly_spread.
         min_by(
             object_id,
             (
@@ -70,37 +79,37 @@ cells as (
         ) as cell_id,
         count(*) as cell_count,
         round(sum(weight) / count(*), 6) as cell_weight
-    from likened
+    from members
     group by {{ likeness | join(', ') }}
 )
 
 select
-    held.process,
-    likened.object_key,
-    likened.object_id,
-    likened.path_key,
-    held.status,
+    statuses.process,
+    members.object_key,
+    members.object_id,
+    members.path_key,
+    statuses.status,
     previous.status as previous_status,
     earlier.status as earlier_status,
-    cast(likened.step as bigint) as step,
-    likened.started_at,
-    likened.entered_at,
-    likened.age_seconds,
-    likened.is_start_known,
-    likened.is_finished,
-    likened.weight,
-    likened.actor,
-    likened.predictors,
+    cast(members.step as bigint) as step,
+    members.started_at,
+    members.entered_at,
+    members.age_seconds,
+    members.is_start_known,
+    members.is_finished,
+    members.weight,
+    members.actor,
+    members.predictors,
     cells.cell_id,
     cells.cell_count,
     cells.cell_weight
-from likened
+from members
 inner join cells
     on
-        (not likened.is_finished or likened.object_id = cells.cell_id)
+        (not members.is_finished or members.object_id = cells.cell_id)
         {% for column in likeness %}
-            and likened.{{ column }} is not distinct from cells.{{ column }}
+            and members.{{ column }} is not distinct from cells.{{ column }}
         {% endfor %}
-inner join {{ ref('int_statuses') }} as held on likened.status_id = held.status_id
-left join {{ ref('int_statuses') }} as previous on likened.previous_id = previous.status_id
-left join {{ ref('int_statuses') }} as earlier on likened.earlier_id = earlier.status_id
+inner join {{ ref('int_statuses') }} as statuses on members.status_id = statuses.status_id
+left join {{ ref('int_statuses') }} as previous on members.previous_id = previous.status_id
+left join {{ ref('int_statuses') }} as earlier on members.earlier_id = earlier.status_id

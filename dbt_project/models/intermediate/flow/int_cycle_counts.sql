@@ -1,4 +1,5 @@
--- Objects counted by their time from start to finish. An open or deleted one has lasted so far.
+-- One row per process and bin of time from start to finish, for finished objects and for the rest.
+-- An open or deleted object counts with the time that it has lasted so far.
 {{ config(materialized='view') }}
 
 with cycles as (
@@ -16,7 +17,7 @@ with cycles as (
 select
     process,
     next_status,
-    {{ wait_bin('seconds', 64) }} as sharp_bin,
+    {{ sharp_bin('seconds') }} as sharp_bin,
     min(seconds) as min_seconds,
     max(seconds) as max_seconds,
     count(*) as stay_count

@@ -1,6 +1,21 @@
 -- One row per thing that a reader of a process's flow should know.
 {{ config(materialized='view') }}
 
+{# With this many times fewer active objects than Little's law expects, the export seems to hold
+   only finished ones. A log that should have no more than this many cannot show it. #}
+{% set shortfall_factor, fewest_expected = 5, 5 %}
+{# Arrivals have stopped if all but this share of the objects came before a quiet time. It takes
+   enough objects for that share to be one. #}
+{% set straggler_share, fewest_objects = 0.01, 100 %}
+{# The quiet time, as a share of the log. A shorter one is a lull; with a longer one, all objects
+   started together. #}
+{% set least_quiet_share, most_quiet_share = 0.08, 0.95 %}
+{# The as_of to suggest lies before the last tenth of arrivals and a long cycle before the end, but
+   keeps the first fifth of the log. #}
+{% set late_arrival_share, long_cycle_share, most_rewound_share = 0.1, 0.9, 0.8 %}
+{# With fewer changes of status, a rare edge cannot be told from an error. #}
+{% set fewest_changes = 30 %}
+
 with coverage as (
     select
         objects.process,
@@ -11,14 +26,14 @@ with coverage as (
         count(case when objects.state = 'active' then 1 end) as active_count,
         cast(sum(objects.step_count - 1) as bigint) as change_count,
         avg(objects.cycle_seconds) as mean_cycle_seconds,
-        {{ quantile('objects.cycle_seconds', 0.9) }} as long_cycle_seconds,
+        {{ quantile('objects.cycle_seconds', long_cycle_share) }} as long_cycle_seconds,
         -- How long before as_of half of the finishes had happened.
         {{ quantile(seconds_between('objects.finished_at', 'processes.as_of'), 0.5) }}
             as half_finished_seconds,
         -- How long before as_of all but a few of the objects had arrived.
-        {{ quantile(seconds_between('objects.started_at', 'processes.as_of'), 0.01) }}
+        {{ quantile(seconds_between('objects.started_at', 'processes.as_of'), straggler_share) }}
             as quiet_seconds,
-        {{ quantile(seconds_between('objects.started_at', 'processes.as_of'), 0.1) }}
+        {{ quantile(seconds_between('objects.started_at', 'processes.as_of'), late_arrival_share) }}
             as late_seconds
     from {{ ref('int_object_states') }} as objects
     inner join {{ ref('int_processes') }} as processes on objects.process = processes.process
@@ -30,11 +45,14 @@ doubts as (
         *,
         -- By Little's law a live log has arrival rate times cycle time objects at work.
         finished_count * mean_cycle_seconds / nullif(history_seconds, 0)
-        > greatest(5 * active_count, 5) as is_finished_only,
-        object_count >= 100
-        and quiet_seconds between 0.08 * history_seconds and 0.95 * history_seconds
-            as is_quiet,
-        least(greatest(late_seconds, long_cycle_seconds), history_seconds * 0.8) as earlier_seconds
+        > greatest({{ shortfall_factor }} * active_count, {{ fewest_expected }})
+            as is_finished_only,
+        object_count >= {{ fewest_objects }}
+        and quiet_seconds >= {{ least_quiet_share }} * history_seconds
+        and quiet_seconds <= {{ most_quiet_share }} * history_seconds as is_quiet,
+        least(
+            greatest(late_seconds, long_cycle_seconds), history_seconds * {{ most_rewound_share }}
+        ) as earlier_seconds
     from coverage
 )
 
@@ -63,7 +81,7 @@ select
     'Too little data to tell real edges from noise: ' || {{ as_text('change_count') }}
     || ' changes of status.' as message
 from coverage
-where change_count < 30
+where change_count < {{ fewest_changes }}
 union all
 select
     process,

@@ -1,14 +1,14 @@
 -- One row per object: whether and when it finished. Every later clock and label starts from here.
 with statuses as (
     select
-        named.status_id,
+        numbered.status_id,
         roles.process,
         roles.status,
         roles.ending_status,
         roles.is_terminal or roles.is_late_ending as can_end
-    from {{ ref('int_statuses') }} as named
+    from {{ ref('int_statuses') }} as numbered
     inner join {{ source('inferred', 'status_roles') }} as roles
-        on named.process = roles.process and named.status = roles.status
+        on numbered.process = roles.process and numbered.status = roles.status
 ),
 
 verdicts as (
@@ -36,8 +36,8 @@ endings as (
 
 select
     paths.*,
-    held.process,
-    held.status,
+    current_statuses.process,
+    current_statuses.status,
     verdicts.status_id,
     verdicts.step,
     codes.step_count,
@@ -52,7 +52,7 @@ select
 from {{ ref('int_paths') }} as paths
 inner join verdicts on paths.path_key = verdicts.path_key
 inner join {{ ref('int_path_codes') }} as codes on paths.path_key = codes.path_key
-inner join statuses as held on verdicts.status_id = held.status_id
+inner join statuses as current_statuses on verdicts.status_id = current_statuses.status_id
 inner join {{ ref('int_keyed_events') }} as latest
     on paths.object_key = latest.object_key and latest.is_last
 left join endings on paths.object_key = endings.object_key and verdicts.ending_step = endings.step

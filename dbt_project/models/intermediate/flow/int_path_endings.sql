@@ -17,28 +17,29 @@ with statuses as (
 
 steps as (
     select
-        taken.path_key,
-        taken.step,
-        taken.status_id,
-        held.is_terminal,
-        held.is_terminal or (
-            held.is_late_ending and bool_or(held.is_terminal)
-                over (partition by taken.path_key order by taken.step)
+        path_steps.path_key,
+        path_steps.step,
+        path_steps.status_id,
+        statuses.is_terminal,
+        statuses.is_terminal or (
+            statuses.is_late_ending and bool_or(statuses.is_terminal)
+                over (partition by path_steps.path_key order by path_steps.step)
         ) as is_ending,
         -- Null where no move follows. After a declared ending, every move is taken at its word.
-        case when taken.next_id is not null then held.is_declared_terminal or edges.is_real end
-            as is_really_left
-    from {{ ref('int_path_steps') }} as taken
-    inner join statuses as held on taken.status_id = held.status_id
-    left join statuses as later on taken.next_id = later.status_id
+        case
+            when path_steps.next_id is not null then statuses.is_declared_terminal or edges.is_real
+        end as is_really_left
+    from {{ ref('int_path_steps') }} as path_steps
+    inner join statuses on path_steps.status_id = statuses.status_id
+    left join statuses as next_statuses on path_steps.next_id = next_statuses.status_id
     left join {{ source('inferred', 'flow_edges') }} as edges
         on
-            held.process = edges.process
-            and held.status = edges.from_status
-            and later.status = edges.to_status
+            statuses.process = edges.process
+            and statuses.status = edges.from_status
+            and next_statuses.status = edges.to_status
 ),
 
-judged as (
+marked as (
     select
         path_key,
         step,
@@ -61,5 +62,5 @@ select
     is_ending,
     is_reopening,
     step = max(step) over (partition by path_key) as is_last
-from judged
+from marked
 where not is_stray

@@ -1,14 +1,22 @@
--- Every stay of a sample of objects: about 200,000 stays in all, and 2,000 for any process.
+-- One row per stay of a bounded sample of objects, which the models are fitted on.
+{# About this many stays in all bounds the time of fitting, whatever the size of the log. #}
+{% set sample_size = 200000 %}
+{# A small process beside a large one still gets about this many. #}
+{% set least_per_process = 2000 %}
+
 with sizes as (
     select
         process,
-        greatest(200000 / sum(sum(visit_count)) over (), 2000 / sum(visit_count)) as share
+        greatest(
+            {{ sample_size }} / sum(sum(visit_count)) over (),
+            {{ least_per_process }} / sum(visit_count)
+        ) as share
     from {{ ref('int_status_counts') }}
     group by process
 ),
 
 -- Objects are drawn by their place in time, so the sample does not depend on what their ids are.
-placed as (
+arrivals as (
     select
         paths.object_key,
         paths.path_key,
@@ -17,16 +25,16 @@ placed as (
         row_number() over (
             partition by codes.process
             order by paths.started_at, paths.last_changed_at, codes.path_rank, paths.object_id
-        ) - 1 as place
+        ) - 1 as arrival_number
     from {{ ref('int_paths') }} as paths
     inner join {{ ref('int_path_codes') }} as codes on paths.path_key = codes.path_key
 ),
 
 objects as (
-    select placed.*
-    from placed
-    inner join sizes on placed.process = sizes.process
-    where {{ evenly_spread('placed.place') }} < sizes.share
+    select arrivals.*
+    from arrivals
+    inner join sizes on arrivals.process = sizes.process
+    where {{ evenly_spread('arrivals.arrival_number') }} < sizes.share
 )
 
 select

@@ -1,4 +1,5 @@
--- The sampled stays, with their endings. An object whose last row is a stray stays in its ending.
+-- One row per sampled stay, with whether it is an ending. An object whose last row is a stray stays
+-- in its ending.
 {{ config(materialized='view') }}
 
 select

@@ -1,10 +1,13 @@
--- One row per open object. STUCK_PROBABILITY in python_models/fate/model.py is the same bar.
+-- One row per open object, with its chance of never moving again.
 {{ config(materialized='view') }}
+
+{# Stuck means likelier than not. STUCK_PROBABILITY in python_models/fate is the same bar. #}
+{% set stuck_bar = 0.5 %}
 
 select
     stays.object_key,
     cells.stuck_probability,
-    cells.stuck_probability > 0.5 as is_stuck
+    cells.stuck_probability > {{ stuck_bar }} as is_stuck
 from {{ ref('int_current_stays') }} as stays
 inner join {{ source('inferred', 'cell_fates') }} as cells
     on stays.process = cells.process and stays.cell_id = cells.cell_id

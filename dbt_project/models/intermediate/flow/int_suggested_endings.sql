@@ -2,7 +2,12 @@
 -- Closed, and holds enough of the waiting time to matter.
 {{ config(materialized='view') }}
 
+{# With less of all waiting time, naming the status an ending would change little. #}
 {% set least_waiting_share = 0.1 %}
+{# A status in which objects start, or already come to rest, is no formality. #}
+{% set most_start_share, most_resting_share = 0.5, 0.1 %}
+{# Among fewer working statuses, being the bottleneck says little. #}
+{% set fewest_working = 3 %}
 {# Real work varies widely in length, and a formality runs like a timer. A wait's spread is its 90th
    percentile over its median. The bottleneck may spread more, if more of its exits go to the ending. #}
 {% set timer_spread, timer_exit_share = 1.2, 0.8 %}
@@ -31,8 +36,10 @@ inner join {{ ref('int_edges') }} as waits
         and edges.from_status = waits.from_status
         and edges.to_status = waits.to_status
 where
-    endings.is_terminal and not statuses.is_terminal and statuses.start_share < 0.5
-    and statuses.waiting_share >= {{ least_waiting_share }} and statuses.never_moves_share < 0.1
+    endings.is_terminal and not statuses.is_terminal
+    and statuses.start_share < {{ most_start_share }}
+    and statuses.waiting_share >= {{ least_waiting_share }}
+    and statuses.never_moves_share < {{ most_resting_share }}
     -- Between snapshots, every wait looks like a timer.
     and not {{ is_shape('snapshots') }} and not {{ is_shape('current') }}
     and (
@@ -41,7 +48,7 @@ where
             and edges.share_low >= {{ timer_exit_share }}
         )
         or (
-            statuses.is_bottleneck and statuses.working_count > 2
+            statuses.is_bottleneck and statuses.working_count >= {{ fewest_working }}
             and waits.p90_seconds < {{ bottleneck_spread }} * waits.median_seconds
             and edges.share_low >= {{ bottleneck_exit_share }}
         )

@@ -1,30 +1,32 @@
--- Stays counted by how they ended and how long they had lasted. A stay that runs into the latest
--- period is cut in two there: a first piece that is continued, and a second that enters late.
-with stays as (
+-- One row per status, way of ending and bin of waiting time, with its count of stays. A stay that
+-- runs into the latest period is cut in two there: a first piece that is continued, and a second
+-- that enters late.
+with waits as (
     select
-        fct.process,
-        fct.status,
-        fct.next_status,
-        fct.is_start_known,
-        coalesce(fct.left_at, processes.as_of) > processes.latest_start_at as is_latest,
-        fct.entered_at <= processes.latest_start_at as is_earlier,
-        {{ seconds_between('fct.entered_at', 'processes.latest_start_at') }} as entry_seconds,
-        {{ seconds_between('fct.entered_at', 'coalesce(fct.left_at, processes.as_of)') }} as seconds
-    from {{ ref('int_stays') }} as fct
-    inner join {{ ref('int_processes') }} as processes on fct.process = processes.process
+        stays.process,
+        stays.status,
+        stays.next_status,
+        stays.is_start_known,
+        coalesce(stays.left_at, processes.as_of) > processes.latest_start_at as is_latest,
+        stays.entered_at <= processes.latest_start_at as is_earlier,
+        {{ seconds_between('stays.entered_at', 'processes.latest_start_at') }} as entry_seconds,
+        {{ seconds_between('stays.entered_at', 'coalesce(stays.left_at, processes.as_of)') }}
+            as seconds
+    from {{ ref('int_stays') }} as stays
+    inner join {{ ref('int_processes') }} as processes on stays.process = processes.process
     -- A deleted stay is cut off at its delete, as an open one is at as_of.
-    where coalesce(fct.end_reason, 'open') != 'gap'
+    where coalesce(stays.end_reason, 'open') != 'gap'
 ),
 
 binned as (
     select
         *,
         case when is_latest then {{ wait_bin('entry_seconds') }} else 0 end as entry_bin,
-        {{ wait_bin('seconds', 64) }} as sharp_bin
-    from stays
+        {{ sharp_bin('seconds') }} as sharp_bin
+    from waits
 ),
 
-whole as (
+counts as (
     select
         process,
         status,
@@ -50,12 +52,12 @@ select
     is_latest,
     false as is_continued,
     entry_bin,
-    cast(ceil(sharp_bin / 16) as bigint) as wait_bin,
+    cast(ceil(sharp_bin / {{ sharp_bins_per_bin() }}) as bigint) as wait_bin,
     sharp_bin,
     min_seconds,
     max_seconds,
     stay_count
-from whole
+from counts
 union all
 select
     process,
@@ -70,5 +72,5 @@ select
     null as min_seconds,
     null as max_seconds,
     stay_count
-from whole
+from counts
 where is_latest and is_earlier

@@ -27,14 +27,14 @@ numbered as (
     where limit_seconds is not null
 ),
 
-summed as (
+running_totals as (
     select
         *,
         {{ 'sum(used_seconds) ' ~ in_spell if has_pauses else 'used_seconds' }} as spell_seconds
     from numbered
 ),
 
-crossing as (
+crossings as (
     select
         *,
         -- How far into this stay the limit was passed, if it was.
@@ -42,24 +42,24 @@ crossing as (
             when spell_seconds > limit_seconds and spell_seconds - used_seconds <= limit_seconds
                 then limit_seconds - (spell_seconds - used_seconds)
         end as seconds_in
-    from summed
+    from running_totals
 ),
 
-dated as (
+crossing_times as (
     select
-        crossing.*,
+        crossings.*,
         case
-            when crossing.first_reading is null
-                then {{ add_seconds('crossing.entered_at', 'crossing.seconds_in') }}
+            when crossings.first_reading is null
+                then {{ add_seconds('crossings.entered_at', 'crossings.seconds_in') }}
             else {{ to_utc(add_seconds(
-                'days.midnight', 'crossing.first_reading + crossing.seconds_in - days.seconds_before'
+                'days.midnight', 'crossings.first_reading + crossings.seconds_in - days.seconds_before'
             )) }}
         end as passed_at
-    from crossing
+    from crossings
     left join {{ ref('int_working_days') }} as days
         on
-            crossing.process = days.process
-            and 86400 * floor((crossing.first_reading + crossing.seconds_in) / 86400)
+            crossings.process = days.process
+            and 86400 * floor((crossings.first_reading + crossings.seconds_in) / 86400)
             = days.seconds_before
             and days.pace = 1
 ),
@@ -68,7 +68,7 @@ spells as (
     select
         *,
         {{ 'min(passed_at) ' ~ in_spell if has_pauses else 'passed_at' }} as overdue_since_at
-    from dated
+    from crossing_times
 )
 
 select

@@ -3,39 +3,42 @@
 
 with limits as (
     select
-        chosen.*,
+        status_limits.*,
         statuses.status_id
-    from {{ ref('int_limits') }} as chosen
+    from {{ ref('int_limits') }} as status_limits
     inner join {{ ref('int_statuses') }} as statuses
-        on chosen.process = statuses.process and chosen.status = statuses.status
-    where not chosen.is_paused
+        on status_limits.process = statuses.process and status_limits.status = statuses.status
+    where not status_limits.is_paused
 ),
 
 stays as (
     select
         limits.process,
-        fct.object_key,
-        fct.step,
-        fct.status_id,
-        fct.entered_at,
-        fct.left_at,
+        keyed.object_key,
+        keyed.step,
+        keyed.status_id,
+        keyed.entered_at,
+        keyed.left_at,
         -- A default limit is met nine times in ten by construction, so it measures nothing.
         limits.declared_limit is not null
-        and fct.is_start_known and (fct.next_id is not null or fct.left_at is null) as is_measured,
+        and keyed.is_start_known
+        and (keyed.next_id is not null or keyed.left_at is null) as is_measured,
         limits.limit_seconds,
         limits.is_working_time,
-        coalesce(fct.left_at, run.as_of) as until_at,
+        coalesce(keyed.left_at, run.as_of) as until_at,
         -- Days are looked up only for the limits that need them.
-        case when limits.is_working_time then {{ to_local('fct.entered_at') }} end
+        case when limits.is_working_time then {{ to_local('keyed.entered_at') }} end
             as local_entered_at,
-        case when limits.is_working_time then {{ to_local('coalesce(fct.left_at, run.as_of)') }} end
-            as local_until_at
-    from {{ ref('int_keyed_stays') }} as fct
-    inner join limits on fct.status_id = limits.status_id
+        case
+            when limits.is_working_time then {{ to_local('coalesce(keyed.left_at, run.as_of)') }}
+        end as local_until_at
+    from {{ ref('int_keyed_stays') }} as keyed
+    inner join limits on keyed.status_id = limits.status_id
     cross join {{ ref('int_run') }} as run
 ),
 
-read_off as (
+-- A reading is the working time that has passed since the process's first day.
+readings as (
     select
         stays.*,
         first_day.seconds_before
@@ -67,4 +70,4 @@ select
     first_reading,
     coalesce(last_reading - first_reading, {{ seconds_between('entered_at', 'until_at') }})
         as used_seconds
-from read_off
+from readings

@@ -5,6 +5,7 @@ with holidays as (
     select distinct holiday_date from {{ ref('stg_holidays') }}
 ),
 
+-- The pace of the working clock is 1 on a working day and 0 on any other. Monday is day 0.
 days as (
     select
         calendar.process,

@@ -1,4 +1,7 @@
--- One row per member of the extended community of each of a process's 100 busiest actors.
+-- One row per member of a busy actor's community: the actor, its top partners, and theirs.
+{# Only the busiest actors of a process get one, which bounds the table in a large network. #}
+{% set centre_count = 100 %}
+
 with links as (
     select
         process,
@@ -13,15 +16,15 @@ centres as (
         process,
         actor
     from {{ ref('int_actors') }}
-    where actor_rank <= 100
+    where actor_rank <= {{ centre_count }}
 ),
 
-near as (
+centre_links as (
     select links.* from links
     inner join centres on links.process = centres.process and links.actor = centres.actor
 ),
 
-reached as (
+members as (
     select
         process,
         actor,
@@ -34,15 +37,16 @@ reached as (
         actor,
         partner as member,
         1 as depth
-    from near
+    from centre_links
     union all
     select
-        near.process,
-        near.actor,
+        centre_links.process,
+        centre_links.actor,
         links.partner as member,
         2 as depth
-    from near
-    inner join links on near.process = links.process and near.partner = links.actor
+    from centre_links
+    inner join links
+        on centre_links.process = links.process and centre_links.partner = links.actor
 )
 
 select
@@ -50,5 +54,5 @@ select
     actor,
     member,
     cast(min(depth) as bigint) as depth
-from reached
+from members
 group by process, actor, member

@@ -1,4 +1,13 @@
 -- One row per actor: its degrees, and how its latest outbound mix differs from before.
+{# An actor's mix has changed only if both periods have this many of its hand-offs, #}
+{% set fewest_compared = 20 %}
+{# at least this share of them would have to go elsewhere to make the mixes equal (the total
+   variation distance), #}
+{% set least_distance = 0.25 %}
+{# and chi-square is far above what chance gives. Its mean is about the number of partners, and its
+   variance twice that. The margin allows for its long tail when partners are few. #}
+{% set deviations, margin = 5, 3 %}
+
 with pairs as (
     select
         *,
@@ -49,8 +58,10 @@ actors as (
         cast(coalesce(senders.return_count, 0) as bigint) as return_count,
         senders.distance as signature_distance,
         coalesce(
-            senders.compared_count >= 20 and senders.distance >= 0.25
-            and senders.chi_square > senders.out_degree + 5 * sqrt(2 * senders.out_degree) + 3,
+            senders.compared_count >= {{ fewest_compared }}
+            and senders.distance >= {{ least_distance }}
+            and senders.chi_square
+            > senders.out_degree + {{ deviations }} * sqrt(2 * senders.out_degree) + {{ margin }},
             false
         ) as is_signature_changed
     from senders

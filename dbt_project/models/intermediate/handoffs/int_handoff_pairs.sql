@@ -1,5 +1,5 @@
 -- One row per sender and receiver.
-{% set half_life = 86400 * var('signature_half_life_days', 90) %}
+{% set half_life_seconds = 86400 * var('signature_half_life_days', 90) %}
 
 with pairs as (
     select
@@ -9,7 +9,8 @@ with pairs as (
         count(*) as handoff_count,
         count(case when handoffs.handed_at > processes.latest_start_at then 1 end) as latest_count,
         round(sum(power(
-            0.5, {{ seconds_between('handoffs.handed_at', 'processes.as_of') }} / {{ half_life }}
+            0.5,
+            {{ seconds_between('handoffs.handed_at', 'processes.as_of') }} / {{ half_life_seconds }}
         )), 9) as decayed_count,
         avg(handoffs.wait_seconds) as mean_wait_seconds,
         count(handoffs.detour_seconds) as return_count,

@@ -35,7 +35,7 @@ spellings as (
     group by process, spelling
 ),
 
-owned as (
+owners as (
     select
         events.object_key,
         events.event_number,
@@ -58,7 +58,7 @@ handoffs as (
         lead(event_at) over in_order as passed_on_at,
         lag(event_at) over in_order as received_at,
         coalesce(actor = lag(previous_actor) over in_order, false) as is_return
-    from owned
+    from owners
     where actor != previous_actor
     window in_order as (partition by object_key order by event_number)
 )

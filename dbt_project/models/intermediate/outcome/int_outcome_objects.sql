@@ -1,4 +1,7 @@
 -- One row per open object, if there is a success status. Like objects share a cell.
+{# Weights in one cell differ by up to about 9%. #}
+{% set weight_bins_per_doubling = 8 %}
+
 select
     stays.process,
     stays.object_id,
@@ -13,7 +16,7 @@ select
             stays.cell_id,
             stays.actor,
             sign(stays.weight),
-            floor(8 * log2(abs(stays.weight) + 1))
+            floor({{ weight_bins_per_doubling }} * log2(abs(stays.weight) + 1))
     ) as cell_id
 from {{ ref('int_current_stays') }} as stays
 left join {{ ref('int_successes') }} as succeeded on stays.object_key = succeeded.object_key

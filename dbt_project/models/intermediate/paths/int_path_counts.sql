@@ -1,4 +1,7 @@
 -- One row per distinct path, commonest first, as far as two million steps in all.
+{# Python receives a bounded table, whatever the size of the log. #}
+{% set most_steps = 2000000 %}
+
 with paths as (
     select
         process,
@@ -9,7 +12,7 @@ with paths as (
     group by process, path_code, step_count
 ),
 
-running as (
+cumulative as (
     select
         *,
         sum(step_count)
@@ -22,5 +25,5 @@ select
     process,
     path_code,
     object_count
-from running
-where steps_so_far <= 2000000
+from cumulative
+where steps_so_far <= {{ most_steps }}

@@ -26,7 +26,7 @@ due as (
     where due_at <= known_until_at
 ),
 
-firsts as (
+first_forecasts as (
     select
         status_id,
         min(as_of) as as_of
@@ -38,11 +38,12 @@ firsts as (
 stays as (
     select
         counted.status_id,
-        greatest(counted.entered_at, firsts.as_of) as entered_at,
+        greatest(counted.entered_at, first_forecasts.as_of) as entered_at,
         counted.left_at
     from {{ ref('int_counted_stays') }} as counted
-    inner join firsts on counted.status_id = firsts.status_id
-    where counted.entered_at is not null and coalesce(counted.left_at > firsts.as_of, true)
+    inner join first_forecasts on counted.status_id = first_forecasts.status_id
+    where
+        counted.entered_at is not null and coalesce(counted.left_at > first_forecasts.as_of, true)
 ),
 
 changes as (
@@ -59,20 +60,22 @@ changes as (
     {% endfor %}
 ),
 
-levels as (
+running_counts as (
     select
         status_id,
         changed_at,
-        cast(sum(sum(change)) over (partition by status_id order by changed_at) as bigint) as level
+        cast(sum(sum(change)) over (partition by status_id order by changed_at) as bigint)
+            as object_count
     from changes
     group by status_id, changed_at
 )
 
 select
     past.*,
-    at_start.level as start_count,
-    case when past.due_at <= past.known_until_at then at_end.level end as due_count
+    at_start.object_count as start_count,
+    case when past.due_at <= past.known_until_at then at_end.object_count end as due_count
 from past
-left join levels as at_start
+left join running_counts as at_start
     on past.status_id = at_start.status_id and past.as_of = at_start.changed_at
-left join levels as at_end on past.status_id = at_end.status_id and past.due_at = at_end.changed_at
+left join running_counts as at_end
+    on past.status_id = at_end.status_id and past.due_at = at_end.changed_at

@@ -1,16 +1,24 @@
--- Steps counted by history, age and predictors. The last fifth of objects to start is held out.
+-- One row per step, three statuses before it, age and predictors, with its count. The last objects
+-- to start are marked, so that models can be tested on them.
+{# Of this many equal parts of a process's objects, the last is held out. #}
+{% set object_parts = 5 %}
+{# A step's age is its distance from as_of as a share of the log, in this many bands. #}
+{% set age_bands = 12 %}
+{# Predictors with more combinations of values would make this table as long as the log. #}
+{% set most_predictor_values = 20000 %}
+
 with objects as (
     select
-        every_object.object_key,
-        every_object.path_key,
+        all_objects.object_key,
+        all_objects.path_key,
         processes.as_of,
         greatest(processes.history_seconds, 1) as history_seconds,
-        5 * row_number() over (
-            partition by every_object.process
-            order by every_object.started_at, every_object.object_id
-        ) > 4 * processes.object_count as is_later
-    from {{ ref('int_objects') }} as every_object
-    inner join {{ ref('int_processes') }} as processes on every_object.process = processes.process
+        {{ object_parts }} * row_number() over (
+            partition by all_objects.process
+            order by all_objects.started_at, all_objects.object_id
+        ) > {{ object_parts - 1 }} * processes.object_count as is_later
+    from {{ ref('int_objects') }} as all_objects
+    inner join {{ ref('int_processes') }} as processes on all_objects.process = processes.process
 ),
 
 changes as (
@@ -31,20 +39,19 @@ changes as (
     where step = 1
 ),
 
--- Predictors with very many values would make this table as long as the log.
-bounded as (
+banded as (
     select
         objects.path_key,
         changes.step,
         objects.is_later,
         floor(
-            12 * {{ seconds_between('changes.changed_at', 'objects.as_of') }}
+            {{ age_bands }} * {{ seconds_between('changes.changed_at', 'objects.as_of') }}
             / objects.history_seconds
-        ) / 12 as age,
+        ) / {{ age_bands }} as age,
         case
             when
                 (select count(distinct stays.predictors) from {{ ref('int_stays') }} as stays)
-                <= 20000
+                <= {{ most_predictor_values }}
                 then changes.predictors
         end as predictors
     from changes
@@ -55,7 +62,7 @@ counts as (
     select
         *,
         count(*) as step_count
-    from bounded
+    from banded
     group by path_key, step, is_later, age, predictors
 )
 

@@ -1,10 +1,10 @@
--- The current shape as events: one for each recorded change, beside this run's rejected rows.
+-- One row per recorded change of a live table, and one per row that this run rejected.
 -- A table, since as a view its windows would be worked out again for every model that reads rows.
 {% set computed = {
-    'row_id': '-recorded.number',
+    'row_id': '-recorded.change_number',
     'source': "'history.duckdb'",
-    'row_number': 'recorded.number',
-    'row_hash': 'recorded.number',
+    'row_number': 'recorded.change_number',
+    'row_hash': 'recorded.change_number',
     'from_status': 'null',
     'time_text': 'null',
     'created_at': 'null',
@@ -19,7 +19,7 @@
 with recorded as (
     select
         *,
-        row_number() over (order by recorded_at, object_key) as number,
+        row_number() over (order by recorded_at, object_key) as change_number,
         recorded_at > min(recorded_at) over () as is_start_known,
         -- The table's own time is believed if it falls between this record and the one before.
         case

@@ -1,5 +1,8 @@
--- The intervals shape as events: one for each start, and a delete where nothing follows an end.
--- Extracts that overlap hold an interval both open and closed. Its earliest end is the true one.
+-- One row per interval's start, and one per delete that an end implies when nothing follows it.
+{# Some tools end an interval up to a second, or exactly a day, before the next begins. The two then
+   count as touching. #}
+{% set moment_seconds, day_seconds = 1, 86400 %}
+
 with source_rows as (
     select
         *,
@@ -24,7 +27,7 @@ neighbours as (
             partition by process, object_id, rejection_reason
             order by event_at, until_at, status, row_id
             rows between unbounded preceding and 1 preceding
-        ) as taken_until_at,
+        ) as covered_until_at,
         row_number() over (
             partition by process, object_id, rejection_reason, event_at, until_at, status
             order by row_id
@@ -33,39 +36,41 @@ neighbours as (
 ),
 
 -- Copies of an interval share the verdict on the first.
-judged as (
+intervals as (
     select
         *,
         coalesce(rejection_reason, case
-            when bool_or(copy_number = 1 and event_at < taken_until_at) over (
+            when bool_or(copy_number = 1 and event_at < covered_until_at) over (
                 partition by process, object_id, event_at, until_at, status
             ) then 'overlaps an earlier interval'
         end) as reason
     from neighbours
 ),
 
-followed as (
+usable as (
     select
         *,
         {{ seconds_between(
             'until_at',
             'lead(event_at) over (partition by process, object_id order by event_at, until_at, row_id)'
         ) }} as hole_seconds
-    from judged
+    from intervals
     where reason is null and copy_number = 1
 )
 
-select {{ row_columns('judged', {
-    'rejection_reason': 'judged.reason',
-    'order_text': 'coalesce(judged.order_text, ' ~ as_text('judged.until_at') ~ ')',
+select {{ row_columns('intervals', {
+    'rejection_reason': 'intervals.reason',
+    'order_text': 'coalesce(intervals.order_text, ' ~ as_text('intervals.until_at') ~ ')',
 }) }}
-from judged
+from intervals
 union all
-select {{ row_columns('followed', implied_delete('followed', 'followed.until_at')) }}
-from followed
+select {{ row_columns('usable', implied_delete('usable', 'usable.until_at')) }}
+from usable
 cross join {{ ref('stg_run') }} as run
--- Some systems end an interval a moment before the next, or on the day before it.
 where
-    not followed.is_deleted
-    and followed.until_at <= run.started_at
-    and coalesce(followed.hole_seconds > 1 and followed.hole_seconds != 86400, true)
+    not usable.is_deleted
+    and usable.until_at <= run.started_at
+    and coalesce(
+        usable.hole_seconds > {{ moment_seconds }} and usable.hole_seconds != {{ day_seconds }},
+        true
+    )

@@ -15,7 +15,7 @@ with live as (
 ),
 
 -- An object keeps the key of its first record, however its process is spelled now.
-known as (
+recorded as (
     select
         {{ status_key('process') }} as process_key,
         object_id,
@@ -28,7 +28,7 @@ known as (
 select
     live.*,
     coalesce(
-        known.object_key,
+        recorded.object_key,
         {{ as_text('length(live.process_key)') }} || ':' || live.process_key || live.object_id
     ) as object_key,
     {{ json_text(parts) }} as extras,
@@ -40,6 +40,7 @@ select
             then 'two statuses in one snapshot'
     end) as reason
 from live
-left join known on live.process_key = known.process_key and live.object_id = known.object_id
+left join recorded
+    on live.process_key = recorded.process_key and live.object_id = recorded.object_id
 cross join {{ ref('stg_run') }} as run
 window same_object as (partition by live.process_key, live.object_id)

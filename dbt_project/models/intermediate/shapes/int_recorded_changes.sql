@@ -1,7 +1,10 @@
 -- One row per recorded change of a live table, less those that a bad extract only seemed to show.
 {{ config(materialized='view') }}
 
+{# Fewer objects than this may have left and come back for reasons of their own. #}
 {% set fewest_returned = 5 %}
+{# The share of an extract's missing objects that counts as most of them. #}
+{% set majority = 0.5 %}
 
 with records as (
     select
@@ -35,7 +38,7 @@ absences as (
 
 -- If most of an extract's missing objects came back, unchanged or in numbers, then those that moved
 -- meanwhile were not deleted either.
-believed as (
+real_records as (
     select
         *,
         (status, weight, actor, extras, is_deleted) as recorded_values
@@ -43,10 +46,10 @@ believed as (
     window same_loss as (partition by extract_number, is_missing)
     qualify not (
         is_back_unchanged
-        or (is_back and avg(cast(is_back_unchanged as integer)) over same_loss > 0.5)
+        or (is_back and avg(cast(is_back_unchanged as integer)) over same_loss > {{ majority }})
         or (
             is_back
-            and avg(cast(is_back as integer)) over same_loss > 0.5
+            and avg(cast(is_back as integer)) over same_loss > {{ majority }}
             and sum(cast(is_back as integer)) over same_loss >= {{ fewest_returned }}
         )
     )
@@ -64,7 +67,7 @@ select
     is_deleted,
     changed_at,
     recorded_at
-from believed
+from real_records
 qualify
     recorded_values is distinct from
     lag(recorded_values) over (partition by process_key, object_id order by recorded_at)

@@ -1,4 +1,8 @@
--- The snapshots shape as events: one for each sighting, and a delete where an object goes missing.
+-- One row per sighting of an object, and one per delete that its absence from a snapshot implies.
+{# A snapshot that holds less than this share of the objects of the one before is taken to be
+   incomplete, and deletes none. #}
+{% set least_kept_share = 0.5 %}
+
 with sightings as (
     select
         *,
@@ -15,7 +19,7 @@ with sightings as (
 ),
 
 -- A rejected row still shows that its object was there.
-followed as (
+presences as (
     select
         *,
         lead(snapshot_date) over in_time as next_date
@@ -30,22 +34,21 @@ dates as (
         count(distinct object_id) as object_count,
         lead(snapshot_date) over (order by snapshot_date) as next_date,
         lead(min(event_at)) over (order by snapshot_date) as next_at
-    from followed
+    from presences
     group by snapshot_date
 ),
 
--- Absence means deletion only in a whole snapshot: one that holds most objects of the one before.
-whole as (
+-- The dates whose next snapshot is complete.
+comparable as (
     select
         dates.snapshot_date,
         dates.next_date,
         dates.next_at
     from dates
-    inner join
-        followed
-        on dates.snapshot_date = followed.snapshot_date and dates.next_date = followed.next_date
+    inner join presences
+        on dates.snapshot_date = presences.snapshot_date and dates.next_date = presences.next_date
     group by dates.snapshot_date, dates.next_date, dates.next_at, dates.object_count
-    having 2 * count(*) >= dates.object_count
+    having count(*) >= {{ least_kept_share }} * dates.object_count
 )
 
 select {{ row_columns('sightings', {
@@ -54,7 +57,7 @@ select {{ row_columns('sightings', {
 }) }}
 from sightings
 union all
-select {{ row_columns('followed', implied_delete('followed', 'whole.next_at')) }}
-from followed
-inner join whole on followed.snapshot_date = whole.snapshot_date
-where followed.reason is null and coalesce(followed.next_date > whole.next_date, true)
+select {{ row_columns('presences', implied_delete('presences', 'comparable.next_at')) }}
+from presences
+inner join comparable on presences.snapshot_date = comparable.snapshot_date
+where presences.reason is null and coalesce(presences.next_date > comparable.next_date, true)

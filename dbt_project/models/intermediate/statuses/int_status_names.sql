@@ -76,7 +76,7 @@ spellings as (
     group by processes.process, processes.process_spelling, labelled.spelling, labelled.label
 ),
 
-named as (
+canonical as (
     select
         process,
         process_spelling,
@@ -99,8 +99,8 @@ select
     cast(dense_rank() over (order by process, status) as integer) as status_id,
     status_key in (
         select mapping.status_key from mapping
-        where mapping.kind = 'ignore')
-        as is_ignored
-from named
+        where mapping.kind = 'ignore'
+    ) as is_ignored
+from canonical
 -- Exports spell the empty old status of a first row in these ways.
 where is_ever_entered or status_key not in ('null', 'none', 'na', 'n/a', 'nan', '-', chr(92) || 'n')

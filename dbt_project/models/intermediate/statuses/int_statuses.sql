@@ -1,4 +1,4 @@
--- One row per status_id.
+-- One row per status of a process, with the number that stands for it.
 {{ config(materialized='view') }}
 
 select

@@ -2,7 +2,7 @@
 -- time. Numbers stand for objects, statuses and files, since texts cost far more to sort and store.
 {% set object = 'process_id, object_id' if var('has_process', true) else 'object_id' %}
 {% set in_order = 'partition by ' ~ object ~ ' order by event_at, tie_rank' %}
-{% set named = numbered_columns('attribute') + numbered_columns('predictor') %}
+{% set numbered_values = numbered_columns('attribute') + numbered_columns('predictor') %}
 
 with events as (
     select
@@ -25,7 +25,7 @@ ordered as (
         is_deleted,
         is_start_known,
         created_at,
-        {% for column in given_values(['weight', 'actor']) + named %}
+        {% for column in given_values(['weight', 'actor']) + numbered_values %}
             {{ last_known(column) }} over so_far as {{ column }},
         {% endfor %}
         {% if var('has_actor', true) %}
@@ -51,8 +51,8 @@ select
     {% for value in given_values(['weight', 'actor']) %}
         ordered.{{ value }},
     {% endfor %}
-    {% for value in given_values(['attributes', 'predictors']) %}
-        {{ named_values(value[:-1], 'ordered', 'run') }} as {{ value }},
+    {% for kind in ['attribute', 'predictor'] if numbered_columns(kind) %}
+        {{ named_values(kind, 'ordered', 'run') }} as {{ kind }}s,
     {% endfor %}
     {% if var('has_actor', true) %}
         ordered.is_new_actor,

@@ -1,5 +1,5 @@
 -- One row per stay, with what is known on entering and on leaving it.
-{% set in_order = 'partition by object_key order by place' %}
+{% set in_order = 'partition by object_key order by entry_order' %}
 
 with changes as (
     select
@@ -17,7 +17,7 @@ entries as (
         changes.object_key,
         changes.object_id,
         changes.event_number,
-        2 * changes.event_number - cast(sides.is_stated as integer) as place,
+        2 * changes.event_number - cast(sides.is_stated as integer) as entry_order,
         changes.is_deleted,
         {% for value in given_values() %}
             changes.{{ value }},

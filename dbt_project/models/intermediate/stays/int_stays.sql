@@ -21,7 +21,7 @@ select
     {% endfor %}
     previous.status as previous_status,
     earlier.status as earlier_status,
-    later.status as next_status,
+    upcoming.status as next_status,
     case
         when stays.next_id is not null then 'moved'
         when stays.ends_in_delete then 'deleted'
@@ -35,4 +35,4 @@ from {{ ref('int_keyed_stays') }} as stays
 left join {{ ref('int_statuses') }} as entered on stays.status_id = entered.status_id
 left join {{ ref('int_statuses') }} as previous on stays.previous_id = previous.status_id
 left join {{ ref('int_statuses') }} as earlier on stays.earlier_id = earlier.status_id
-left join {{ ref('int_statuses') }} as later on stays.next_id = later.status_id
+left join {{ ref('int_statuses') }} as upcoming on stays.next_id = upcoming.status_id

@@ -1,11 +1,17 @@
 -- One row per event that shares its object and time with another. Rows sent twice are among them.
+{# The head of a file is enough to tell which way it runs. #}
+{% set head_row_count = 200000 %}
+{# The mean of +1 for a step forward in time and -1 for one back. It takes nine steps in ten to
+   agree, which allows for rows that arrived late. #}
+{% set least_agreement = 0.8 %}
+
 with events as (
     select
         usable.*,
-        crowded.moment_id
+        moments.moment_id
     from {{ ref('int_events') }} as usable
-    inner join {{ ref('int_tied_moments') }} as crowded
-        on usable.object_id = crowded.object_id and usable.event_at = crowded.event_at
+    inner join {{ ref('int_tied_moments') }} as moments
+        on usable.object_id = moments.object_id and usable.event_at = moments.event_at
 ),
 
 ties as (
@@ -18,8 +24,7 @@ ties as (
     having count(*) > 1
 ),
 
--- The head of a file is enough to tell which way it runs.
-head as (
+file_heads as (
     select
         source_id,
         process_id,
@@ -27,7 +32,7 @@ head as (
         event_at,
         min(row_id) as row_id
     from {{ ref('int_events') }}
-    where row_number <= 200000
+    where row_number <= {{ head_row_count }}
     group by source_id, process_id, object_id, event_at
 ),
 
@@ -38,16 +43,16 @@ steps as (
             'lag(event_at) over (partition by source_id, process_id, object_id order by row_id)',
             'event_at'
         ) }}) as direction
-    from head
+    from file_heads
 ),
 
--- Nine steps in ten must agree, which allows for rows that arrived late. 0 is no order.
+-- 1 is oldest first, -1 is newest first, and 0 is no order.
 files as (
     select
         source_id,
         case
-            when coalesce(avg(direction), 1) >= 0.8 then 1
-            when avg(direction) <= -0.8 then -1
+            when coalesce(avg(direction), 1) >= {{ least_agreement }} then 1
+            when avg(direction) <= -{{ least_agreement }} then -1
             else 0
         end as direction
     from steps
@@ -79,8 +84,8 @@ copies as (
         count(*) over (partition by tie_id, row_hash) as copy_count
     from tied
     where tie_id in (
-        select twice.tie_id from tied as twice
-        group by twice.tie_id, twice.row_hash
+        select candidates.tie_id from tied as candidates
+        group by candidates.tie_id, candidates.row_hash
         having count(*) > 1
     )
 ),
@@ -111,7 +116,7 @@ verdicts as (
     from surroundings
 ),
 
-judged as (
+marked as (
     select
         tied.*,
         coalesce(verdicts.is_resent, false) as is_resent
@@ -124,26 +129,26 @@ undecided as (
     select
         tie_id,
         order_text
-    from judged
+    from marked
     where not is_resent
     group by tie_id, order_text
     having count(*) > 1
 )
 
 select
-    judged.tie_id,
-    judged.row_id,
-    judged.row_hash,
-    judged.process_id,
-    judged.from_id,
-    judged.status_id,
-    judged.order_text,
-    judged.file_position,
-    judged.is_from_source,
-    judged.is_resent,
-    not judged.is_resent and undecided.tie_id is not null as is_undecided
-from judged
+    marked.tie_id,
+    marked.row_id,
+    marked.row_hash,
+    marked.process_id,
+    marked.from_id,
+    marked.status_id,
+    marked.order_text,
+    marked.file_position,
+    marked.is_from_source,
+    marked.is_resent,
+    not marked.is_resent and undecided.tie_id is not null as is_undecided
+from marked
 left join undecided
     on
-        judged.tie_id = undecided.tie_id
-        and judged.order_text is not distinct from undecided.order_text
+        marked.tie_id = undecided.tie_id
+        and marked.order_text is not distinct from undecided.order_text

@@ -1,30 +1,36 @@
 -- One row per tied event whose place follows from the chain of old and new statuses.
+{# The search tries every walk, so it is bounded by a tie's length and by how often its chain can
+   branch. #}
+{% set most_events, most_branches = 60, 10 %}
+
 with recursive tied as (
     select * from {{ ref('int_tied_events') }}
     where is_undecided and {{ var('has_from', true) }}
 ),
 
--- The search tries every walk, so it is bounded by how often the chain can branch.
-bounded as (
+searchable as (
     select
         tie_id,
         count(*) as event_count
     from tied
     group by tie_id
-    having count(from_id) > 0 and count(*) <= 60 and count(*) - count(distinct from_id) <= 10
+    having
+        count(from_id) > 0
+        and count(*) <= {{ most_events }}
+        and count(*) - count(distinct from_id) <= {{ most_branches }}
 ),
 
 ties as (
     select
-        bounded.*,
+        searchable.*,
         events.process_id,
         events.object_id,
         events.event_at
-    from bounded
-    inner join {{ ref('int_events') }} as events on bounded.tie_id = events.row_id
+    from searchable
+    inner join {{ ref('int_events') }} as events on searchable.tie_id = events.row_id
 ),
 
-history as (
+object_events as (
     select distinct
         events.process_id,
         events.object_id,
@@ -45,8 +51,8 @@ moments as (
         entering.object_id,
         entering.event_at,
         max(case when leaving.status_id is null then entering.status_id end) as final_id
-    from history as entering
-    left join history as leaving
+    from object_events as entering
+    left join object_events as leaving
         on
             entering.process_id = leaving.process_id
             and entering.object_id = leaving.object_id
@@ -56,7 +62,7 @@ moments as (
     group by entering.process_id, entering.object_id, entering.event_at
 ),
 
-held as (
+arrivals as (
     select
         *,
         {{ last_known('final_id') }} over (
@@ -71,17 +77,17 @@ lettered as (
     select
         tied.*,
         ties.event_count,
-        held.id_before,
-        chr(64 + cast(row_number() over (
-            partition by tied.tie_id order by tied.file_position, tied.row_hash
-        ) as integer)) as letter
+        arrivals.id_before,
+        {{ nth_letter(
+            'row_number() over (partition by tied.tie_id order by tied.file_position, tied.row_hash)'
+        ) }} as letter
     from tied
     inner join ties on tied.tie_id = ties.tie_id
-    inner join held
+    inner join arrivals
         on
-            ties.process_id = held.process_id
-            and ties.object_id = held.object_id
-            and ties.event_at = held.event_at
+            ties.process_id = arrivals.process_id
+            and ties.object_id = arrivals.object_id
+            and ties.event_at = arrivals.event_at
 ),
 
 links as (
@@ -112,7 +118,7 @@ walks as (
     where instr(walks.word, links.letter) = 0 and instr(walks.word, links.twin) > 0
 ),
 
-best as (
+best_walks as (
     select
         tie_id,
         min_by(word, {{ as_text('break_count') }} || word) as word
@@ -123,6 +129,6 @@ best as (
 
 select
     links.row_id,
-    instr(best.word, links.letter) as chain_position
+    instr(best_walks.word, links.letter) as chain_position
 from links
-inner join best on links.tie_id = best.tie_id
+inner join best_walks on links.tie_id = best_walks.tie_id

@@ -1,4 +1,9 @@
 -- One row per tie and status, placed in the order that untied transitions make likeliest.
+{# A pair that was never seen scores 0. This factor makes it cost more than a rare one. #}
+{% set seen_pair_factor = 100 %}
+{# Every order of this many statuses is tried, 120 in all. More keep their usual places. #}
+{% set most_statuses = 5 %}
+
 with recursive pairs as (
     select
         id_before as from_id,
@@ -12,11 +17,10 @@ with recursive pairs as (
     where id_after = 0
 ),
 
--- The factor makes one pair that was never seen cost more than a rare one.
 supports as (
     select
         *,
-        ln(100 * count(*)) as support
+        ln({{ seen_pair_factor }} * count(*)) as support
     from pairs
     group by from_id, to_id
 ),
@@ -74,13 +78,12 @@ usual_orders as (
     left join usual_places on members.status_id = usual_places.status_id
 ),
 
--- Every order of up to five statuses is tried; more than that keep their usual places.
 choices as (
     select
         *,
-        chr(64 + cast(usual_position as integer)) as letter
+        {{ nth_letter('usual_position') }} as letter
     from usual_orders
-    where status_count between 2 and 5
+    where status_count between 2 and {{ most_statuses }}
 ),
 
 walks as (
@@ -109,7 +112,7 @@ ranked as (
         row_number() over (
             partition by walks.pattern_key
             order by round(walks.support + coalesce(supports.support, 0), 9) desc, walks.word asc
-        ) as place
+        ) as walk_rank
     from walks
     inner join choices
         on walks.pattern_key = choices.pattern_key and walks.status_id = choices.status_id
@@ -124,5 +127,5 @@ select
 from usual_orders
 left join choices
     on usual_orders.pattern_key = choices.pattern_key and usual_orders.status_id = choices.status_id
-left join ranked on usual_orders.pattern_key = ranked.pattern_key and ranked.place = 1
+left join ranked on usual_orders.pattern_key = ranked.pattern_key and ranked.walk_rank = 1
 inner join ties on usual_orders.pattern_key = ties.pattern_key

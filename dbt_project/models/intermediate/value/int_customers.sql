@@ -1,12 +1,15 @@
--- One row per customer. Those with the same habits, to a twentieth of a period, share a cell.
+-- One row per customer. Those with the same habits share a cell.
+{# Tenure and recency are rounded to this many parts of a period, so that cells are few. #}
+{% set parts = 20 %}
+
 with customers as (
     select
         process,
         customer_id,
         count(case when is_visit then 1 end) as visit_count,
         count(case when is_visit and periods_ago < 1 then 1 end) as latest_count,
-        round(20 * max(case when is_visit then periods_ago end)) / 20 as tenure,
-        round(20 * min(case when is_visit then periods_ago end)) / 20 as recency,
+        round({{ parts }} * max(case when is_visit then periods_ago end)) / {{ parts }} as tenure,
+        round({{ parts }} * min(case when is_visit then periods_ago end)) / {{ parts }} as recency,
         sum(weight) as weight,
         count(case when is_visit then weight end) as weighed_count,
         cast(sum(refund_count) as bigint) as refund_count,

@@ -1,5 +1,8 @@
--- Every visit of a seeded sample of customers: about 200,000 visits in all.
+-- One row per visit of a bounded, seeded sample of customers.
 {{ config(materialized='view') }}
+
+{# About this many visits in all bounds the time of fitting, whatever the size of the log. #}
+{% set sample_size = 200000 %}
 
 select
     process,
@@ -8,4 +11,5 @@ select
 from {{ ref('int_visits') }}
 where
     is_visit
-    and {{ unit_hash('customer_id') }} * (select count(*) from {{ ref('int_visits') }}) < 200000
+    and {{ unit_hash('customer_id') }} * (select count(*) from {{ ref('int_visits') }})
+    < {{ sample_size }}

@@ -32,7 +32,7 @@ select
     edges.total_weight,
     case
         when
-            edges.process in (select known.process from declared as known)
+            edges.process in (select any_edge.process from declared as any_edge)
             then declared.process is not null
     end as is_declared
 from edges

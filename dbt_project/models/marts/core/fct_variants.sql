@@ -1,7 +1,14 @@
 -- One row per distinct path.
-{% set is_standalone = var('standalone', false) %}
-{% set end_at = 'coalesce(objects.finished_at, objects.last_changed_at)' if is_standalone
-    else 'objects.last_changed_at' %}
+{% if var('standalone', false) %}
+    {% set objects = ref('int_objects') %}
+    {% set is_finished = 'objects.is_finished' %}
+    {% set end_at = 'coalesce(objects.finished_at, objects.last_changed_at)' %}
+{% else %}
+    {# Endings are inferred in Python, so a package knows of none. #}
+    {% set objects = ref('int_paths') %}
+    {% set is_finished = 'null' %}
+    {% set end_at = 'objects.last_changed_at' %}
+{% endif %}
 
 with codes as (
     select
@@ -15,13 +22,12 @@ variants as (
         codes.variant_key,
         min(objects.object_id) as example_object_id,
         count(*) as object_count,
-        bool_and({{ 'objects.is_finished' if is_standalone else 'null' }})
-            as is_finished,
+        bool_and({{ is_finished }}) as is_finished,
         {{ quantile(
             'case when objects.is_start_known then '
             ~ seconds_between('objects.started_at', end_at) ~ ' end', 0.5
         ) }} as median_seconds
-    from {{ ref('int_objects' if is_standalone else 'int_paths') }} as objects
+    from {{ objects }} as objects
     inner join codes on objects.path_key = codes.path_key
     group by codes.variant_key
 ),

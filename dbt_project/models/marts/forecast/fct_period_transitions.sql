@@ -1,7 +1,7 @@
 -- One row per pair of statuses held at the ends of two consecutive periods, staying put included.
 {% set grain = var('period', 'day') %}
 
-with numbered as (
+with stay_periods as (
     select
         stays.object_key,
         stays.status_id,
@@ -14,14 +14,14 @@ with numbered as (
 ),
 
 -- Only a stay that lasts past the end of a period is seen.
-seen as (
+lasting_stays as (
     select
         *,
         case
             when lead(first_period) over in_order = last_period + 1
                 then lead(status_id) over in_order
         end as next_id
-    from numbered
+    from stay_periods
     where last_period >= first_period
     window in_order as (partition by object_key order by first_period)
 ),
@@ -32,7 +32,7 @@ totals as (
         next_id,
         count(*) as stay_count,
         sum(last_period - first_period) as staying_count
-    from seen
+    from lasting_stays
     group by status_id, next_id
 ),
 
@@ -52,15 +52,15 @@ pairs as (
 )
 
 select
-    earlier.process,
-    earlier.status as from_status,
-    later.status as to_status,
+    from_statuses.process,
+    from_statuses.status as from_status,
+    to_statuses.status as to_status,
     '{{ grain }}' as grain,
     cast(sum(pairs.object_count) as bigint) as object_count,
     sum(pairs.object_count)
-    / sum(sum(pairs.object_count)) over (partition by earlier.process, earlier.status)
+    / sum(sum(pairs.object_count)) over (partition by from_statuses.process, from_statuses.status)
         as probability
 from pairs
-inner join {{ ref('int_statuses') }} as earlier on pairs.status_id = earlier.status_id
-inner join {{ ref('int_statuses') }} as later on pairs.next_id = later.status_id
-group by earlier.process, earlier.status, later.status
+inner join {{ ref('int_statuses') }} as from_statuses on pairs.status_id = from_statuses.status_id
+inner join {{ ref('int_statuses') }} as to_statuses on pairs.next_id = to_statuses.status_id
+group by from_statuses.process, from_statuses.status, to_statuses.status

@@ -14,13 +14,13 @@ with degrees as (
 mutual as (
     select
         pairs.process,
-        count(back.process) as returned
+        count(reverse_pairs.process) as returned
     from {{ ref('int_handoff_pairs') }} as pairs
-    left join {{ ref('int_handoff_pairs') }} as back
+    left join {{ ref('int_handoff_pairs') }} as reverse_pairs
         on
-            pairs.process = back.process
-            and pairs.from_actor = back.to_actor
-            and pairs.to_actor = back.from_actor
+            pairs.process = reverse_pairs.process
+            and pairs.from_actor = reverse_pairs.to_actor
+            and pairs.to_actor = reverse_pairs.from_actor
     group by pairs.process
 ),
 
@@ -35,6 +35,7 @@ network as (
     inner join mutual on degrees.process = mutual.process
 )
 
+{# Expected values in a random directed graph of n actors. {0} is the degree that is held fixed. #}
 {% set by_chance = 'edges / n * (1 - density) * (n - 1) * (n - 1) / (n * (n - 1) - 1)' %}
 {% set given = '(edges - {0}_squares / (n - 1)) / n + {0}_variance / power(n - 1, 2)' %}
 {% set returned = '(edges * edges - {0}_squares) / power(n - 1, 2) / edges' %}

@@ -1,5 +1,5 @@
 -- One row per status: its role, its rework and its share of all waiting.
-{# A status in which this share of stays last for good is a resting place, though it is no ending. #}
+{# A status in which this share of stays last for good is a resting place, even if no ending. #}
 {% set resting_share = 0.25 %}
 
 with occupants as (

@@ -1,6 +1,6 @@
 -- One row per unfinished object: what lies ahead of it, and whether to chase it.
 {# Above this stuck probability, an object is chased after those that can still be saved. #}
-{% set doubtful = 0.25 %}
+{% set doubtful_probability = 0.25 %}
 {# Below this share of stays that never end, a default limit is worded as if all of them did. #}
 {% set negligible_share = 0.05 %}
 
@@ -94,7 +94,8 @@ select
                     objects.overdue_since_at is null and not objects.is_stuck,
                     objects.is_stuck,
                     case
-                        when objects.stuck_probability > {{ doubtful }} then objects.age_seconds
+                        when objects.stuck_probability > {{ doubtful_probability }}
+                            then objects.age_seconds
                         else 0
                     end,
                     objects.overdue_since_at,

@@ -37,12 +37,12 @@ inner join {{ ref('int_days') }} as days on statuses.process = days.process
 left join daily on statuses.status_id = daily.status_id and days.day_date = daily.day_date
 union all
 select
-    ahead.process,
-    ahead.status,
-    {{ local_date('run.as_of') }} + cast(ahead.horizon_days as integer) as day_date,
-    ahead.object_count,
-    ahead.object_count_low,
-    ahead.object_count_high,
+    forecasts.process,
+    forecasts.status,
+    {{ local_date('run.as_of') }} + cast(forecasts.horizon_days as integer) as day_date,
+    forecasts.object_count,
+    forecasts.object_count_low,
+    forecasts.object_count_high,
     true as is_forecast
-from {{ source('inferred', 'daily_forecasts') }} as ahead
+from {{ source('inferred', 'daily_forecasts') }} as forecasts
 cross join {{ ref('int_run') }} as run

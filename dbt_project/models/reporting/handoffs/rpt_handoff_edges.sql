@@ -1,4 +1,7 @@
 -- One row per pair that handed work over, or that the model thinks likely to.
+{# A route that was used is unusual if the model gave it less than this chance: 1 in 50. #}
+{% set unusual_probability = 0.02 %}
+
 select
     coalesce(pairs.process, chances.process) as process,
     coalesce(pairs.from_actor, chances.from_actor) as from_actor,
@@ -13,7 +16,8 @@ select
         -- The actors' sizes can explain that there is an edge, but not its further hand-offs.
         else pairs.handoff_count - coalesce(chances.size_probability, 0)
     end as enhanced_weight,
-    coalesce(pairs.process is not null and chances.probability < 0.02, false) as is_unusual
+    coalesce(pairs.process is not null and chances.probability < {{ unusual_probability }}, false)
+        as is_unusual
 from {{ ref('int_handoff_pairs') }} as pairs
 full outer join {{ source('inferred', 'handoff_chances') }} as chances
     on

@@ -1,7 +1,8 @@
 -- One row per status forecast ever made. What came true is counted again at every run that can.
--- A run can if the source still shows the counts that the forecast started from, to within a tenth,
--- which allows for rows that arrived late. Otherwise old objects have been dropped from the export,
--- or statuses merged, and only a status that this has not touched may have an empty count filled.
+-- A run can if the source still shows the counts that the forecast started from. Otherwise old
+-- objects have been dropped from the export, or statuses merged, and only a status that this has
+-- not touched may have an empty count filled.
+{# The counts may differ by this share, which allows for rows that arrived late. #}
 {% set tolerance = 0.1 %}
 
 with past as (

@@ -11,13 +11,13 @@ with objects as (
 ),
 
 -- Empty, and so null below, when the forecast was not run.
-chased as (
+overdue as (
     select
         limits.process,
-        count(case when waiting.is_overdue then 1 end) as overdue_count
+        count(case when open_objects.is_overdue then 1 end) as overdue_count
     from {{ ref('rpt_limits') }} as limits
-    left join {{ ref('rpt_open_objects') }} as waiting
-        on limits.process = waiting.process and limits.status = waiting.status
+    left join {{ ref('rpt_open_objects') }} as open_objects
+        on limits.process = open_objects.process and limits.status = open_objects.status
     group by limits.process
 )
 
@@ -31,7 +31,7 @@ select
     runs.rejected_count / run.source_row_count as rejected_share,
     objects.object_count,
     objects.open_count,
-    chased.overdue_count,
+    overdue.overdue_count,
     objects.stuck_count,
     noise.noise_share,
     objects.cycle_p50_seconds
@@ -39,4 +39,4 @@ from objects
 cross join {{ ref('int_run') }} as run
 cross join {{ ref('rpt_runs') }} as runs
 inner join {{ ref('rpt_noise') }} as noise on objects.process = noise.process
-left join chased on objects.process = chased.process
+left join overdue on objects.process = overdue.process

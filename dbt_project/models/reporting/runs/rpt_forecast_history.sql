@@ -4,7 +4,7 @@ with forecasts as (
         *,
         row_number()
             over (partition by process, as_of, status, horizon_days order by started_at desc)
-            as place
+            as recency_rank
     from {{ ref('hist_forecast_record') }}
     where source_key = (select run.source_key from {{ ref('int_run') }} as run)
 )
@@ -21,4 +21,4 @@ select
     actual_count,
     actual_count between object_count_low and object_count_high as is_covered
 from forecasts
-where place = 1
+where recency_rank = 1

@@ -8,7 +8,7 @@ with runs as (
 ranked as (
     select
         *,
-        row_number() over (partition by process, as_of order by started_at desc) as place,
+        row_number() over (partition by process, as_of order by started_at desc) as recency_rank,
         -- A run that lacks a figure leaves that of an earlier one on the same rows.
         max_by(overdue_count, case when overdue_count is not null then started_at end)
             over same_rows as last_overdue_count,
@@ -29,4 +29,4 @@ select
     noise_share,
     cycle_p50_seconds
 from ranked
-where place = 1
+where recency_rank = 1

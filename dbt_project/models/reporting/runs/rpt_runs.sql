@@ -6,25 +6,21 @@ with run as (
 source_rows as (
     select
         count(*) as read_count,
-        count(stg.rejection_reason) as rejected_count,
-        count(case when stg.rejection_reason is null and stg.event_at > run.as_of then 1 end)
+        count(shaped.rejection_reason) as rejected_count,
+        count(case when shaped.rejection_reason is null and shaped.event_at > run.as_of then 1 end)
             as later_count,
-        count(
-            case
-                when
-                    stg.rejection_reason is null and stg.event_at <= run.as_of
-                    then ignored.spelling
-            end
-        )
-            as ignored_count
-    from {{ ref('int_shaped_rows') }} as stg
+        count(case
+            when shaped.rejection_reason is null and shaped.event_at <= run.as_of
+                then ignored.spelling
+        end) as ignored_count
+    from {{ ref('int_shaped_rows') }} as shaped
     cross join run
     left join {{ ref('int_status_names') }} as ignored
         on
-            stg.process = ignored.process_spelling
-            and stg.status = ignored.spelling
+            shaped.process = ignored.process_spelling
+            and shaped.status = ignored.spelling
             and ignored.is_ignored
-    where stg.is_from_source
+    where shaped.is_from_source
 ),
 
 resent as (

@@ -1,4 +1,15 @@
 -- One row per sign that something has gone wrong since the run before.
+{# A figure has jumped if it is this many times the last run's, plus a margin that keeps small
+   figures from warning. #}
+{% set jump_factor = 1.5 %}
+{% set rejected_margin, noise_margin, stuck_margin = 0.01, 0.02, 10 %}
+{# Forecasts that came due on this many latest dates are compared with all before them, or else with
+   the share that their intervals claim to hold. #}
+{% set recent_date_count, claimed_coverage = 7, 0.9 %}
+{# Chance alone makes some miss. So it takes this many recent forecasts, and a share that is both
+   low and well below the earlier one. #}
+{% set fewest_recent, low_coverage, least_drop = 10, 0.7, 0.15 %}
+
 with run as (
     select * from {{ ref('int_run') }}
 ),
@@ -34,14 +45,13 @@ compared as (
     window in_time as (partition by process order by started_at)
 ),
 
--- The last seven dates for which forecasts came due, against all before them.
 scores as (
     select
         process,
         is_covered,
         dense_rank() over (
             partition by process order by {{ add_seconds('as_of', '86400 * horizon_days') }} desc
-        ) <= 7 as is_recent
+        ) <= {{ recent_date_count }} as is_recent
     from {{ ref('rpt_forecast_history') }}
     where is_covered is not null
 ),
@@ -51,15 +61,18 @@ coverage as (
         process,
         count(case when is_recent then 1 end) as recent_count,
         avg(case when is_recent then cast(is_covered as integer) end) as recent,
-        coalesce(avg(case when not is_recent then cast(is_covered as integer) end), 0.9) as earlier
+        coalesce(
+            avg(case when not is_recent then cast(is_covered as integer) end),
+            {{ claimed_coverage }}
+        ) as earlier
     from scores
     group by process
 )
 
-{% for kind, now, before, least, scale, words in [
-    ('rejected_rows', 'rejected_share', 'rejected_before', 0.01, 100, 'The percentage of rejected rows'),
-    ('noise', 'noise_share', 'noise_before', 0.02, 100, 'The percentage of moves that are noise'),
-    ('stuck_objects', 'stuck_count', 'stuck_before', 10, 1, 'The number of stuck objects'),
+{% for kind, now, before, margin, scale, words in [
+    ('rejected_rows', 'rejected_share', 'rejected_before', rejected_margin, 100, 'The percentage of rejected rows'),
+    ('noise', 'noise_share', 'noise_before', noise_margin, 100, 'The percentage of moves that are noise'),
+    ('stuck_objects', 'stuck_count', 'stuck_before', stuck_margin, 1, 'The number of stuck objects'),
 ] %}
     select
         process,
@@ -70,7 +83,7 @@ coverage as (
         || {{ as_text('cast(round(' ~ scale ~ ' * ' ~ now ~ ') as bigint)') }}
         || '.' as message
     from compared
-    where is_now and {{ now }} >= 1.5 * {{ before }} + {{ least }}
+    where is_now and {{ now }} >= {{ jump_factor }} * {{ before }} + {{ margin }}
     union all
 {% endfor %}
 select
@@ -79,4 +92,6 @@ select
     'Only ' || {{ as_text('cast(round(100 * recent) as bigint)') }}
     || '% of the latest forecast intervals held.' as message
 from coverage
-where recent_count >= 10 and recent < least(0.7, earlier - 0.15)
+where
+    recent_count >= {{ fewest_recent }}
+    and recent < least({{ low_coverage }}, earlier - {{ least_drop }})

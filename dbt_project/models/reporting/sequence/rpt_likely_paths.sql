@@ -1,2 +1,2 @@
--- The five likeliest paths from each start status to an ending.
+-- One row per start status and path, for its five likeliest paths to an ending.
 select {{ declared_columns() }} from {{ source('inferred', 'likely_paths') }}

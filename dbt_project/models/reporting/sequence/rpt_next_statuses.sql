@@ -1,4 +1,4 @@
--- Up to three rows per unfinished object.
+-- One row per unfinished object and likely next status, up to three of them.
 select
     stays.process,
     stays.object_id,

@@ -1,6 +1,11 @@
 -- One row per object. Its surprise is minus the log of the chance that a path so long has a step as
 -- unlikely as its oddest.
-with scored as (
+{# A path is an anomaly if only one in this many has so odd a step. #}
+{% set anomaly_rarity = 100 %}
+{# Below this, 1 - (1 - tail) ^ n loses its digits, and n * tail is as good. #}
+{% set tiny_tail = '1e-9' %}
+
+with path_scores as (
     select
         steps.path_key,
         count(*) as step_count,
@@ -19,26 +24,26 @@ with scored as (
     group by steps.path_key
 ),
 
-judged as (
+path_surprises as (
     select
         *,
-        ln(
-            1
-            / case when tail < 1e-9 then step_count * tail else 1 - power(1 - tail, step_count) end
-        ) as surprise
-    from scored
+        ln(1 / case
+            when tail < {{ tiny_tail }} then step_count * tail
+            else 1 - power(1 - tail, step_count)
+        end) as surprise
+    from path_scores
 )
 
 select
     oddest.process,
     paths.object_id,
-    judged.log_probability,
-    judged.surprise,
-    judged.surprise > ln(100) as is_anomaly,
-    cast(judged.oddest_step as bigint) as oddest_step,
+    path_surprises.log_probability,
+    path_surprises.surprise,
+    path_surprises.surprise > ln({{ anomaly_rarity }}) as is_anomaly,
+    cast(path_surprises.oddest_step as bigint) as oddest_step,
     nullif(oddest.back_1, '') as oddest_from_status,
     oddest.next_status as oddest_to_status
-from judged
+from path_surprises
 inner join {{ ref('int_steps') }} as oddest
-    on judged.path_key = oddest.path_key and judged.oddest_step = oddest.step
-inner join {{ ref('int_paths') }} as paths on judged.path_key = paths.path_key
+    on path_surprises.path_key = oddest.path_key and path_surprises.oddest_step = oddest.step
+inner join {{ ref('int_paths') }} as paths on path_surprises.path_key = paths.path_key

@@ -1,2 +1,2 @@
--- The network from seasonal slots to levels of each status's entries.
+-- One row per status, seasonal slot and level of entries, with the level's chance in that slot.
 select {{ declared_columns() }} from {{ source('inferred', 'volume_network') }}

@@ -1,19 +1,22 @@
 -- One row per customer.
-with customers as (
+with valued as (
     select
-        known.*,
+        customers.*,
         futures.churn_probability,
         futures.next_period_visits,
-        coalesce(known.weight, 0)
-        + (known.visit_count - known.weighed_count) * known.visit_value as current_value,
+        coalesce(customers.weight, 0)
+        + (customers.visit_count - customers.weighed_count) * customers.visit_value
+            as current_value,
+        -- A visit is worth at least 0. Multiplying keeps an unknown value null.
         case
-            when known.visit_count = 0 then 0 else
-                futures.discounted_visits * greatest(known.visit_value, 0 * known.visit_value)
-        end
-            as future_value
-    from {{ ref('int_customers') }} as known
+            when customers.visit_count = 0 then 0
+            else
+                futures.discounted_visits
+                * greatest(customers.visit_value, 0 * customers.visit_value)
+        end as future_value
+    from {{ ref('int_customers') }} as customers
     left join {{ source('inferred', 'cell_futures') }} as futures
-        on known.process = futures.process and known.cell_id = futures.cell_id
+        on customers.process = futures.process and customers.cell_id = futures.cell_id
 )
 
 select
@@ -26,4 +29,4 @@ select
     current_value,
     future_value,
     current_value + future_value as lifetime_value
-from customers
+from valued

@@ -2,20 +2,20 @@
 with objects as (
     select
         chances.*,
-        waiting.status,
-        waiting.weight,
+        open_objects.status,
+        open_objects.weight,
         case when chances.has_succeeded then 1 else cells.discount_factor end as discount_factor,
         case
             when not chances.has_succeeded
                 then {{ to_local(add_seconds('run.as_of', 'cells.success_seconds')) }}
         end as expected_at
     from {{ ref('rpt_outcome_predictions') }} as chances
-    inner join {{ ref('int_outcome_objects') }} as waiting
-        on chances.process = waiting.process and chances.object_id = waiting.object_id
+    inner join {{ ref('int_outcome_objects') }} as open_objects
+        on chances.process = open_objects.process and chances.object_id = open_objects.object_id
     inner join {{ source('inferred', 'cell_outcomes') }} as cells
-        on waiting.process = cells.process and waiting.cell_id = cells.cell_id
+        on open_objects.process = cells.process and open_objects.cell_id = cells.cell_id
     cross join {{ ref('int_run') }} as run
-    where waiting.weight is not null
+    where open_objects.weight is not null
 )
 
 select
