@@ -10,6 +10,19 @@ import yaml
 from dagster_pipeline.dbt.runner import PROJECT_FOLDER
 from tests.support import exports
 
+# The tables that need no Python. Any other, such as a new analysis's, is off in a package.
+COUNTED_TABLES = {
+    "fct_edges",
+    "fct_events",
+    "fct_period_transitions",
+    "fct_rejected_rows",
+    "fct_stays",
+    "fct_transitions",
+    "fct_unseen_edges",
+    "fct_variants",
+    "rpt_runs",
+}
+
 
 def test_second_project_gets_transitions_from_its_own_table(tmp_path):
     variables = {
@@ -53,6 +66,8 @@ def test_second_project_gets_transitions_from_its_own_table(tmp_path):
         assert database.sql(
             "select comment from duckdb_tables() where table_name = 'fct_edges'"
         ).fetchall()[0][0]
+        tables = {name for (name,) in database.sql("show tables").fetchall()}
+    assert {name for name in tables if not name.startswith("int_")} == {"audit", *COUNTED_TABLES}
     assert edges == [
         (*edge, count) for edge, count in exports.LOG.groupby(["from", "to"]).size().items()
     ]
