@@ -1,5 +1,5 @@
 -- One row per sender and receiver.
-{% set half_life = 86400 * var('signature_half_life_days', 90) %}
+{% set half_life_seconds = 86400 * var('signature_half_life_days', 90) %}
 
 with pairs as (
     select
@@ -9,12 +9,13 @@ with pairs as (
         count(*) as handoff_count,
         count(case when handoffs.handed_at > processes.latest_start_at then 1 end) as latest_count,
         round(sum(power(
-            0.5, {{ seconds_between('handoffs.handed_at', 'processes.as_of') }} / {{ half_life }}
+            0.5,
+            {{ seconds_between('handoffs.handed_at', 'processes.as_of') }} / {{ half_life_seconds }}
         )), 9) as decayed_count,
         avg(handoffs.wait_seconds) as mean_wait_seconds,
         count(handoffs.detour_seconds) as return_count,
         coalesce(sum(handoffs.detour_seconds), 0) as detour_seconds
-    from {{ ref('fct_handoffs') }} as handoffs
+    from {{ ref('int_handoffs') }} as handoffs
     inner join {{ ref('int_processes') }} as processes on handoffs.process = processes.process
     group by handoffs.process, handoffs.from_actor, handoffs.to_actor
 ),
@@ -27,7 +28,7 @@ medians as (
         pairs.to_actor,
         {{ quantile('handoffs.wait_seconds', 0.5) }} as median_wait_seconds
     from pairs
-    inner join {{ ref('fct_handoffs') }} as handoffs
+    inner join {{ ref('int_handoffs') }} as handoffs
         on
             pairs.process = handoffs.process
             and pairs.from_actor = handoffs.from_actor
