@@ -37,9 +37,12 @@ def _makers(project: ParsedProject) -> dict[str, str]:
 def _faults(
     project: ParsedProject, step: Step, makers: dict[str, str], available: set[str]
 ) -> Iterator[str]:
+    models = project.models()
     for table in step.reads.values():
         if table not in makers:
             yield f"reads {table}, which nothing makes.{nearest(table, list(makers))}"
+        elif table in models and models[table]["config"]["materialized"] == "ephemeral":
+            yield f"reads {table}, which is ephemeral. Read a model that selects from it."
         elif makers[table] not in available:
             yield f"reads {table}, so its analysis must name {makers[table]} in builds_on."
     for table in step.writes:

@@ -361,7 +361,7 @@ class Fields(BaseModel):
 
     decay: bool = setting(
         Topic.SEQUENCE,
-        "Whether [newer transitions may count for more](sequence.md) in saying what comes next.",
+        "Whether the [model of what comes next](sequence.md) may count newer transitions for more.",
         default=True,
         value="true|false",
     )

@@ -1,7 +1,7 @@
 """One account of each object, on one log in which each process is one scenario."""
 
 from pathlib import Path
-from shutil import copy, copytree
+from shutil import copy
 
 import numpy as np
 import pandas as pd
@@ -249,8 +249,7 @@ def test_trust_figure_is_the_record_of_the_forecast_beside_it(results):
 
 def test_invariants_fail_when_tables_disagree(results, tmp_path):
     """Each check is run on a copy of the work tables in which one number has been changed."""
-    out = copytree(results.settings.out, tmp_path / "out")
-    settings = results.settings.model_copy(update={"out": out})
+    settings = results.copied_to(tmp_path).settings
     spoilt = {
         "stuck_objects_are_not_expected_to_succeed": "rpt_outcome_predictions set probability_high = 1",
         "stuck_objects_are_not_forecast_to_move": "rpt_object_forecasts set move_probability = 1",
