@@ -12,7 +12,7 @@ from dagster_pipeline.dbt.internals import NodeResult, without_dbt_variables
 from dagster_pipeline.dbt.manifest import DEVELOPMENT_TAG, Node, ParsedProject
 from dagster_pipeline.dbt.runner import run_dbt
 from dagster_pipeline.dbt.variables import dbt_vars
-from dagster_pipeline.engines.raw_tables import source_vars
+from dagster_pipeline.engines.source_vars import source_vars
 from dagster_pipeline.errors import RunError
 
 _FIRST_STAGE_MODEL = "fct_stays"  # The invocation that builds it is the one that reads the log.

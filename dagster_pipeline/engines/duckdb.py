@@ -8,10 +8,13 @@ import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
+from dagster_pipeline.engines.admission import admit
 from dagster_pipeline.engines.protocol import Engine, Outline
-from dagster_pipeline.engines.raw_tables import load_raw
+from dagster_pipeline.engines.raw_tables import measure_events, small_tables
 from dagster_pipeline.settings.model import Settings
-from dagster_pipeline.sources.inputs import open_inputs
+from dagster_pipeline.sources.reading import convert, open_and_detect
+from dagster_pipeline.storage.connections import transaction
+from dagster_pipeline.storage.history import database as history
 from dagster_pipeline.storage.public_tables import PublicTable
 
 # The memory that a whole run gets unless `memory_gb` says otherwise.
@@ -57,9 +60,19 @@ class DuckDBEngine(Engine):
 
     def load(self, settings: Settings, *, run_id: str, clock: datetime) -> Outline:
         self._limit_memory(settings.memory_gb, row_count=0)
-        source = load_raw(self.connection, open_inputs(settings), run_id=run_id, clock=clock)
-        self._limit_memory(settings.memory_gb, self.outline("raw", "events").row_count)
-        return source
+        inputs = open_and_detect(settings)
+        history.restore(self.connection, inputs.plan.completed_settings)
+        with transaction(self.connection):
+            conversion = convert(self.connection, inputs)
+            events = measure_events(self.query, self.name("raw", "events"), clock)
+            admission = admit(self.connection, inputs, events.rows, run_id)
+            for name, rows in small_tables(inputs, conversion, events, admission).items():
+                self.connection.execute(f"drop table if exists raw.{name}")
+                self.connection.from_arrow(rows).create(f"raw.{name}")
+        self._limit_memory(settings.memory_gb, events.rows.count)
+        first_table = inputs.tables[0]
+        types = dict(zip(first_table.columns, map(str.lower, first_table.types), strict=True))
+        return Outline(events.rows.count + conversion.filtered_count, types)
 
     def fetch(self, models: Collection[str]) -> None:
         """They are there already."""

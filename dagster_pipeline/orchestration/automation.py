@@ -8,7 +8,7 @@ import dagster as dg
 
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings.model import Settings
-from dagster_pipeline.sources.containers import source_files
+from dagster_pipeline.sources.files import source_files
 
 FROM_COMMAND_LINE = "statusflow/command_line"
 _UNATTENDED = ("dagster/schedule_name", "dagster/sensor_name")

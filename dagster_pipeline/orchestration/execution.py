@@ -7,8 +7,7 @@ from dagster_pipeline.engines.spark.session import check_spark
 from dagster_pipeline.errors import explained
 from dagster_pipeline.orchestration.instance import dagster_home
 from dagster_pipeline.settings.model import Settings
-from dagster_pipeline.sources.events import check_first_rows
-from dagster_pipeline.sources.inputs import open_inputs
+from dagster_pipeline.sources.reading import check_source
 from dagster_pipeline.storage.work_folder import make_work_folder, remember
 
 
@@ -36,8 +35,7 @@ def _check_source(settings: Settings) -> None:
     if settings.engine == "spark":
         check_spark(settings)
     else:
-        inputs = open_inputs(settings)
-        check_first_rows(*inputs.tables[0], inputs.settings)
+        check_source(settings)
 
 
 def _run_job(settings: Settings, announce: Callable[[str], None], is_verbose: bool) -> None:

@@ -1,8 +1,7 @@
-"""A settings file for a source: what its headers settle, and best guesses from its first rows."""
+"""The settings file that `statusflow init` writes: what is detected, and guesses for the rest."""
 
-import re
 import textwrap
-from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +9,15 @@ import yaml
 
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings.loading import to_yaml
-from dagster_pipeline.settings.model import Settings
-from dagster_pipeline.sources.choices import Peek, choose, wanted_names
-from dagster_pipeline.sources.containers import open_source
+from dagster_pipeline.settings.model import DEFAULT_OUT, Settings
+from dagster_pipeline.sources.detection.by_header import detect_settings
+from dagster_pipeline.sources.detection.by_values import guess_settings, is_purchase_table
+from dagster_pipeline.sources.detection.names import named_like
+from dagster_pipeline.sources.detection.sample import Sample
+from dagster_pipeline.sources.opening import open_source
 
-_DATE = re.compile(
-    r"\s*(\d{1,4}[-/. ]\w{1,9}[-/. ,]+\d{1,4}|[A-Za-z]{3,9},? \d{1,2}|1\d{9}(\d{3})?$)"
-)
+_FIRST_SETTINGS = ("source", "preset", "shape", "id", "status", "time")
+_OPTIONAL_ROLES = ("order", "weight", "actor")
 _COMMENTS = {
     "shape": "events, intervals, snapshots or current",
     "id": "the object",
@@ -26,104 +27,87 @@ _COMMENTS = {
     "weight": "an amount",
     "actor": "the object's owner",
 }
+# The list of columns that opens the file must leave the settings on its first screen.
+_HEADER_WIDTH = 96
+_HEADER_LINES = 6
+_NO_WRAPPING = 10**6  # A line width for YAML, so that a comment can follow each setting.
 
 
 def propose(settings: Settings, folder: Path) -> str:
     """The text of a settings file in `folder`."""
-    peek = Peek(open_source(settings, wanted_names(settings))[0])
-    given = yaml.safe_load(to_yaml(settings))
-    if settings.out == Settings.model_fields["out"].default.absolute():
-        del given["out"]
-    values = given | choose(peek, settings)
-    if not any(map(peek.values, peek.table.columns)):
+    sample = Sample(open_source(settings)[0])
+    given = _given_values(settings)
+    known = given | detect_settings(sample, settings)
+    if not any(map(sample.values, sample.columns)):
         raise InputError(f"{settings.source_name} has no rows.")
-    guessed = _guess(peek, values)
-    is_plain = "customer" in values and "status" not in values  # A table of purchases.
-    if is_plain:
-        guessed = {role: name for role, name in guessed.items() if role == "time"}
-    if "shape" not in given and values["shape"] == "events" and "id" in values | guessed:
-        guessed |= _shape(peek, values | guessed)
-    values |= guessed
+    is_shape_open = "shape" not in given and known["shape"] == "events"
+    guesses = guess_settings(sample, known, with_shape=is_shape_open)
+    values = _with_relative_paths(known | guesses, folder)
+    lines = [
+        *_header_lines(sample.columns),
+        *_setting_lines(values, guessed=guesses.keys()),
+        *_optional_lines(values, sample.columns),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _given_values(settings: Settings) -> dict[str, Any]:
+    """The settings that differ from their defaults, as a file would hold them."""
+    values = yaml.safe_load(to_yaml(settings))
+    if settings.out == DEFAULT_OUT.absolute():
+        del values["out"]
+    return values
+
+
+def _with_relative_paths(values: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """Paths within the folder are written relative to it, so that it can be moved."""
 
     def relative(path: str) -> str:
         return str(Path(path).relative_to(folder)) if Path(path).is_relative_to(folder) else path
 
-    sources = [relative(path) for path in settings.source]
-    values |= {"source": sources if len(sources) > 1 else sources[0]}
-    values |= {
-        name: relative(values[name]) for name in ("out", "schema", "lookup") if name in values
-    }
-    columns = textwrap.wrap(f"Columns: {', '.join(peek.table.columns)}", 96, max_lines=6)
-    lines = [f"# {line}" for line in columns]
-    for name in dict.fromkeys(["source", "preset", "shape", "id", "status", "time", *values]):
+    sources = [relative(path) for path in values["source"]]
+    paths = {name: relative(values[name]) for name in ("out", "schema", "lookup") if name in values}
+    return values | paths | {"source": sources if len(sources) > 1 else sources[0]}
+
+
+def _header_lines(columns: Sequence[str]) -> list[str]:
+    lines = textwrap.wrap(f"Columns: {', '.join(columns)}", _HEADER_WIDTH, max_lines=_HEADER_LINES)
+    return [f"# {line}" for line in lines]
+
+
+def _setting_lines(values: Mapping[str, Any], guessed: Collection[str]) -> Iterator[str]:
+    """A line for each setting, and one to fill in for each needed role that has no column."""
+    needed_roles = _needed_roles(values)
+    for name in dict.fromkeys([*_FIRST_SETTINGS, *values]):
         if name in values:
-            comment = "; ".join(filter(None, [_COMMENTS.get(name), "a guess" * (name in guessed)]))
-            lines.append(_line(name, values[name]) + f"  # {comment}" * bool(comment))
-        elif name not in ("preset", *("id", "status") * is_plain) and (
-            name != "time" or values["shape"] != "current"
-        ):
-            lines.append(f"{name}:  # {_COMMENTS[name]}; fill this in")
-    lines.append("# Optional:")
-    for role in ("order", "weight", "actor"):
-        if role not in values and (
-            found := [name for name in peek.like(role) if name not in values.values()]
-        ):
-            lines.append(f"# {_line(role, found[0])}  # {_COMMENTS[role]}")
-    lines.append("# timezone: Europe/Berlin  # for times without an offset; the default is UTC")
-    lines.append("# terminal: [Done]  # endings, beside those that are inferred")
-    return "\n".join(lines) + "\n"
+            yield _commented_line(name, values[name], is_guess=name in guessed)
+        elif name in needed_roles:
+            yield f"{name}:  # {_COMMENTS[name]}; fill this in"
 
 
-def _line(name: str, value: Any) -> str:
-    text = yaml.safe_dump({name: value}, default_flow_style=True, allow_unicode=True, width=10**6)
-    return text.strip()[1:-1]
+def _needed_roles(values: Mapping[str, Any]) -> list[str]:
+    roles = [] if is_purchase_table(values) else ["id", "status"]
+    if values["shape"] != "current":
+        roles.append("time")
+    return roles
 
 
-def _guess(peek: Peek, known: dict[str, Any]) -> dict[str, str]:
-    """For each missing role, the column that behaves most like it. Telling names go first."""
-    columns = {name: list(filter(None, peek.values(name))) for name in peek.table.columns}
-    columns = {name: own for name, own in columns.items() if own and name not in known.values()}
-    dates = [
-        name
-        for name, own in columns.items()
-        if sum(map(bool, map(_DATE.match, own))) > 0.8 * len(own)
-    ]
-    others = [name for name in columns if name not in dates]
-
-    def variety(name: str) -> int:
-        return len(set(columns[name]))
-
-    guessed = {}
-    if "id" not in known and others:
-        named = peek.like("id")
-        guessed["id"] = max(
-            others,
-            key=lambda name: (name in named, peek.repeats(name), name == others[0], variety(name)),
-        )
-    if "time" not in known and dates and known["shape"] != "current":
-        guessed["time"] = max(dates, key=variety)
-    statuses = [name for name in others if name != guessed.get("id") and 1 < variety(name) <= 300]
-    if "status" not in known and statuses:
-        named = peek.like("status")
-        guessed["status"] = max(
-            statuses, key=lambda name: (name in named, not columns[name][0].isdigit())
-        )
-    if "order" not in known and len(found := peek.like("order")) == 1:
-        guessed["order"] = found[0]
-    return guessed
+def _optional_lines(values: Mapping[str, Any], columns: Sequence[str]) -> Iterator[str]:
+    yield "# Optional:"
+    for role in _OPTIONAL_ROLES:
+        candidates = [name for name in named_like(role, columns) if name not in values.values()]
+        if candidates and role not in values:
+            yield f"# {_commented_line(role, candidates[0], is_guess=False)}"
+    yield "# timezone: Europe/Berlin  # for times without an offset; the default is UTC"
+    yield "# terminal: [Done]  # endings, beside those that are inferred"
 
 
-def _shape(peek: Peek, values: dict[str, Any]) -> dict[str, str]:
-    ids = peek.values(peek.named(values["id"]) or peek.table.columns[0])
-    times = peek.values(time) if (time := peek.named(values.get("time", ""))) else []
-    if not times or (
-        len(ids) >= 20 and len(set(ids)) == len(ids) and len(set(times)) > len(ids) / 10
-    ):
-        return {"shape": "current"} if len(set(ids)) == len(ids) < 5000 or not times else {}
-    by_time = defaultdict(set)
-    for object_id, moment in zip(ids, times, strict=True):
-        by_time[moment].add(object_id)
-    is_periodic = len(ids) >= 20 and sum(map(len, by_time.values())) >= 0.5 * len(by_time) * len(
-        set(ids)
+def _commented_line(name: str, value: Any, *, is_guess: bool) -> str:
+    mapping = yaml.safe_dump(
+        {name: value}, default_flow_style=True, allow_unicode=True, width=_NO_WRAPPING
     )
-    return {"shape": "snapshots"} if is_periodic else {}
+    line = mapping.strip().removeprefix("{").removesuffix("}")
+    comments = [_COMMENTS[name]] if name in _COMMENTS else []
+    if is_guess:
+        comments.append("a guess")
+    return f"{line}  # {'; '.join(comments)}" if comments else line

@@ -17,7 +17,7 @@ from dagster_pipeline.errors import InputError, RunError
 from dagster_pipeline.orchestration.execution import execute
 from dagster_pipeline.publishing import release, warehouses
 from dagster_pipeline.publishing.destinations import check_destinations
-from dagster_pipeline.sources.containers import source_files
+from dagster_pipeline.sources.files import source_files
 from dagster_pipeline.storage import files
 from tests.support.harness import POSTGRES_PASSWORD, REPOSITORY, Results, free_port, run
 

@@ -8,7 +8,7 @@ import duckdb
 from dagster_pipeline.dbt.runner import run_dbt
 from dagster_pipeline.dbt.variables import dbt_vars
 from dagster_pipeline.engines.opening import open_engine
-from dagster_pipeline.engines.raw_tables import source_vars
+from dagster_pipeline.engines.source_vars import source_vars
 from dagster_pipeline.settings.loading import load_settings
 from dagster_pipeline.storage.files import Drafts
 from dagster_pipeline.storage.history import database as history

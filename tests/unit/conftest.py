@@ -4,22 +4,23 @@ from datetime import datetime
 
 import pytest
 
-from dagster_pipeline.engines.raw_tables import load_raw
+from dagster_pipeline.engines.duckdb import DuckDBEngine
 from dagster_pipeline.settings.loading import load_settings
-from dagster_pipeline.sources.inputs import open_inputs
 from dagster_pipeline.storage.connections import connect
 
 
 def as_csv(rows, **dialect):
+    """The text of a file of these rows. `dialect` goes to `csv.writer`."""
     text = io.StringIO()
     csv.writer(text, **dialect).writerows(rows)
     return text.getvalue()
 
 
 def load_path(path, raw="events", **flags):
+    """Load a source as a run does, and return the rows of the raw table `raw` as dicts."""
     settings = load_settings(flags={"source": path, **flags})
     with connect() as connection:
-        load_raw(connection, open_inputs(settings), run_id="test", clock=datetime(2030, 1, 1))
+        DuckDBEngine(connection).load(settings, run_id="test", clock=datetime(2030, 1, 1))
         return connection.sql(f"select * from raw.{raw}").to_arrow_table().to_pylist()
 
 

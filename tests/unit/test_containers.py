@@ -9,8 +9,8 @@ import yaml
 
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings.loading import load_settings
-from dagster_pipeline.sources.inputs import open_inputs
 from dagster_pipeline.sources.proposal import propose
+from dagster_pipeline.sources.reading import open_and_detect
 from tests.support import exports
 from tests.support.harness import PUBLIC_DATA, REAL_LOGS, REPOSITORY
 from tests.unit.conftest import load_path
@@ -99,7 +99,7 @@ def test_postgres_table_and_query(postgres, monkeypatch):
 
 
 def test_jira_changelog_that_is_cut_short_invents_no_start(load):
-    issue = max(exports.jira_issues()["issues"], key=lambda each: each["changelog"]["total"])
+    issue = max(exports.jira_issues()["issues"], key=lambda issue: issue["changelog"]["total"])
     del issue["changelog"]["histories"][-1]
     rows = load(json.dumps(issue), "issue.json")
     assert all(row["from_status"] for row in rows)
@@ -110,7 +110,7 @@ def test_jira_changelog_that_is_cut_short_invents_no_start(load):
 
 
 @pytest.mark.parametrize(
-    ("header", "chosen"),
+    ("header", "flags"),
     [
         ("Case ID,Activity,Timestamp", '--status Activity --time Timestamp --id "Case ID"'),
         (
@@ -123,10 +123,11 @@ def test_jira_changelog_that_is_cut_short_invents_no_start(load):
         ),
     ],
 )
-def test_clear_headers_need_no_flags(tmp_path, header, chosen):
+def test_clear_headers_need_no_flags(tmp_path, header, flags):
     width = header.count(",")
     (tmp_path / "log.csv").write_text(f"{header}\n1{',x' * width}\n2{',x' * width}\n")
-    assert open_inputs(load_settings(flags={"source": tmp_path / "log.csv"})).chosen == chosen
+    plan = open_and_detect(load_settings(flags={"source": tmp_path / "log.csv"})).plan
+    assert plan.detected_flags == flags
 
 
 def test_doubtful_header_is_asked_about(load):
@@ -136,7 +137,7 @@ def test_doubtful_header_is_asked_about(load):
 
 def proposed(source, folder):
     (folder / "statusflow.yml").write_text(propose(load_settings(flags={"source": source}), folder))
-    return open_inputs(load_settings(folder / "statusflow.yml")).settings
+    return open_and_detect(load_settings(folder / "statusflow.yml")).plan.completed_settings
 
 
 @pytest.mark.parametrize("shape", ["intervals", "snapshots", "current"])

@@ -9,22 +9,26 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
+from pyspark.sql import DataFrame
 
+from dagster_pipeline.engines.admission import admit
 from dagster_pipeline.engines.duckdb import DuckDBEngine
 from dagster_pipeline.engines.protocol import Engine, Outline
-from dagster_pipeline.engines.raw_tables import profile, small_tables
+from dagster_pipeline.engines.raw_tables import StoredEvents, measure_events, small_tables
 from dagster_pipeline.engines.spark.catalog import Catalog
 from dagster_pipeline.engines.spark.events import event_rows, open_frame
 from dagster_pipeline.engines.spark.session import start_spark
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings.model import Settings
-from dagster_pipeline.sources.events import check_status_count, check_weights
-from dagster_pipeline.sources.inputs import inputs_for
+from dagster_pipeline.sources.conversion.checks import check_counts, check_weights
+from dagster_pipeline.sources.conversion.events import Conversion
+from dagster_pipeline.sources.reading import detect
 from dagster_pipeline.storage.history import database as history
 from dagster_pipeline.storage.public_tables import PublicTable
 
 _SCHEMAS = ("statusflow_work", "statusflow_raw", "statusflow_inferred")
-_DIGEST_ROWS = 300_000
+_SUFFIX_DIGITS = 12  # Hexadecimal: too many for two output folders to share by chance.
+_DIGEST_ROWS = 300_000  # Of each published table, so that the driver's memory is bounded.
 # Tables with a row per object or more. The report draws on their first rows, in this order.
 _DIGEST_ORDER = {
     "rpt_open_objects": "chase_rank nulls last",
@@ -48,7 +52,7 @@ class SparkEngine(Engine):
         self.spark = start_spark(settings)
         # One run at a time holds an output folder, so the schemas named after it are its alone.
         folder = f"{socket.gethostname()}:{settings.out.resolve()}"
-        self.schema_suffix = "_" + hashlib.sha256(folder.encode()).hexdigest()[:12]
+        self.schema_suffix = "_" + hashlib.sha256(folder.encode()).hexdigest()[:_SUFFIX_DIGITS]
         for schema in (name + self.schema_suffix for name in _SCHEMAS):
             if is_fresh:
                 self.spark.sql(f"drop schema if exists {schema} cascade")
@@ -82,27 +86,19 @@ class SparkEngine(Engine):
 
     def load(self, settings: Settings, *, run_id: str, clock: datetime) -> Outline:
         frame, table = open_frame(self.spark, settings)
-        inputs = inputs_for([table], settings)
-        history.restore(self.connection, inputs.settings)
-        rows, events = (
-            event_rows(frame, inputs.tables[0][1], inputs.settings),
-            self.name("raw", "events"),
-        )
-        rows.where("is_wanted").write.saveAsTable(events, "parquet", "overwrite")
-        found = profile(self.query, events, settings, clock)
-        if not found.rows.count:
-            raise InputError(f"{settings.source_name} has no rows to read.")
-        check_status_count(self.query, events)
-        check_weights(self.query, events)
-        filtered_count = frame.count() - found.rows.count
-        tables = small_tables(self.connection, inputs, found, filtered_count, [], run_id)
-        tables |= {
-            name: self.connection.table(f"raw.{name}").to_arrow_table()
-            for name in history.AS_RAW.values()
-        }
+        inputs = detect([table], settings)
+        history.restore(self.connection, inputs.plan.completed_settings)
+        rows = event_rows(frame, inputs.plan, is_from_files=bool(settings.source))
+        events = self._store_events(rows, inputs.plan.source_name, clock)
+        source_row_count = frame.count()
+        conversion = Conversion(filtered_count=source_row_count - events.rows.count)
+        admission = admit(self.connection, inputs, events.rows, run_id)
+        tables = small_tables(inputs, conversion, events, admission)
+        for name in history.AS_RAW.values():
+            tables[name] = self.connection.table(f"raw.{name}").to_arrow_table()
         for name, small_table in tables.items():
             self._send(small_table, self.name("raw", name))
-        return Outline(found.rows.count + filtered_count, dict(frame.dtypes))
+        return Outline(source_row_count, dict(frame.dtypes))
 
     def fetch(self, models: Collection[str]) -> None:
         for model in models:
@@ -121,7 +117,19 @@ class SparkEngine(Engine):
             )
         return True
 
+    def _store_events(self, rows: DataFrame, source_name: str, clock: datetime) -> StoredEvents:
+        """Replace raw.events with the wanted rows, and check them against the limits."""
+        name = self.name("raw", "events")
+        rows.where("is_wanted").write.saveAsTable(name, "parquet", "overwrite")
+        events = measure_events(self.query, name, clock)
+        if not events.rows.count:
+            raise InputError(f"{source_name} has no rows to read.")
+        check_counts(self.query, name)
+        check_weights(self.query, name)
+        return events
+
     def _fetch(self, name: str, query: str) -> None:
+        """Copy a query's rows from Spark to a table in DuckDB, with its times as naive UTC."""
         rows = self.spark.sql(query).toArrow()
         fields = [
             field.with_type(pa.timestamp("us")) if pa.types.is_timestamp(field.type) else field
@@ -131,4 +139,5 @@ class SparkEngine(Engine):
         self.connection.from_arrow(rows.cast(pa.schema(fields))).create(name)
 
     def _send(self, rows: pa.Table, name: str) -> None:
+        """Replace a table in Spark with these few rows, in one file."""
         self.spark.createDataFrame(rows).coalesce(1).write.saveAsTable(name, "parquet", "overwrite")

@@ -10,88 +10,108 @@ from pyspark.sql import functions as sql
 
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings.model import Settings
-from dagster_pipeline.sources.columns import Columns
-from dagster_pipeline.sources.events import ONLY_STATUS, TIMES, TRUE_TEXTS
-from dagster_pipeline.sources.table import Batch, Table, typed_query
+from dagster_pipeline.sources.conversion.rows import DEFAULT_PROCESS, TIME_COLUMNS
+from dagster_pipeline.sources.detection.plan import ONLY_STATUS, Plan
+from dagster_pipeline.sources.detection.sample import SAMPLE_ROWS
+from dagster_pipeline.sources.formats.table import Batch, Table, typed_query
+from dagster_pipeline.sources.values.texts import SPACES, TRUE_TEXTS
 
 _ISO_TIME = r"^\d{4}-\d\d?-\d\d?([T ]|$)"
 _ENDS_IN_OFFSET = r"\d:\d\d(:\d\d(\.\d+)?)? ?(Z|UTC|[+-]\d\d(:?\d\d)?)$"
 
 
 def open_frame(spark: SparkSession, settings: Settings) -> tuple[DataFrame, Table]:
-    """The source, and its header and first rows for choosing columns by."""
+    """The source, and a table of its header and first rows for detection."""
     try:
-        frame = (
-            spark.read.parquet(*settings.source)
-            if settings.source
-            else spark.table(settings.table or "")
-        )
+        if settings.source:
+            frame = spark.read.parquet(*settings.source)
+        else:
+            frame = spark.table(settings.table or "")
     except (PySparkException, Py4JJavaError) as error:
         cause = str(getattr(error, "java_exception", error)).splitlines()[0]
         raise InputError(f"Spark cannot read {settings.source_name}: {cause}") from None
 
     def scan(connection: DuckDBPyConnection) -> Iterator[str]:
-        Batch(connection, frame.limit(5000).toArrow())
+        Batch(connection, frame.limit(SAMPLE_ROWS).toArrow())
         yield typed_query("batch", frame.columns, "row_number() over ()")
 
     return frame, Table(settings.source_name, frame.columns, ["VARCHAR"] * len(frame.columns), scan)
 
 
-def event_rows(frame: DataFrame, columns: Columns, settings: Settings) -> DataFrame:
-    """The columns that sources/events.py makes. Times must be typed, or text in ISO 8601."""
-    types = [data_type for _, data_type in frame.dtypes]
-    cells = [frame[index] for index in range(len(types))]
-
-    def text(role: str) -> Column:
-        if role not in columns.index:
-            return sql.lit(None).cast("string")
-        value = sql.btrim(cells[columns.index[role]].cast("string"), sql.lit(" \t\r\n\u00a0\ufeff"))
-        return sql.when(~value.isin("", *(() if role == "id" else settings.empty)), value)
-
-    def time(role: str) -> Column:
-        if role in columns.index and types[columns.index[role]] == "timestamp":
-            return cells[columns.index[role]]
-        value = sql.when(text(role).rlike(_ISO_TIME), text(role)).try_cast("timestamp")
-        local = sql.to_utc_timestamp(value, settings.timezone)
-        return sql.when(text(role).rlike(_ENDS_IN_OFFSET), value).otherwise(local)
-
-    is_wanted = sql.lit(True)
-    for position, values in enumerate(settings.where.values(), 1):
-        value = sql.lower(sql.coalesce(text(f"where_{position}"), sql.lit("")))
-        is_wanted &= value.isin([each.strip().lower() for each in values])
-    if settings.source:
-        source, number = frame["_metadata.file_name"], frame["_metadata.row_index"] + 1
-        # Files may share a name, as in a partitioned folder, and then the path tells them apart.
-        if len({name.rpartition("/")[2] for name in frame.inputFiles()}) < len(frame.inputFiles()):
-            source = frame["_metadata.file_path"]
+def event_rows(frame: DataFrame, plan: Plan, *, is_from_files: bool) -> DataFrame:
+    """The columns that sources/conversion makes. Times must be typed, or text in ISO 8601."""
+    cells = _Cells(frame, plan)
+    if is_from_files:
+        source, row_number = _file_name(frame), frame["_metadata.row_index"] + 1
     else:
-        source, number = sql.lit(settings.source_name), sql.monotonically_increasing_id() + 1
-    weight = text("weight").try_cast("double")
+        source, row_number = sql.lit(plan.source_name), sql.monotonically_increasing_id() + 1
+    object_id = cells.text("id") if plan.has("id") else sql.concat_ws("-", source, row_number)
+    status = cells.text("status") if plan.has("status") else sql.lit(ONLY_STATUS)
+    is_deleted = sql.lower(cells.text("deleted")).isin(*TRUE_TEXTS)
+    weight = cells.text("weight").try_cast("double")
     return frame.select(
         (sql.monotonically_increasing_id() + 1).alias("row_id"),
         source.alias("source"),
-        number.alias("row_number"),
-        sql.shiftrightunsigned(
-            sql.xxhash64(*(sql.concat_ws("", cell.cast("string")) for cell in cells)), 1
-        ).alias("row_hash"),
+        row_number.alias("row_number"),
+        cells.row_hash().alias("row_hash"),
         sql.lit(False).alias("has_extra_fields"),
-        is_wanted.alias("is_wanted"),
-        sql.coalesce(text("process"), sql.lit("default")).alias("process"),
-        (text("id") if "id" in columns.index else sql.concat_ws("-", source, number)).alias(
-            "object_id"
-        ),
-        (text("status") if "status" in columns.index else sql.lit(ONLY_STATUS)).alias("status"),
-        text("from").alias("from_status"),
-        text("order").alias("order_text"),
-        sql.coalesce(sql.lower(text("deleted")).isin(*TRUE_TEXTS), sql.lit(False)).alias(
-            "is_deleted"
-        ),
-        text("actor").alias("actor"),
-        *(text(role).alias(role) for role in settings.numbered_columns()),
-        *(time(role).alias(name) for role, (name, _) in TIMES.items()),
-        *(
-            sql.when(time(role).isNull(), text(role)).alias(name)
-            for role, (_, name) in TIMES.items()
-        ),
+        cells.is_wanted().alias("is_wanted"),
+        sql.coalesce(cells.text("process"), sql.lit(DEFAULT_PROCESS)).alias("process"),
+        object_id.alias("object_id"),
+        status.alias("status"),
+        cells.text("from").alias("from_status"),
+        cells.text("order").alias("order_text"),
+        sql.coalesce(is_deleted, sql.lit(False)).alias("is_deleted"),
+        cells.text("actor").alias("actor"),
+        *(cells.text(role).alias(role) for role in plan.carried_roles),
+        *(cells.time(role).alias(name) for role, (name, _) in TIME_COLUMNS.items()),
+        *(cells.unread_time(role).alias(name) for role, (_, name) in TIME_COLUMNS.items()),
         sql.when(sql.abs(weight) < float("inf"), weight).alias("weight"),
     )
+
+
+def _file_name(frame: DataFrame) -> Column:
+    """Files may share a name, as in a partitioned folder, and then the path tells them apart."""
+    paths = frame.inputFiles()
+    if len({path.rpartition("/")[2] for path in paths}) < len(paths):
+        return frame["_metadata.file_path"]
+    return frame["_metadata.file_name"]
+
+
+class _Cells:
+    """What a row of the frame holds in each role, which is null if it has no column."""
+
+    def __init__(self, frame: DataFrame, plan: Plan) -> None:
+        self.plan = plan
+        [self.indexes] = plan.columns
+        self.types = [data_type for _, data_type in frame.dtypes]
+        self.columns = [frame[index] for index in range(len(self.types))]
+
+    def text(self, role: str) -> Column:
+        if role not in self.indexes:
+            return sql.lit(None).cast("string")
+        text = sql.btrim(self.columns[self.indexes[role]].cast("string"), sql.lit(SPACES))
+        return sql.when(~text.isin("", *self.plan.empty_texts_for(role)), text)
+
+    def time(self, role: str) -> Column:
+        if role in self.indexes and self.types[self.indexes[role]] == "timestamp":
+            return self.columns[self.indexes[role]]
+        text = self.text(role)
+        as_written = sql.when(text.rlike(_ISO_TIME), text).try_cast("timestamp")
+        from_local = sql.to_utc_timestamp(as_written, self.plan.time_format.timezone)
+        return sql.when(text.rlike(_ENDS_IN_OFFSET), as_written).otherwise(from_local)
+
+    def unread_time(self, role: str) -> Column:
+        return sql.when(self.time(role).isNull(), self.text(role))
+
+    def is_wanted(self) -> Column:
+        is_wanted = sql.lit(True)
+        for row_filter in self.plan.filters:
+            text = sql.lower(sql.coalesce(self.text(row_filter.role), sql.lit("")))
+            is_wanted &= text.isin(row_filter.folded_values)
+        return is_wanted
+
+    def row_hash(self) -> Column:
+        """It drops a bit so as never to be negative: an implied delete takes its negation."""
+        texts = (sql.concat_ws("", column.cast("string")) for column in self.columns)
+        return sql.shiftrightunsigned(sql.xxhash64(*texts), 1)

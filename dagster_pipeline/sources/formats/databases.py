@@ -10,8 +10,8 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.errors import InputError, nearest
-from dagster_pipeline.sources.table import Batch, Table, typed_query
-from dagster_pipeline.sources.text_rows import text_table
+from dagster_pipeline.sources.formats.table import Batch, Table, typed_query
+from dagster_pipeline.sources.formats.text_rows import text_table
 from dagster_pipeline.storage.connections import connect, postgres
 from dagster_pipeline.storage.quoting import identifier
 
@@ -20,22 +20,27 @@ _STANDARD_TABLES = """
     where table_schema not in ('information_schema', 'pg_catalog')
 """
 _POSTGRES_TABLES = f"{_STANDARD_TABLES} union select schemaname, matviewname from pg_matviews"
+_SQLITE_TABLES = "select 'main', name from sqlite_master where type in ('table', 'view')"
+_SQLITE_MARK = b"SQLite format 3"  # The first bytes of every SQLite file.
+_ROWS_PER_BATCH = 500_000  # Bounds the memory that copying from another DuckDB file takes.
+_MOST_TABLES_LISTED = 50  # In a message.
 
 
 def open_database_file(path: Path, table: str | None, query: str | None) -> Table:
+    """A DuckDB or SQLite file, told apart by its first bytes because both can end in `.db`."""
     with path.open("rb") as file:
-        is_sqlite = file.read(15) == b"SQLite format 3"
+        is_sqlite = file.read(len(_SQLITE_MARK)) == _SQLITE_MARK
     opened = _open_sqlite(path, table, query) if is_sqlite else _open_duckdb(path, table, query)
     return replace(opened, is_costly_to_peek_at=query is not None)
 
 
 def open_postgres(address: str, table: str | None, query: str | None) -> Table:
+    """The rows are streamed as text by COPY, with times in ISO 8601 and UTC."""
     with postgres(address, InputError) as database:
         database.read_only = True
         selection = _selection(table, query, database.execute(_POSTGRES_TABLES).fetchall())
-        columns = [
-            column.name for column in database.execute(f"{selection} limit 0").description or []
-        ]
+        described = database.execute(f"{selection} limit 0").description or []
+        columns = [column.name for column in described]
 
     def rows() -> Iterator[Sequence[str | None]]:
         with postgres(address, InputError) as database:
@@ -57,11 +62,8 @@ def _open_sqlite(path: Path, table: str | None, query: str | None) -> Table:
             raise InputError(f"Cannot read {path}: {error}") from None
 
     with opened() as database:
-        names = database.execute(
-            "select 'main', name from sqlite_master where type in ('table', 'view')"
-        )
-        selection = _selection(table, query, names.fetchall())
-        columns = [column[0] for column in database.execute(f"{selection} limit 0").description]
+        selection = _selection(table, query, database.execute(_SQLITE_TABLES).fetchall())
+        columns = [name for name, *_ in database.execute(f"{selection} limit 0").description]
 
     def rows() -> Iterator[list[str | None]]:
         with opened() as database:
@@ -83,34 +85,44 @@ def _open_duckdb(path: Path, table: str | None, query: str | None) -> Table:
     with opened() as database:
         selection = _selection(table, query, database.execute(_STANDARD_TABLES).fetchall())
         described = database.execute(f"describe {selection}").fetchall()
-    columns = [row[0] for row in described]
+    columns = [name for name, *_ in described]
+    types = [data_type for _, data_type, *_ in described]
 
     def scan(connection: DuckDBPyConnection) -> Iterator[str]:
         rows_before = 0
         with opened() as database:
-            reader = database.sql(selection).to_arrow_reader(500_000)
-            lots = Batch(connection, reader.schema.empty_table())
-            for lots.rows in reader:
+            reader = database.sql(selection).to_arrow_reader(_ROWS_PER_BATCH)
+            batch = Batch(connection, reader.schema.empty_table())
+            for rows in reader:
+                batch.rows = rows
                 yield typed_query("batch", columns, f"row_number() over () + {rows_before}")
-                rows_before += len(lots.rows)
+                rows_before += len(rows)
 
-    return Table(path.name, columns, [row[1] for row in described], scan)
+    return Table(path.name, columns, types, scan)
 
 
-def _selection(table: str | None, query: str | None, found: Sequence[tuple[str, str]]) -> str:
-    if query is not None:
-        if table is not None:
-            raise InputError("Give --table or --query, not both.")
-        return f"select * from (\n{query.strip().rstrip(';')}\n) as source"
+def _selection(table: str | None, query: str | None, catalog: Sequence[tuple[str, str]]) -> str:
+    """SQL for the source's rows. `catalog` has the schema and name of each table in the database."""
+    if query is None:
+        schema, name = _find_table(table, catalog)
+        return f"select * from {identifier(schema)}.{identifier(name)}"
+    if table is not None:
+        raise InputError("Give --table or --query, not both.")
+    return f"select * from (\n{query.strip().rstrip(';')}\n) as source"
+
+
+def _find_table(table: str | None, catalog: Sequence[tuple[str, str]]) -> tuple[str, str]:
+    """The one table of this name, in any letter case. Without a name, the only one there is."""
     matches = [
         (schema, name)
-        for schema, name in found
+        for schema, name in catalog
         if table is None or table.casefold() in (name.casefold(), f"{schema}.{name}".casefold())
     ]
-    if len(matches) != 1:
-        names = sorted(f"{schema}.{name}" for schema, name in matches or found)
+    if len(matches) == 1:
+        return matches[0]
+    if table and not matches:
+        fault = f"There is no table {table!r}.{nearest(table, [name for _, name in catalog])}"
+    else:
         fault = "Name one table with --table, or give a --query."
-        if table and not matches:
-            fault = f"There is no table {table!r}.{nearest(table, [name for _, name in found])}"
-        raise InputError(f"{fault}\nTables found: {', '.join(names[:50])}")
-    return f"select * from {'.'.join(map(identifier, matches[0]))}"
+    names = sorted(f"{schema}.{name}" for schema, name in matches or catalog)
+    raise InputError(f"{fault}\nTables found: {', '.join(names[:_MOST_TABLES_LISTED])}")

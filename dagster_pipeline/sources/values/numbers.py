@@ -1,5 +1,7 @@
 """Reading a column of amounts, with either decimal mark."""
 
+from dataclasses import dataclass
+
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.errors import InputError
@@ -7,6 +9,19 @@ from dagster_pipeline.storage.quoting import literal
 from dagster_pipeline.storage.spellings import narrowed
 
 _NUMERIC_TYPES = ("INT", "DOUBLE", "FLOAT", "DECIMAL")
+
+
+@dataclass(frozen=True)
+class NumberFormat:
+    """What is known of a source's amounts before they are read.
+
+    Attributes:
+        decimal_mark: "." or ",". If it is None, all the column's values decide it together.
+        may_be_comma: The file is of a kind that decimal commas come in, so even 1.234 is in doubt.
+    """
+
+    decimal_mark: str | None
+    may_be_comma: bool
 
 
 def number_at_once(cell: str, cell_type: str) -> str:
@@ -17,13 +32,11 @@ def number_at_once(cell: str, cell_type: str) -> str:
     return rf"case when regexp_full_match({text}, '-?\d+') then try_cast({text} as double) end"
 
 
-def read_numbers(
-    connection: DuckDBPyConnection, texts: str, *, decimal: str | None, may_be_comma: bool
-) -> None:
+def read_numbers(connection: DuckDBPyConnection, texts: str, number_format: NumberFormat) -> None:
     """Make the temporary table read_numbers(text, value) for a query of distinct `text`s.
 
-    The decimal mark is decided once, from all values. `may_be_comma` says that the file is of a
-    kind that decimal commas come in, so that even 1.234 needs evidence.
+    Currency signs and codes are dropped, and a minus or brackets make an amount negative. A text
+    that cannot be read has a null value.
     """
     connection.execute(rf"""
         create or replace temp table number_readings as
@@ -40,7 +53,7 @@ def read_numbers(
         )
         select text, {_reading(".", ",")} as by_point, {_reading(",", ".")} as by_comma from bare
     """)
-    mark = decimal or _decimal_mark(connection, may_be_comma)
+    mark = number_format.decimal_mark or _decimal_mark(connection, number_format.may_be_comma)
     connection.execute(f"""
         create or replace temp table read_numbers as
         select text, {"by_point" if mark == "." else "by_comma"} as value from number_readings;
@@ -49,6 +62,7 @@ def read_numbers(
 
 
 def _reading(decimal: str, thousands: str) -> str:
+    """SQL for the amount if it is written with these marks. Groups of two digits are India's."""
     grouped = rf"[1-9]\d{{0,2}}([{thousands}]\d{{2,3}})*[{thousands}]\d{{3}}"
     pattern = rf"({grouped}|\d*)([{decimal}]\d*)?([eE][+-]?\d+)?"
     plain = f"replace(replace(digits, {literal(thousands)}, ''), {literal(decimal)}, '.')"
@@ -59,6 +73,7 @@ def _reading(decimal: str, thousands: str) -> str:
 
 
 def _decimal_mark(connection: DuckDBPyConnection, may_be_comma: bool) -> str:
+    """The mark that some amount needs and none rules out. Where it makes no difference, a point."""
     [(by_point, by_comma, either, either_with_comma)] = connection.execute("""
         select
             min(text) filter (by_point is not null and by_comma is null),

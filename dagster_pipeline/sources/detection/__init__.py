@@ -1,0 +1,1 @@
+"""Which column is what: from the tables and the settings to a `Plan`."""

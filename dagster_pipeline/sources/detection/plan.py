@@ -1,0 +1,146 @@
+"""The second stage: all that is decided about a source before its rows are converted."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from dagster_pipeline.errors import InputError
+from dagster_pipeline.settings.model import Settings
+from dagster_pipeline.sources.detection.by_header import detect_settings
+from dagster_pipeline.sources.detection.columns import locate_columns
+from dagster_pipeline.sources.detection.sample import Sample
+from dagster_pipeline.sources.formats.table import Table
+from dagster_pipeline.sources.roles import PLAIN_NAMES, filter_columns, named_columns
+from dagster_pipeline.sources.values.numbers import NumberFormat
+from dagster_pipeline.sources.values.times import TimeFormat
+from dagster_pipeline.storage.spellings import column_key
+
+ONLY_STATUS = "Ordered"  # Of every object in a plain table of purchases.
+_TIME_ROLES_BY_SHAPE = {
+    "events": ("time",),
+    "intervals": ("time", "end"),
+    "snapshots": ("time",),
+    "current": (),
+}
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Keeps the rows that have one of the `values` in the column that has this role and name."""
+
+    role: str
+    column: str
+    values: tuple[str, ...]
+
+    @property
+    def folded_values(self) -> list[str]:
+        """The values as they are compared: trimmed, and in lower case."""
+        return [value.strip().lower() for value in self.values]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How to read a source's tables, on either engine.
+
+    Attributes:
+        source_name: What messages call the source as a whole.
+        shape: What one row says.
+        columns: For each table in turn, the header index of each role. All have the same roles.
+        carried_roles: The numbered roles that raw.events keeps as text, such as `attribute_1`.
+        filters: A row is read only if it passes all of them.
+        empty_texts: Texts that stand for no value.
+        time_format: How times are written, as far as is known before all of them are seen.
+        number_format: The same for weights.
+        detected_flags: What was detected, as the flags that would say it. Empty if it is plain.
+        notes: What the user should know of the tables and their columns.
+        completed_settings: The user's settings with the detected ones added. The history and the
+            run's fingerprint are keyed by them. Conversion needs only the fields above.
+    """
+
+    source_name: str
+    shape: str
+    columns: tuple[Mapping[str, int], ...]
+    carried_roles: tuple[str, ...]
+    filters: tuple[Filter, ...]
+    empty_texts: tuple[str, ...]
+    time_format: TimeFormat
+    number_format: NumberFormat
+    detected_flags: str
+    notes: tuple[str, ...]
+    completed_settings: Settings
+
+    def has(self, role: str) -> bool:
+        """Whether the source has a column for this role."""
+        return role in self.columns[0]
+
+    def empty_texts_for(self, role: str) -> tuple[str, ...]:
+        """The texts that stand for no value in this role. An id is never taken for empty."""
+        return () if role == "id" else self.empty_texts
+
+
+def make_plan(tables: Sequence[Table], given: Settings) -> Plan:
+    """Detect in the first table what the settings leave open, and locate the columns in all."""
+    detected = detect_settings(Sample(tables[0]), given)
+    settings = _completed(given, detected)
+    shape = settings.shape or "events"
+    names, required_roles = named_columns(settings), _required_roles(settings, shape)
+    columns, notes = [], []
+    for table in tables:
+        indexes, column_notes = locate_columns(table, names, required_roles)
+        columns.append(indexes)
+        notes += [*column_notes, *table.notes]
+    may_be_comma = any(table.is_semicolon_separated for table in tables)
+    return Plan(
+        source_name=settings.source_name,
+        shape=shape,
+        columns=tuple(columns),
+        carried_roles=tuple(settings.numbered_columns()),
+        filters=_filters(settings),
+        empty_texts=settings.empty,
+        time_format=TimeFormat.from_setting(settings.time_format, settings.timezone),
+        number_format=NumberFormat(settings.decimal, may_be_comma),
+        detected_flags=_as_flags(detected),
+        notes=tuple(dict.fromkeys(notes)),
+        completed_settings=settings,
+    )
+
+
+def _completed(given: Settings, detected: dict[str, Any]) -> Settings:
+    settings = Settings.model_validate(given.model_dump(by_alias=True) | detected)
+    if settings.end and settings.shape != "intervals":
+        raise InputError(f"--end belongs to the shape intervals, not {settings.shape}.")
+    if settings.status is None:
+        return settings.model_copy(update={"terminal": (ONLY_STATUS,)})
+    return settings
+
+
+def _required_roles(settings: Settings, shape: str) -> tuple[str, ...]:
+    time_roles = _TIME_ROLES_BY_SHAPE[shape]
+    # In a plain table of purchases each row is an object, with one status.
+    if settings.customer and not settings.status and shape == "events":
+        return time_roles
+    return ("id", "status", *time_roles)
+
+
+def _filters(settings: Settings) -> tuple[Filter, ...]:
+    return tuple(
+        Filter(role, column, settings.where[column])
+        for role, column in filter_columns(settings).items()
+    )
+
+
+def _as_flags(detected: Mapping[str, Any]) -> str:
+    """What is worth telling of the detected settings, as the flags that would make them."""
+    plain_values = PLAIN_NAMES | {"shape": "events"}
+    flags = [
+        _flag(setting, value)
+        for setting, value in detected.items()
+        if setting != "where" and column_key(value) != plain_values.get(setting)
+    ]
+    for column, values in detected.get("where", {}).items():
+        flags += [_flag("where", f"{column}={value}") for value in values]
+    return " ".join(flags)
+
+
+def _flag(setting: str, value: str) -> str:
+    return f'--{setting} "{value}"' if " " in value else f"--{setting} {value}"

@@ -1,0 +1,94 @@
+"""CSV and its relatives, plain or gzipped.
+
+The standard library's parser is used, not DuckDB's, because it accepts ragged rows and any line
+ending and encoding while still refusing an unclosed quote, which would swallow the rows after it.
+"""
+
+import csv
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from dagster_pipeline.errors import InputError
+from dagster_pipeline.sources.formats.header_row import HEAD_ROWS, HeaderRow, find_header, has_text
+from dagster_pipeline.sources.formats.streams import Lines, not_text, open_text
+from dagster_pipeline.sources.formats.table import Table
+from dagster_pipeline.sources.formats.text_rows import text_table
+from dagster_pipeline.sources.limits import LONGEST_ROW, MOST_COLUMNS
+
+_SEPARATORS = ",;\t|"
+_HEAD_LINES = 10 * HEAD_ROWS  # A quoted cell can run over several lines.
+
+
+def open_delimited(path: Path, header_hints: Collection[str], encoding: str) -> Table:
+    """The rows below the header, numbered as a spreadsheet would show them."""
+    csv.field_size_limit(LONGEST_ROW)
+    separator, header = _find_layout(path, header_hints, encoding)
+    rows_above = header.index + 1
+    rows = partial(_rows, path, encoding, separator, skip=rows_above)
+    table = text_table(path.name, header.names, rows, first_number=rows_above + 1)
+    return replace(table, is_semicolon_separated=separator == ";")
+
+
+def _find_layout(path: Path, header_hints: Collection[str], encoding: str) -> tuple[str, HeaderRow]:
+    """The separator and the header, found by trying each separator on the first lines."""
+    lines = _first_lines(path, encoding)
+    heads = {separator: _head(lines, separator) for separator in _SEPARATORS}
+    if not all(map(has_text, heads.values())):
+        raise InputError(f"{path} is empty.")
+    separator = max(heads, key=lambda option: _fit(heads[option], header_hints))
+    header = find_header(heads[separator], header_hints)
+    if any("\0" in name for name in header.names):
+        raise not_text(path, encoding)
+    return separator, header
+
+
+def _first_lines(path: Path, encoding: str) -> list[str]:
+    first_lines: list[str] = []
+    with open_text(path, encoding) as text:
+        lines, length = Lines(text, path), 0
+        for line in islice(lines, _HEAD_LINES):
+            lines.start_row()
+            length += len(line)
+            if length > LONGEST_ROW:
+                break
+            first_lines.append(line)
+    return first_lines
+
+
+def _head(lines: list[str], separator: str) -> list[list[str]]:
+    """The first rows, cut just beyond the limit so that too wide a header is still refused."""
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    return [row[: MOST_COLUMNS + 1] for row in islice(rows, HEAD_ROWS)]
+
+
+def _fit(head: list[list[str]], header_hints: Collection[str]) -> tuple[int, int, int]:
+    """How well a separator does: hints matched, rows of one width, and that width."""
+    widths = Counter(len(row) for row in head if len(row) > 1)
+    width, row_count = widths.most_common(1)[0] if widths else (1, 0)
+    return find_header(head, header_hints).hint_count, row_count, width
+
+
+def _rows(path: Path, encoding: str, separator: str, *, skip: int) -> Iterator[list[str]]:
+    with open_text(path, encoding) as text:
+        lines = Lines(text, path)
+        remaining = iter(lines)
+        # Title rows are free text, so only what follows the header is held to the quoting rules.
+        above = csv.reader(remaining, delimiter=separator, skipinitialspace=True)
+        list(islice(above, skip))
+        lines.start_row()
+        rows = csv.reader(remaining, delimiter=separator, skipinitialspace=True, strict=True)
+        lines_read = 0
+        try:
+            for row in rows:
+                lines_read = rows.line_num
+                lines.start_row()
+                yield row
+        except csv.Error as error:
+            raise InputError(
+                f"{path}, line {above.line_num + lines_read + 1}: a quote is not closed where its "
+                f'field ends ({error}). Close it, or write a quote inside a field as "".'
+            ) from None

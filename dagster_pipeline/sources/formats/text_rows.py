@@ -1,0 +1,80 @@
+"""A table over rows of text that Python reads, which DuckDB gets in bounded batches."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+
+from dagster_pipeline.errors import InputError
+from dagster_pipeline.sources.formats.table import Batch, Table
+from dagster_pipeline.sources.limits import MOST_COLUMNS
+
+TextRow = Sequence[str | None]
+
+_NO_ROWS = pa.schema({"row_number": pa.int64(), "cells": pa.list_(pa.string())}).empty_table()
+# A batch ends at whichever comes first, so that neither wide rows nor long cells fill the memory.
+_CELLS_PER_BATCH = 500_000
+_CHARACTERS_PER_BATCH = 20_000_000
+
+
+def text_table(
+    name: str,
+    columns: list[str],
+    rows: Callable[[], Iterable[TextRow]],
+    *,
+    first_number: int = 1,
+) -> Table:
+    """A table whose cells are all text. Each scan calls `rows`, which may be ragged, anew."""
+    check_width(name, len(columns))
+
+    def scan(connection: DuckDBPyConnection) -> Iterator[str]:
+        return _scan_rows(connection, rows(), first_number=first_number, width=len(columns))
+
+    return Table(name, columns, ["VARCHAR"] * len(columns), scan)
+
+
+def check_width(name: str, column_count: int) -> None:
+    """Refuse a table that has too many columns."""
+    if column_count > MOST_COLUMNS:
+        raise InputError(
+            f"{name} has more than {MOST_COLUMNS:,} columns. Export only those that you need."
+        )
+
+
+def _scan_rows(
+    connection: DuckDBPyConnection, rows: Iterable[TextRow], *, first_number: int, width: int
+) -> Iterator[str]:
+    """A query for each batch. Rows with nothing in them are numbered, and then passed over."""
+    cells = ", ".join(f"cells[{index + 1}] as c{index}" for index in range(width))
+    batch = Batch(connection, _NO_ROWS)
+    for batch_rows in _batches(rows, width):
+        numbers = pa.arange(first_number, first_number + len(batch_rows))
+        first_number += len(batch_rows)
+        batch.rows = pa.table([numbers, batch_rows], schema=_NO_ROWS.schema)
+        yield f"""
+            select
+                row_number,
+                len(cells) > {width} and {_has_text(f"cells[{width + 1}:]")} as has_extra_fields,
+                {cells}
+            from batch
+            where case when trim(cells[1]) > ' ' then true else {_has_text("cells")} end
+        """
+    batch.rows = _NO_ROWS
+
+
+def _batches(rows: Iterable[TextRow], width: int) -> Iterator[list[TextRow]]:
+    batch: list[TextRow] = []
+    cell_count = length = 0
+    for row in rows:
+        batch.append(row)
+        cell_count += len(row) or width
+        length += len("".join(filter(None, row)))
+        if cell_count >= _CELLS_PER_BATCH or length >= _CHARACTERS_PER_BATCH:
+            yield batch
+            batch, cell_count, length = [], 0, 0
+    if batch:
+        yield batch
+
+
+def _has_text(cells: str) -> str:
+    return rf"coalesce(regexp_matches(array_to_string({cells}, ''), '[^\s\p{{Z}}]'), false)"

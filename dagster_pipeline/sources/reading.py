@@ -1,0 +1,51 @@
+"""Reading a source, in three stages. No stage imports a later one.
+
+1. Open (opening.py, formats/): each file or database becomes a `Table`, with its header read.
+2. Detect (detection/): the headers, the first rows and the settings give one `Plan`.
+3. Convert (conversion/): the tables' rows become raw.events, as the plan says.
+
+Only the third goes through all the rows. The stages draw on roles.py, limits.py, values/ and
+systems/, which import none of them.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from duckdb import DuckDBPyConnection
+
+from dagster_pipeline.settings.model import Settings
+from dagster_pipeline.sources.conversion.events import Conversion, check_first_rows, write_events
+from dagster_pipeline.sources.detection.plan import Plan, make_plan
+from dagster_pipeline.sources.formats.table import Table
+from dagster_pipeline.sources.opening import open_source
+from dagster_pipeline.sources.side_tables import SideTables, read_side_tables
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """All that a run reads, ready to be converted."""
+
+    tables: Sequence[Table]
+    plan: Plan
+    side_tables: SideTables
+
+
+def open_and_detect(settings: Settings) -> Inputs:
+    """The first two stages."""
+    return detect(open_source(settings), settings)
+
+
+def detect(tables: Sequence[Table], settings: Settings) -> Inputs:
+    """The second stage alone, for an engine that opens the source itself."""
+    return Inputs(tables, make_plan(tables, settings), read_side_tables(settings))
+
+
+def convert(connection: DuckDBPyConnection, inputs: Inputs) -> Conversion:
+    """The third stage, on DuckDB: replace raw.events."""
+    return write_events(connection, inputs.tables, inputs.plan)
+
+
+def check_source(settings: Settings) -> None:
+    """Try all three stages on the first rows alone, so that a wrong input is refused quickly."""
+    inputs = open_and_detect(settings)
+    check_first_rows(inputs.tables[0], inputs.plan)
