@@ -24,6 +24,7 @@ PLAIN = LOG[["id", "to", "logtime", "weight"]]
 
 
 def renamed(log, **columns):
+    """Only these columns, each given as new_name="old_name"."""
     return log[list(columns.values())].set_axis(list(columns), axis="columns")
 
 
@@ -35,14 +36,22 @@ def with_other_fields(rows, column, value):
 
 
 def intervals():
+    """A row per stay, as a dbt snapshot has them, with open stays ending in the year 9999."""
     rows = renamed(LOG, id="id", status="to", dbt_valid_from="logtime", dbt_valid_to="until")
     return rows.astype(str).fillna({"dbt_valid_to": "9999-12-31 00:00:00"})
 
 
 def snapshots():
+    """Each object's status at each midnight."""
     days = pd.date_range(LOG["logtime"].min().ceil("D"), LOG["logtime"].max().ceil("D"))
     taken = [PLAIN[PLAIN["logtime"] <= day].groupby("id").last().assign(day=day) for day in days]
     return renamed(pd.concat(taken).reset_index(), id="id", status="to", snapshot_date="day")
+
+
+def current():
+    """A live table: each object's last status."""
+    last_rows = LOG.groupby("id", as_index=False).last()
+    return renamed(last_rows, id="id", status="to", updated_at="logtime")
 
 
 def systems():
@@ -95,11 +104,12 @@ def systems():
 
 
 def jira_issues():
+    """A page of Jira's REST API. Changelogs have the newest entry first, and none for creation."""
     issues = []
     for key, rows in LOG.groupby("id"):
         times = rows["logtime"].dt.tz_localize("UTC").dt.tz_convert("America/New_York")
         times = times.dt.strftime("%Y-%m-%dT%H:%M:%S.000%z").tolist()
-        histories = [
+        entries = [
             {
                 "id": str(seq),
                 "created": time,
@@ -108,7 +118,8 @@ def jira_issues():
             for seq, time, old, new in zip(
                 rows["seq"], times, rows["from"], rows["to"], strict=True
             )
-        ][:0:-1]
+        ]
+        histories = list(reversed(entries[1:]))
         fields = {"created": times[0], "status": {"name": rows["to"].iloc[-1]}}
         issues.append(
             {
@@ -121,6 +132,7 @@ def jira_issues():
 
 
 def xes():
+    """The bytes of an XES log, in which each activity starts an hour before it completes."""
     log = ElementTree.Element("log", xmlns="http://www.xes-standard.org/")
     for key, rows in LOG.groupby("id"):
         trace = ElementTree.SubElement(log, "trace")
@@ -137,6 +149,7 @@ def xes():
 
 
 def write_containers(folder):
+    """Write the log into the folder once in each container."""
     records = json.loads(PLAIN.to_json(orient="records", date_format="iso"))
     PLAIN.to_csv(folder / "log.tsv", sep="\t", index=False)
     PLAIN.to_parquet(folder / "log.parquet")
@@ -153,12 +166,13 @@ def write_containers(folder):
         database.from_df(PLAIN).create("history")
 
 
-if __name__ == "__main__":
-    data = REPOSITORY / "data"
+def write_samples(data):
+    """Write the samples of each shape that the docs use into the folder `data`."""
     intervals().to_csv(data / "tickets_intervals.csv", index=False)
     snapshots().to_csv(data / "tickets_snapshots.csv", index=False)
-    live = renamed(
-        LOG.groupby("id", as_index=False).last(), id="id", status="to", updated_at="logtime"
-    )
-    live.to_csv(data / "tickets_current.csv", index=False)
+    current().to_csv(data / "tickets_current.csv", index=False)
     (data / "tickets_jira.json").write_text(json.dumps(jira_issues(), indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    write_samples(REPOSITORY / "data")

@@ -1,3 +1,5 @@
+"""Loading a source into the raw tables, without Dagster or dbt."""
+
 import csv
 import io
 from datetime import datetime

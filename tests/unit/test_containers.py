@@ -9,6 +9,7 @@ import yaml
 
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings.loading import load_settings
+from dagster_pipeline.sources.detection.plan import Filter
 from dagster_pipeline.sources.proposal import propose
 from dagster_pipeline.sources.reading import open_and_detect
 from tests.support import exports
@@ -130,12 +131,26 @@ def test_clear_headers_need_no_flags(tmp_path, header, flags):
     assert plan.detected_flags == flags
 
 
+def test_plan_locates_each_role_in_each_table(tmp_path):
+    (tmp_path / "a.csv").write_text("ticket_id,field_name,updated,value\n1,status,2024-01-01,A\n")
+    (tmp_path / "b.csv").write_text("Value;Updated;Field Name;Ticket ID\nB;2024-01-02;status;1\n")
+    plan = open_and_detect(load_settings(flags={"source": tmp_path})).plan
+    assert plan.shape == "events"
+    assert plan.columns == (
+        {"id": 0, "where_1": 1, "time": 2, "status": 3},
+        {"id": 3, "where_1": 2, "time": 1, "status": 0},
+    )
+    assert plan.filters == (Filter("where_1", "field_name", ("status",)),)
+    assert plan.number_format.may_be_comma
+
+
 def test_doubtful_header_is_asked_about(load):
     with pytest.raises(InputError, match="holds the time"):
         load("ticket,status,created_at,updated_at\n1,A,2024-01-01,2024-01-02\n")
 
 
 def proposed(source, folder):
+    """The settings of a run on the file that `init` proposes."""
     (folder / "statusflow.yml").write_text(propose(load_settings(flags={"source": source}), folder))
     return open_and_detect(load_settings(folder / "statusflow.yml")).plan.completed_settings
 

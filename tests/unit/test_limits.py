@@ -14,6 +14,9 @@ from tests.support.harness import REPOSITORY
 
 HEADER = b"id,to,logtime,notes\n"
 MEGABYTE = 1_000_000
+# Below the unpacked size of the largest cases, so that reading one whole would fail.
+MOST_BYTES = 1500 * MEGABYTE
+MOST_CPU_SECONDS = 60
 LOADER = """
 import sys
 from dagster_pipeline.errors import InputError
@@ -25,15 +28,16 @@ except InputError as error:
 """
 
 
-def cap():
-    resource.setrlimit(resource.RLIMIT_DATA, (1500 * MEGABYTE,) * 2)
-    resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+def cap_resources():
+    resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
+    resource.setrlimit(resource.RLIMIT_CPU, (MOST_CPU_SECONDS, MOST_CPU_SECONDS))
 
 
 def loaded(path):
+    """The row count or the refusal, from loading a file in a capped process of its own."""
     arguments = [sys.executable, "-c", LOADER, path]
     finished = subprocess.run(
-        arguments, cwd=REPOSITORY, preexec_fn=cap, capture_output=True, text=True
+        arguments, cwd=REPOSITORY, preexec_fn=cap_resources, capture_output=True, text=True
     )
     assert finished.returncode == 0, finished.stderr[-2000:]
     return finished.stdout

@@ -1,3 +1,5 @@
+"""Text files as people save them give the right raw rows, or a refusal that names the cause."""
+
 import gzip
 from datetime import datetime
 
@@ -43,7 +45,7 @@ def test_gzip_and_other_encodings(load):
 
 def test_ids_stay_text(load):
     ids = ["NA", "null", "007", "1e5", "12345678901234567890", "1.0"]
-    rows = load(as_csv([ROWS[0], *((id, "A", "2024-01-01") for id in ids)]), empty=("NA",))
+    rows = load(as_csv([ROWS[0], *((text, "A", "2024-01-01") for text in ids)]), empty=("NA",))
     assert [row["object_id"] for row in rows] == ids
 
 
@@ -77,6 +79,7 @@ def test_column_named_twice_is_noted_and_both_can_be_read(load):
 
 
 def weights(load, texts, delimiter=",", **flags):
+    """What a column of these texts is read as, in their order."""
     table = [(*ROWS[0], "weight"), *((1, "A", "2024-01-01", text) for text in texts)]
     rows = load(as_csv(table, delimiter=delimiter), **flags)
     return [row["weight"] for row in sorted(rows, key=lambda row: row["row_number"])]

@@ -1,3 +1,5 @@
+"""Times are read into UTC however they are spelled, and never guessed."""
+
 from datetime import datetime, timedelta, timezone
 
 import pytest
@@ -11,6 +13,7 @@ MOMENT = datetime(2024, 3, 25, 14, 5)
 
 
 def times(load, texts, **flags):
+    """What a column of these texts is read as, in their order."""
     rows = load(as_csv([("id", "to", "logtime"), *((1, "A", text) for text in texts)]), **flags)
     return [row["event_at"] for row in sorted(rows, key=lambda row: row["row_number"])]
 
