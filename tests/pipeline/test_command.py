@@ -94,4 +94,4 @@ def test_demo_replaces_no_file_of_the_users(tmp_path):
 def test_help_imports_nothing_heavy():
     probe = "import sys, dagster_pipeline.cli; print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", probe], text=True).split()
-    assert not {"dagster", "dbt", "duckdb", "numpy", "pydantic"} & set(imported)
+    assert not {"dagster", "dbt", "duckdb", "numpy", "pandas", "scipy"} & set(imported)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from python_models.fate.from_log import fit_log, stay_table
 from python_models.handoffs.dyads import Chances
-from python_models.handoffs.p1 import Network
+from python_models.handoffs.network import Network
 from python_models.simulator import Edge, Workflow, random_workflow, simulate
 
 STEADY = [
