@@ -8,8 +8,9 @@ from typing import Any
 import yaml
 
 from dagster_pipeline.errors import InputError
+from dagster_pipeline.settings.fields import DEFAULT_OUT
 from dagster_pipeline.settings.loading import to_yaml
-from dagster_pipeline.settings.model import DEFAULT_OUT, Settings
+from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.sources.detection.by_header import detect_settings
 from dagster_pipeline.sources.detection.by_values import guess_settings, is_purchase_table
 from dagster_pipeline.sources.detection.names import named_like
