@@ -103,8 +103,8 @@ def timed(name, arguments):
         _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, output
     inner = "".join(
-        f" ({float(each):.1f} s without imports)"
-        for each in re.findall(r"^took (\S+)", output, re.M)
+        f" ({float(seconds):.1f} s without imports)"
+        for seconds in re.findall(r"^took (\S+)", output, re.M)
     )
     print(
         f"{name}: {perf_counter() - began:.1f} s{inner}, peak {usage.ru_maxrss / 1e6:.2f} GB",

@@ -122,13 +122,13 @@ def test_run_never_overwrites_what_it_reads(settings, tables, tmp_path):
 
 @pytest.mark.parametrize("way", ["folder", "pattern", "shell"])
 def test_source_takes_in_users_files_and_none_of_ours(settings, tmp_path, way):
-    own = [
+    users_files = [
         tmp_path / "files" / "fct_more.parquet",
         tmp_path / "log.csv",
         tmp_path / "out" / "2.csv",
     ]
-    duckdb.execute(f"copy (select 1 as id) to '{own[0]}'")
-    own[2].write_text("id")
+    duckdb.execute(f"copy (select 1 as id) to '{users_files[0]}'")
+    users_files[2].write_text("id")
     (tmp_path / "statusflow.yml").write_text("source: .")
     (tmp_path / "empty").mkdir()
     source = {
@@ -138,7 +138,7 @@ def test_source_takes_in_users_files_and_none_of_ours(settings, tmp_path, way):
     }[way]
     for out in (settings.out, tmp_path / "another"):
         changed = settings.model_copy(update={"source": tuple(map(str, source)), "out": out})
-        assert sorted(source_files(changed)) == own
+        assert sorted(source_files(changed)) == users_files
 
 
 def test_permissions_are_kept_and_cover_the_work_files(settings):

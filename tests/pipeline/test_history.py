@@ -148,7 +148,9 @@ def test_rejected_rows_give_their_reason_and_line(results):
 
 def test_published_file_holds_the_public_tables_described_and_plainly_typed(results):
     tables = results.rows("select table_name, comment from duckdb_tables() order by 1")
-    assert [name for name, _ in tables] == [each.name for each in parsed_project().public_tables()]
+    assert [name for name, _ in tables] == [
+        table.name for table in parsed_project().public_tables()
+    ]
     columns = results.rows("select data_type, comment from duckdb_columns() where not internal")
     assert all(comment for _, comment in tables + columns)
     plain = {"VARCHAR", "BIGINT", "DOUBLE", "BOOLEAN", "DATE", "TIMESTAMP"}

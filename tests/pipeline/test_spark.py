@@ -130,7 +130,8 @@ def test_every_public_table_equals_duckdbs(tmp_path, monkeypatch):
     for name in tables:
         left_out = "exclude (run_id, started_at, fingerprint)" if name == "rpt_runs" else ""
         one, other = (
-            each.frame(f"select * {left_out} from {name} order by all") for each in (ours, theirs)
+            results.frame(f"select * {left_out} from {name} order by all")
+            for results in (ours, theirs)
         )
         pd.testing.assert_frame_equal(one, other, obj=name, rtol=1e-6)
 

@@ -98,7 +98,7 @@ def test_command_neither_shows_nor_makes_anything(tmp_path):
 def test_last_runs_settings_keep_no_secret_and_no_confirmation(tmp_path):
     options = {"spark.hadoop.fs.s3a.secret.key": SECRET, "spark.executor.memory": "8g"}
     flags = {"source": "log.csv", "out": tmp_path, "spark_options": options, "allow_shrink": True}
-    make_work_folder(chosen := load_settings(flags=flags))
-    remember(chosen)
+    make_work_folder(settings := load_settings(flags=flags))
+    remember(settings)
     again = load_settings(remembered(tmp_path))
     assert (again.spark_options, again.allow_shrink) == ({"spark.executor.memory": "8g"}, False)
