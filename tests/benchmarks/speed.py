@@ -138,8 +138,19 @@ def seconds_up_to_edges(out):
     }
     slowest = sorted(seconds.items(), key=lambda item: -item[1])[:20]
     print("    slowest:", json.dumps(dict(slowest)))
-    needed = r"events|stg_.*|int_(tie|untied|keyed).*|int_(stays|status_counts)|fct_edges"
-    return sum(value for name, value in seconds.items() if re.fullmatch(needed, name))
+    needed = apart(with_ancestors, "fct_edges")
+    return sum(value for name, value in seconds.items() if name in needed)
+
+
+def with_ancestors(model):
+    from dagster_pipeline.dbt.runner import parsed_project
+
+    parents = parsed_project().manifest["parent_map"]
+    node_ids, unvisited = set(), {f"model.statusflow.{model}"}
+    while unvisited:
+        node_ids |= unvisited
+        unvisited = {parent for node_id in unvisited for parent in parents[node_id]} - node_ids
+    return {node_id.rpartition(".")[2] for node_id in node_ids}
 
 
 def peers(folder):
