@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import dagster as dg
+import duckdb
 import pandas as pd
 
 from dagster_pipeline.assets.metadata import outline_metadata
@@ -96,5 +97,8 @@ def _write(run: Run, project: ParsedProject, table: str, rows: pd.DataFrame) -> 
     types = project.inferred_types()[table]
     if not rows.empty and (missing := [name for name in types if name not in rows]):
         raise RunError(f"The table {table} lacks the column {missing[0]}, which its YAML declares.")
-    run.engine.write(table, types, rows)
+    try:
+        run.engine.write(table, types, rows)
+    except duckdb.ConversionException as error:
+        raise RunError(f"The table {table} does not fit the types in its YAML. {error}") from error
     return Outline(len(rows), types)

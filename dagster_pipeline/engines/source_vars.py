@@ -4,10 +4,10 @@ from typing import Any
 
 from dagster_pipeline.engines.protocol import Engine
 
-_NAMES = ("shape", "has_from", "has_process", "has_weight", "has_actor")
+SOURCE_VARS = ("shape", "has_from", "has_process", "has_weight", "has_actor")
 
 
 def source_vars(engine: Engine) -> dict[str, Any]:
     """They are read back from raw.run, since dbt may run without a new load."""
-    [values] = engine.query(f"select {', '.join(_NAMES)} from {engine.name('raw', 'run')}")
-    return dict(zip(_NAMES, values, strict=True))
+    [values] = engine.query(f"select {', '.join(SOURCE_VARS)} from {engine.name('raw', 'run')}")
+    return dict(zip(SOURCE_VARS, values, strict=True))

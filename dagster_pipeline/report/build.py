@@ -7,9 +7,11 @@ from datetime import date
 from pathlib import Path
 from typing import Any, TypedDict
 
+import duckdb
 import jinja2
 from duckdb import DuckDBPyConnection
 
+from dagster_pipeline.errors import RunError
 from dagster_pipeline.report.headlines import headlines
 from dagster_pipeline.storage.connections import connect
 
@@ -97,7 +99,12 @@ def _process_tables(
     connection: DuckDBPyConnection, queries: dict[str, str], process: str
 ) -> dict[str, _Table]:
     """Each query's result for one process, and its headlines as one more table."""
-    tables = {name: _query_table(connection, query, process) for name, query in queries.items()}
+    tables = {}
+    for name, query in queries.items():
+        try:
+            tables[name] = _query_table(connection, query, process)
+        except (duckdb.ParserException, duckdb.BinderException, duckdb.CatalogException) as error:
+            raise RunError(f"The query {name} in report/sections is wrong. {error}") from error
     tables["headlines"] = _Table(columns=["topic", "text"], rows=headlines(connection, process))
     return tables
 

@@ -13,7 +13,7 @@ class Use(Flag):
     NONE = 0
     DBT_VAR = auto()  # dbt gets it as a var of the same name. Only for numbers and fixed choices.
     PATH = auto()  # In a settings file, it is relative to that file.
-    STATUSES = auto()  # It names statuses, which the source must have. dbt gets them in a table.
+    STATUSES = auto()  # It names statuses, which the source must have. See int_named_statuses.
     ONE_RUN = auto()  # It confirms something for one run, and so is not remembered.
     NOT_IN_RESULTS = auto()  # No result depends on it, so `rpt_runs.fingerprint` leaves it out.
     OWN_SECRET_RULE = auto()  # It may hold an address, and has its own guard against passwords.

@@ -33,7 +33,9 @@ class Topic(StrEnum):
 class Fields(BaseModel):
     """The settings as users give them. `Settings` adds what follows from them."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, validate_default=True, allow_inf_nan=False
+    )
 
     source: kind.Locations = setting(
         Topic.SOURCE,

@@ -22,7 +22,8 @@ class Fitted:
         model: The stay model.
         stays: Every stay of a sample of objects, as a table.
         sample: The same rows in the model's numbers.
-        cells: Every object's current stay as a table, like ones merged.
+        cells: Every object's current stay, as a table. A row stands for `object_count` objects
+            whose stays are alike.
         present: The same rows in the model's numbers.
     """
 
