@@ -10,7 +10,7 @@ from dagster_pipeline.assets import pending
 from dagster_pipeline.assets.metadata import as_markdown_text, outline_metadata
 from dagster_pipeline.assets.run import RESOURCE, within_run
 from dagster_pipeline.dbt.manifest import ParsedProject
-from dagster_pipeline.engines.protocol import Engine
+from dagster_pipeline.engines.protocol import Engine, Outline
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.publishing.destinations import check_destinations
 from dagster_pipeline.settings.model import Settings
@@ -56,12 +56,18 @@ def raw_tables(project: ParsedProject) -> dg.AssetsDefinition:
             loaded = run.engine.load(run.settings, run_id=context.run.run_id, clock=clock)
             run.pending.remove([pending.SOURCE])
             seconds = {"seconds": round(time.monotonic() - began, 2)}
-            context.log_event(dg.AssetObservation(_SOURCE, metadata=outline_metadata(loaded)))
+            context.log_event(_observation(loaded))
             for key in context.selected_asset_keys:
                 metadata = outline_metadata(run.engine.outline(*key.path), sources[key.path[-1]])
                 yield dg.MaterializeResult(key, metadata=metadata | seconds)
 
     return load_source
+
+
+def _observation(source: Outline) -> dg.AssetObservation:
+    metadata = outline_metadata(source)
+    # The UI lists columns only for an asset that it has made, so they are given as text too.
+    return dg.AssetObservation(_SOURCE, metadata=metadata | {"columns": ", ".join(source.types)})
 
 
 @dg.asset_check(asset="rpt_runs", blocking=True, required_resource_keys={RESOURCE})
