@@ -194,9 +194,10 @@ def growth(folder):
     }
     for name, options in settings.items():
         source = apart(write, folder / f"{name}.parquet", **{"objects": 40_000} | options)
-        statusflow(
-            name, source, "--actor", "actor", *["--process", "process"] * ("processes" in options)
-        )
+        flags = ["--actor", "actor"]
+        if "processes" in options:
+            flags += ["--process", "process"]
+        statusflow(name, source, *flags)
 
 
 if __name__ == "__main__":
