@@ -2,16 +2,14 @@
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from python_models.arrays import Floats, ratio, row_shares
+from python_models.bounds import HIGH_SHARE, LOW_SHARE, share_bounds
 from python_models.flow.discovery import Flow
 from python_models.flow.edge_rates import edge_posteriors
 from python_models.flow.edge_tables import EDGE_KEY, posterior_table, score_table
 
 _METHOD = "noise_aware"
-_LOW, _HIGH = 0.05, 0.95  # The quantiles that bound a 90% interval.
-_JEFFREYS_PRIOR = 0.5  # Added to both counts of a share's Beta posterior.
 _LEAST_SIGNAL = 0.5  # An edge kept as a bridge gets a share, even if noise could explain it all.
 
 
@@ -96,8 +94,6 @@ def _share_interval(
     """
     # Taking the noise away leaves its randomness behind, so the signal counts for less.
     weight = np.minimum(signal / count, 1)
-    alpha = weight * signal + _JEFFREYS_PRIOR
-    beta = weight * other_signal + _JEFFREYS_PRIOR
-    low = special.betaincinv(alpha, beta, _LOW)
-    high = np.where(other_signal > 0, special.betaincinv(alpha, beta, _HIGH), 1)
-    return np.where(probability > _HIGH, low, 0), np.where(probability > _LOW, high, 0)
+    low, high = share_bounds(weight * signal, weight * other_signal)
+    high = np.where(other_signal > 0, high, 1)
+    return np.where(probability > HIGH_SHARE, low, 0), np.where(probability > LOW_SHARE, high, 0)

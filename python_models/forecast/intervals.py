@@ -9,10 +9,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from python_models.arrays import Floats
+from python_models.bounds import BOUND_DEVIATIONS, BOUND_SHARES
 from python_models.forecast.sampling import REPLICATES_PER_WORLD
 
-_BOUND_SHARES = (0.05, 0.95)
-_BOUND_DEVIATIONS = 1.645  # The same bounds, for a normal distribution.
 _ROUNDING_ERROR = 1e-9
 
 
@@ -67,13 +66,13 @@ def mean_and_bounds(
     """
     mean = values.mean(axis=0)
     if true_within is None:
-        low, high = np.quantile(values, _BOUND_SHARES, axis=0)
+        low, high = np.quantile(values, BOUND_SHARES, axis=0)
     else:
         variance = values.var(axis=0, ddof=1)
         between_worlds = np.maximum(variance - within, 0)
         of_the_mean = variance / len(values)
         # Few distinct values make ragged quantiles, so the bounds are those of a normal.
-        half_width = _BOUND_DEVIATIONS * np.sqrt(between_worlds + true_within + of_the_mean)
+        half_width = BOUND_DEVIATIONS * np.sqrt(between_worlds + true_within + of_the_mean)
         low, high = mean - half_width, mean + half_width
     if not may_be_negative:
         mean, low = np.maximum(mean, 0), np.maximum(low, 0)

@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 
 from python_models.arrays import Floats
+from python_models.bounds import BOUND_DEVIATIONS
 from python_models.handoffs.network import ACTOR_TERMS, network_of
 from python_models.handoffs.p1 import P1Fit, fit_p1
 
 _WHOLE_NETWORK = ""
-_INTERVAL_ERRORS = 1.645  # A 90% interval reaches this many standard errors each way.
 # A reciprocity term for each actor makes a Newton step about three times the work, so only networks
 # up to this size get them.
 _MOST_FOR_DIFFERENTIAL = 250
@@ -112,5 +112,5 @@ def _by_precedence(tables: list[pd.DataFrame], key: list[str]) -> pd.DataFrame:
 def _with_interval(
     name: str, value: Floats | float, error: Floats | float
 ) -> dict[str, Floats | float]:
-    margin = _INTERVAL_ERRORS * error
+    margin = BOUND_DEVIATIONS * error
     return {name: value, f"{name}_low": value - margin, f"{name}_high": value + margin}

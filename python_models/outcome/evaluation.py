@@ -5,9 +5,10 @@ import pandas as pd
 from scipy import special
 
 from python_models.arrays import Floats
+from python_models.bounds import BOUND_SHARES
 from python_models.outcome.logit import fit_logit, log_loss
 from python_models.outcome.observations import TEST
-from python_models.outcome.pool import BOUND_SHARES, TAUS, Draws, Pool, fit_pool
+from python_models.outcome.pool import TAUS, Draws, Pool, fit_pool
 
 DRAW_COUNT = 400  # Twenty lie beyond each bound of a 90% interval. More would cost time by the row.
 _WORST_SHARE = 0.01

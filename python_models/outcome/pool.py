@@ -16,12 +16,11 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from python_models.arrays import Floats
+from python_models.bounds import LOW_SHARE
 from python_models.outcome.logit import fit_logit
 
-TAUS = np.geomspace(
-    0.004, 15, 48
-)  # From thetas that are all alike to three times the prior's scale.
-BOUND_SHARES = (0.05, 0.95)
+# From thetas that are all alike to three times the prior's scale.
+TAUS = np.geomspace(0.004, 15, 48)
 _PRIOR_SCALE = 5.0
 _ANCHORED_PRIOR_SCALE = 0.5
 _LEAST_SPREAD = 1e-9  # A score that varies less is a constant, and tells nothing.
@@ -83,7 +82,7 @@ class Pool:
         """(rows, 3): the posterior mean probability, and the low and high bounds of its 90% interval."""
         design = self.design(scores).astype(np.float32)
         coefficients = draws.coefficients.astype(np.float32)
-        draws_in_a_tail = int(BOUND_SHARES[0] * len(coefficients))
+        draws_in_a_tail = int(LOW_SHARE * len(coefficients))
         bound_ranks = [draws_in_a_tail, -1 - draws_in_a_tail]
         mean, bounds = np.zeros(len(design)), np.zeros((len(design), 2))
         batch_size = max(1, _LOGITS_AT_ONCE // len(coefficients))

@@ -12,18 +12,18 @@ import pandas as pd
 from scipy import special
 
 from python_models.arrays import Flags, Floats
+from python_models.bounds import share_bounds
 from python_models.fate.fit import fit_stays
 from python_models.fate.fitted import Fitted
 from python_models.outcome import evaluation
 from python_models.outcome.observations import PREDICTORS, TEST, Past
-from python_models.outcome.pool import BOUND_SHARES, fit_pool
+from python_models.outcome.pool import fit_pool
 from python_models.outcome.predictors import Predictor, fit_predictors
 from python_models.outcome.prospects import Prospects, prospects
 from python_models.steps import NOTES, note_table
 from python_models.wording import percent
 
 _CHANCE_MARGIN = 1e-4  # Keeps the log odds of the stay model's chance finite.
-_JEFFREYS_PRIOR = 0.5
 _CHANCE_COLUMNS = ["probability", "probability_low", "probability_high"]
 _NONE_SUCCEEDED = "Too little to predict outcomes: no object has yet moved on to a success."
 _UNTESTED = (
@@ -144,9 +144,7 @@ def _tested_chances(
 
 def _with_interval(chance: Floats, case_count: Floats | int) -> Floats:
     """(rows, 3): each chance, and Jeffreys' 90% interval for a share of so many cases."""
-    hits = chance * case_count + _JEFFREYS_PRIOR
-    misses = (1 - chance) * case_count + _JEFFREYS_PRIOR
-    low, high = (special.betaincinv(hits, misses, share) for share in BOUND_SHARES)
+    low, high = share_bounds(chance * case_count, (1 - chance) * case_count)
     return np.column_stack([chance, np.minimum(low, chance), np.maximum(high, chance)])
 
 
