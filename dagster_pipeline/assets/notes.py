@@ -9,12 +9,12 @@ import pandas as pd
 
 from dagster_pipeline.analyses import ANALYSES
 from dagster_pipeline.assets.run import Run
-from dagster_pipeline.dbt.manifest import ParsedProject
+from dagster_pipeline.dbt.manifest import INFERRED, ParsedProject
 from dagster_pipeline.engines.duckdb import DuckDBEngine
 from dagster_pipeline.engines.protocol import Outline
 from python_models.steps import NOTES, Step
 
-_JOINED = dg.AssetKey(["inferred", NOTES])
+_JOINED = dg.AssetKey([INFERRED, NOTES])
 _STEP_TABLE_PREFIX = "notes_of_"
 
 
@@ -36,9 +36,9 @@ def write_notes(
     run: Run, project: ParsedProject, analysis: str, step: Step, notes: pd.DataFrame
 ) -> Outline:
     """Replace one step's notes, and join them with those of the other steps that have run."""
-    local, types = DuckDBEngine(run.engine.connection), project.inferred_types()[NOTES]
+    local, types = DuckDBEngine(run.engine.connection), project.inferred_types(NOTES)
     local.write(_STEP_TABLE_PREFIX + step.name, types, notes.assign(analysis=analysis))
-    tables = [name for (name,) in local.query("show tables from inferred")]
-    parts = [local.read("inferred", name) for name in tables if name.startswith(_STEP_TABLE_PREFIX)]
+    tables = [name for (name,) in local.query(f"show tables from {INFERRED}")]
+    parts = [local.read(INFERRED, name) for name in tables if name.startswith(_STEP_TABLE_PREFIX)]
     run.engine.write(NOTES, types, pd.concat(parts, ignore_index=True))
     return Outline(len(notes), types)

@@ -15,7 +15,7 @@ from dagster_pipeline.errors import InputError
 from dagster_pipeline.publishing.destinations import check_destinations
 from dagster_pipeline.settings.model import Settings
 
-SOURCE_GROUP = "source"
+_GROUP = "source"
 _SOURCE = dg.AssetKey("source")
 _MOST_REJECTED_SHARE = 0.5
 
@@ -26,7 +26,7 @@ def source_spec(settings: Settings) -> dg.AssetSpec:
         _SOURCE,
         description=f"The log of statuses in {as_markdown_text(settings.source_name)}.",
         metadata={"name": settings.source_name, "location": ", ".join(settings.source)},
-        group_name=SOURCE_GROUP,
+        group_name=_GROUP,
     )
 
 
@@ -38,7 +38,7 @@ def raw_tables(project: ParsedProject) -> dg.AssetsDefinition:
             ["raw", name],
             deps=[_SOURCE],
             description=source["description"],
-            group_name=SOURCE_GROUP,
+            group_name=_GROUP,
             kinds={"python"},
             skippable=True,
         )

@@ -10,13 +10,13 @@ import pandas as pd
 from dagster_pipeline.assets.metadata import outline_metadata
 from dagster_pipeline.assets.notes import notes_key, write_notes
 from dagster_pipeline.assets.run import RESOURCE, Run, within_run
-from dagster_pipeline.dbt.manifest import ParsedProject
+from dagster_pipeline.dbt.manifest import INFERRED, ParsedProject
 from dagster_pipeline.engines.protocol import Outline
 from dagster_pipeline.errors import RunError
 from dagster_pipeline.storage.work_folder import keep_models, kept_models
 from python_models.steps import NOTES, Step
 
-INFERRED, FITTED = "inferred", "fitted"
+FITTED = "fitted"  # The first part of the key of models that a step keeps.
 
 
 def step_assets(project: ParsedProject, analysis: str, step: Step) -> dg.AssetsDefinition:
@@ -94,7 +94,7 @@ def _keep(run: Run, name: str, models: Mapping[str, Any]) -> Outline:
 
 
 def _write(run: Run, project: ParsedProject, table: str, rows: pd.DataFrame) -> Outline:
-    types = project.inferred_types()[table]
+    types = project.inferred_types(table)
     if not rows.empty and (missing := [name for name in types if name not in rows]):
         raise RunError(f"The table {table} lacks the column {missing[0]}, which its YAML declares.")
     try:

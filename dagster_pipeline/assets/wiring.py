@@ -8,8 +8,8 @@ import re
 from collections.abc import Collection, Iterator
 
 from dagster_pipeline.analyses import ANALYSES, with_prerequisites
-from dagster_pipeline.assets.steps import FITTED, INFERRED
-from dagster_pipeline.dbt.manifest import CORE_GROUP, ParsedProject, group_of
+from dagster_pipeline.assets.steps import FITTED
+from dagster_pipeline.dbt.manifest import CORE_GROUP, INFERRED, ParsedProject, group_of
 from dagster_pipeline.dbt.variables import dbt_vars
 from dagster_pipeline.engines.source_vars import SOURCE_VARS
 from dagster_pipeline.errors import RunError, nearest

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -30,14 +31,13 @@ class SettingsCommand(click.Command):
             topic: [_option(entry) for entry in entries if entry.flag]
             for topic, entries in entries_by_topic().items()
         }
-        settings = [option for options in self._settings_by_topic.values() for option in options]
-        params = [click.Argument(["source"], nargs=-1), config, *params, *settings]
+        self._settings = list(chain.from_iterable(self._settings_by_topic.values()))
+        params = [click.Argument(["source"], nargs=-1), config, *params, *self._settings]
         super().__init__(name, callback=callback, params=params, help=help)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         """List the command's own options first, and then the settings under their headings."""
-        settings = [option for options in self._settings_by_topic.values() for option in options]
-        others = [param for param in self.get_params(ctx) if param not in settings]
+        others = [param for param in self.get_params(ctx) if param not in self._settings]
         for heading, params in ({"Options": others} | self._settings_by_topic).items():
             lines = [line for param in params if (line := param.get_help_record(ctx))]
             if lines:

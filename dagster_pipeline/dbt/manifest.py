@@ -6,11 +6,13 @@ from typing import Any
 
 from dagster_pipeline.analyses import ANALYSIS_NAMES
 from dagster_pipeline.errors import RunError
+from dagster_pipeline.storage.history.database import STORED_MODELS
 from dagster_pipeline.storage.public_tables import Column, PublicTable
 
 Node = Mapping[str, Any]  # A model, snapshot, test or source, as in dbt's manifest.json.
 CORE_GROUP = "core"  # What every analysis builds on.
 RUNS_GROUP = "runs"  # What is said of the run as a whole, and across runs.
+INFERRED = "inferred"  # The schema of the tables that the analyses write.
 DEVELOPMENT_TAG = "development"  # On tests that users' runs leave out.
 
 
@@ -43,13 +45,9 @@ class ParsedProject:
         ]
 
     def final_models(self) -> list[str]:
-        """The models that are published, or that `meta.is_stored` marks for the history."""
-        stored = [
-            name
-            for name, model in self.models().items()
-            if model["config"]["meta"].get("is_stored")
-        ]
-        return [*(table.name for table in self.public_tables()), *stored]
+        """The models and snapshots that are published, or stored in the history."""
+        snapshots = [snapshot["name"] for snapshot in self._nodes("snapshot")]
+        return [*(table.name for table in self.public_tables()), *STORED_MODELS, *snapshots]
 
     def blocking_checks(self, models: Collection[str]) -> list[str]:
         """The names of these models' tests whose failure fails a run."""
@@ -61,12 +59,9 @@ class ParsedProject:
             and DEVELOPMENT_TAG not in test["tags"]
         ]
 
-    def inferred_types(self) -> dict[str, dict[str, str]]:
-        """The column types of each table that an analysis writes."""
-        return {
-            name: {column.name: column.data_type for column in _columns(source)}
-            for name, source in self.sources("inferred").items()
-        }
+    def inferred_types(self, table: str) -> dict[str, str]:
+        """The column types of a table that an analysis writes."""
+        return {column.name: column.data_type for column in _columns(self.sources(INFERRED)[table])}
 
     def _nodes(self, *kinds: str) -> list[Node]:
         return [node for node in self.manifest["nodes"].values() if node["resource_type"] in kinds]

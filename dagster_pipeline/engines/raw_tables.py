@@ -13,9 +13,9 @@ from dagster_pipeline.engines.admission import Admission
 from dagster_pipeline.settings.declaration import Use
 from dagster_pipeline.settings.limits import parse_limit
 from dagster_pipeline.settings.model import Settings
-from dagster_pipeline.sources.conversion.checks import Query
 from dagster_pipeline.sources.conversion.events import Conversion
 from dagster_pipeline.sources.reading import Inputs
+from dagster_pipeline.storage.connections import Query
 from dagster_pipeline.storage.history.loaded import LoadedRows
 
 _FINGERPRINT_DIGITS = 16  # Hexadecimal: too many for two different runs to share by chance.

@@ -1,6 +1,6 @@
 """Opening and changing DuckDB files, and connecting to PostgreSQL."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +12,7 @@ from dagster_pipeline.storage.quoting import literal
 if TYPE_CHECKING:
     import psycopg
 
+Query = Callable[[str], list[tuple[Any, ...]]]  # Runs SQL, and returns all its rows.
 # Must equal config_options in dbt_project/profiles.yml, or DuckDB refuses to share the open file.
 CONNECTION_CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False

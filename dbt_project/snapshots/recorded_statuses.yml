@@ -3,4 +3,3 @@ snapshots:
     description: What each run saw change in a live table. Runs store it in history.duckdb.
     config:
       group: core
-      meta: {is_stored: true}

@@ -143,14 +143,10 @@ def seconds_up_to_edges(out):
 
 
 def with_ancestors(model):
-    from dagster_pipeline.dbt.runner import parsed_project
+    from tests.support.lineage import ancestors
 
-    parents = parsed_project().manifest["parent_map"]
-    node_ids, unvisited = set(), {f"model.statusflow.{model}"}
-    while unvisited:
-        node_ids |= unvisited
-        unvisited = {parent for node_id in unvisited for parent in parents[node_id]} - node_ids
-    return {node_id.rpartition(".")[2] for node_id in node_ids}
+    upstream = ancestors([f"model.statusflow.{model}"])
+    return {model, *(node_id.rpartition(".")[2] for node_id in upstream)}
 
 
 def peers(folder):

@@ -8,6 +8,7 @@ import pytest
 from dagster_pipeline.dbt.runner import parsed_project, run_dbt
 from dagster_pipeline.engines.opening import open_engine
 from dagster_pipeline.settings.loading import load_settings
+from tests.support.lineage import ancestors
 
 UNIT_TEST_IDS = {test["name"]: key for key, test in parsed_project().manifest["unit_tests"].items()}
 LOG = "id,status,time\n1,Open,2024-01-01\n1,Done,2024-01-02\n"
@@ -17,14 +18,7 @@ def models_read_by(test_ids):
     """The ids of the models that these tests are given rows of, and of all that those read."""
     parents = parsed_project().manifest["parent_map"]
     tested = [model for test_id in test_ids for model in parents[test_id]]
-    unvisited = [parent for model in tested for parent in parents[model]]
-    upstream = set()
-    while unvisited:
-        node_id = unvisited.pop()
-        if node_id not in upstream and not node_id.startswith("source."):
-            upstream.add(node_id)
-            unvisited += parents[node_id]
-    return upstream
+    return {node_id for node_id in ancestors(tested) if not node_id.startswith("source.")}
 
 
 @pytest.fixture(scope="module")
@@ -45,8 +39,8 @@ def outcomes(request, tmp_path_factory):
     options = {"variables": {}, "folder": settings.work_folder, "is_verbose": False}
     with open_engine(settings, is_fresh=True) as engine:
         engine.load(settings, run_id="unit tests", clock=datetime(2024, 6, 1))
-        for table, types in parsed_project().inferred_types().items():
-            engine.write(table, types, pd.DataFrame())
+        for table in parsed_project().sources("inferred"):
+            engine.write(table, parsed_project().inferred_types(table), pd.DataFrame())
         built = run_dbt("build", models_read_by(test_ids), **options)
         assert {model.name: model.message for model in built if model.status == "error"} == {}
         return {outcome.name: outcome for outcome in run_dbt("test", test_ids, **options)}

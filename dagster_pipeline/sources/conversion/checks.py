@@ -1,12 +1,8 @@
 """Refusing events that are beyond the limits, in SQL that both engines read."""
 
-from collections.abc import Callable
-from typing import Any
-
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.sources.limits import LARGEST_WEIGHT, MOST_PROCESSES, MOST_STATUSES
-
-Query = Callable[[str], list[tuple[Any, ...]]]  # Runs SQL, and returns all its rows.
+from dagster_pipeline.storage.connections import Query
 
 
 def check_counts(query: Query, events: str) -> None:

@@ -1,9 +1,11 @@
 """The questions that the history asks of a log's loaded rows, in SQL that both engines read."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from dagster_pipeline.storage.connections import Query
 
 # Spark would hand a timestamp over in the machine's zone.
 _TIME = "cast(event_at as string)"
@@ -21,7 +23,7 @@ class Row(NamedTuple):
 class LoadedRows:
     """`relation` has `count` rows. Those with an id, a status and a past time are dated."""
 
-    query: Callable[[str], list[tuple[Any, ...]]]
+    query: Query
     relation: str
     count: int
     clock: datetime

@@ -30,7 +30,6 @@ models:
       group: runs
       access: protected
       contract: {enforced: false}
-      meta: {is_stored: true}
 
   - name: hist_run_figures
     description: >-
@@ -39,7 +38,6 @@ models:
       group: runs
       access: protected
       contract: {enforced: false}
-      meta: {is_stored: true}
 
   - name: rpt_notes
     description: One row per thing that a reader of the results should know.
