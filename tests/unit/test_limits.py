@@ -1,6 +1,7 @@
 """Sources past a limit are refused, and those near one are read, under a cap on memory and time."""
 
 import gzip
+import os
 import resource
 import subprocess
 import sys
@@ -15,7 +16,7 @@ from tests.support.harness import REPOSITORY
 HEADER = b"id,to,logtime,notes\n"
 MEGABYTE = 1_000_000
 # Below the unpacked size of the largest cases, so that reading one whole would fail.
-MOST_BYTES = 1500 * MEGABYTE
+MOST_BYTES = 700 * MEGABYTE
 MOST_CPU_SECONDS = 60
 LOADER = """
 import sys
@@ -36,8 +37,15 @@ def cap_resources():
 def loaded(path):
     """The row count or the refusal, from loading a file in a capped process of its own."""
     arguments = [sys.executable, "-c", LOADER, path]
+    # Arrow's own allocator reserves a gigabyte at once, which the cap would count as used.
+    environment = os.environ | {"ARROW_DEFAULT_MEMORY_POOL": "system"}
     finished = subprocess.run(
-        arguments, cwd=REPOSITORY, preexec_fn=cap_resources, capture_output=True, text=True
+        arguments,
+        cwd=REPOSITORY,
+        env=environment,
+        preexec_fn=cap_resources,
+        capture_output=True,
+        text=True,
     )
     assert finished.returncode == 0, finished.stderr[-2000:]
     return finished.stdout
