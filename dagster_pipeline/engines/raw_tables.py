@@ -15,6 +15,7 @@ from dagster_pipeline.settings.limits import parse_limit
 from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.sources.conversion.events import Conversion
 from dagster_pipeline.sources.reading import Inputs
+from dagster_pipeline.sources.roles import milestone_columns
 from dagster_pipeline.storage.connections import Query
 from dagster_pipeline.storage.history.loaded import LoadedRows
 
@@ -72,6 +73,7 @@ def _run(
     plan, settings, clock = inputs.plan, inputs.plan.completed_settings, events.rows.clock
     # Recorded history may hold values of a column that is no longer read.
     is_recorded = plan.shape == "current"
+    milestones = milestone_columns(settings)
     columns = {
         "run_id": [admission.run_id],
         "started_at": [clock],
@@ -81,6 +83,7 @@ def _run(
         "has_process": [plan.has("process") or is_recorded],
         "has_weight": [plan.has("weight") or is_recorded],
         "has_actor": [plan.has("actor") or is_recorded],
+        "milestone_count": [len(milestones)],
         "source_key": [admission.source_key],
         "source_row_count": [events.rows.count],
         "filtered_count": [conversion.filtered_count],
@@ -89,8 +92,8 @@ def _run(
         "url_template": pa.array([settings.url], pa.string()),
         "fingerprint": [_fingerprint(inputs, events.digest)],
     }
-    carried_names = {f"{role}_name": [name] for role, name in settings.numbered_columns().items()}
-    return pa.table(columns | carried_names)
+    numbered = settings.numbered_columns() | milestones
+    return pa.table(columns | {f"{role}_name": [name] for role, name in numbered.items()})
 
 
 def _fingerprint(inputs: Inputs, events_digest: int) -> str:

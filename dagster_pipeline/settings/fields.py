@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict
 
@@ -11,6 +11,7 @@ from dagster_pipeline.settings import value_types as kind
 from dagster_pipeline.settings.declaration import Use, setting
 
 DEFAULT_OUT = Path("statusflow_out")
+Shape = Literal["events", "intervals", "snapshots", "current", "milestones", "activities"]
 
 
 class Topic(StrEnum):
@@ -63,10 +64,10 @@ class Fields(BaseModel):
         value="NAME",
         default_words="by the headers",
     )
-    shape: Literal["events", "intervals", "snapshots", "current"] | None = setting(
+    shape: Shape | None = setting(
         Topic.SOURCE,
         "[What one row of the source says](sources.md#shapes).",
-        value="events|intervals|snapshots|current",
+        value="|".join(get_args(Shape)),
         default_words="by the headers",
     )
 
@@ -92,7 +93,19 @@ class Fields(BaseModel):
     order: str | None = setting(
         Topic.COLUMNS, "Orders an object's rows that have the same time.", value="COL"
     )
-    end: str | None = setting(Topic.COLUMNS, "When an interval ended.", value="COL")
+    end: str | None = setting(Topic.COLUMNS, "When an interval or an activity ended.", value="COL")
+    lifecycle: str | None = setting(
+        Topic.COLUMNS,
+        "Says whether the row [starts or completes](sources.md#shapes) its activity.",
+        value="COL",
+    )
+    milestones: kind.Texts = setting(
+        Topic.COLUMNS,
+        "The columns that say [when the object reached each status](sources.md#shapes).",
+        default=(),
+        value="COL",
+        flag="--milestone",
+    )
     deleted: str | None = setting(
         Topic.COLUMNS, "True on a row that records a delete.", value="COL"
     )

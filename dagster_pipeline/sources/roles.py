@@ -1,7 +1,7 @@
 """The roles that a source's columns can have. Each is named like the setting that fills it.
 
-Beside the fixed roles there are numbered ones: the carried columns, such as `attribute_1`, and the
-columns that filters test, such as `where_1`.
+Beside the fixed roles there are numbered ones: the carried columns, such as `attribute_1`, the
+milestones, such as `milestone_1`, and the columns that filters test, such as `where_1`.
 """
 
 from dagster_pipeline.settings.model import Settings
@@ -13,6 +13,7 @@ FIXED_ROLES = (
     "from",
     "order",
     "end",
+    "lifecycle",
     "deleted",
     "created",
     "process",
@@ -27,7 +28,14 @@ def named_columns(settings: Settings) -> dict[str, str]:
     """The name of the column that the settings give each role, for the roles that have one."""
     values = settings.model_dump(by_alias=True)
     fixed = {role: values[role] for role in FIXED_ROLES if values[role] is not None}
-    return fixed | settings.numbered_columns() | filter_columns(settings)
+    numbered = settings.numbered_columns() | milestone_columns(settings) | filter_columns(settings)
+    return fixed | numbered
+
+
+def milestone_columns(settings: Settings) -> dict[str, str]:
+    """The columns of the setting `milestones`, by their numbered roles."""
+    names = dict.fromkeys(settings.milestones)
+    return {f"milestone_{number}": name for number, name in enumerate(names, 1)}
 
 
 def filter_columns(settings: Settings) -> dict[str, str]:

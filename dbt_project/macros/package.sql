@@ -60,6 +60,7 @@
             cast(null as timestamp) as created_at,
             cast(null as {{ dbt.type_string() }}) as time_text,
             cast(null as {{ dbt.type_string() }}) as end_text,
+            cast(null as {{ dbt.type_string() }}) as lifecycle,
             false as is_deleted,
             false as has_extra_fields
         from (

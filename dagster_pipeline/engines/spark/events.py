@@ -10,8 +10,8 @@ from pyspark.sql import functions as sql
 
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings.model import Settings
-from dagster_pipeline.sources.conversion.rows import DEFAULT_PROCESS, TIME_COLUMNS
-from dagster_pipeline.sources.detection.plan import ONLY_STATUS, Plan
+from dagster_pipeline.sources.conversion.rows import DEFAULT_PROCESS
+from dagster_pipeline.sources.detection.plan import Plan
 from dagster_pipeline.sources.detection.sample import SAMPLE_ROWS
 from dagster_pipeline.sources.formats.table import Batch, Table, typed_query
 from dagster_pipeline.sources.values.texts import SPACES, TRUE_TEXTS
@@ -46,7 +46,9 @@ def event_rows(frame: DataFrame, plan: Plan, *, is_from_files: bool) -> DataFram
     else:
         source, row_number = sql.lit(plan.source_name), sql.monotonically_increasing_id() + 1
     object_id = cells.text("id") if plan.has("id") else sql.concat_ws("-", source, row_number)
-    status = cells.text("status") if plan.has("status") else sql.lit(ONLY_STATUS)
+    status = cells.text("status")
+    if not plan.has("status") and plan.status_without_column:
+        status = sql.lit(plan.status_without_column)
     is_deleted = sql.lower(cells.text("deleted")).isin(*TRUE_TEXTS)
     weight = cells.text("weight").try_cast("double")
     return frame.select(
@@ -61,11 +63,12 @@ def event_rows(frame: DataFrame, plan: Plan, *, is_from_files: bool) -> DataFram
         status.alias("status"),
         cells.text("from").alias("from_status"),
         cells.text("order").alias("order_text"),
+        cells.text("lifecycle").alias("lifecycle"),
         sql.coalesce(is_deleted, sql.lit(False)).alias("is_deleted"),
         cells.text("actor").alias("actor"),
         *(cells.text(role).alias(role) for role in plan.carried_roles),
-        *(cells.time(role).alias(name) for role, (name, _) in TIME_COLUMNS.items()),
-        *(cells.unread_time(role).alias(name) for role, (_, name) in TIME_COLUMNS.items()),
+        *(cells.time(role).alias(name) for role, (name, _) in plan.time_columns.items()),
+        *(cells.unread_time(role).alias(name) for role, (_, name) in plan.time_columns.items()),
         sql.when(sql.abs(weight) < float("inf"), weight).alias("weight"),
     )
 

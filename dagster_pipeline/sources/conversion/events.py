@@ -10,11 +10,11 @@ from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.sources.conversion.checks import check_counts, check_weights
-from dagster_pipeline.sources.conversion.rows import TIME_COLUMNS, event_rows, implied_columns
+from dagster_pipeline.sources.conversion.rows import event_rows, implied_columns
 from dagster_pipeline.sources.detection.plan import Plan
 from dagster_pipeline.sources.formats.table import Table
 from dagster_pipeline.sources.values.numbers import NumberFormat, read_numbers
-from dagster_pipeline.sources.values.times import TimeFormat, read_times
+from dagster_pipeline.sources.values.times import read_times
 from dagster_pipeline.storage.connections import connect
 from python_models.wording import counted
 
@@ -36,7 +36,7 @@ def write_events(connection: DuckDBPyConnection, tables: Sequence[Table], plan: 
     _store_rows(connection, tables, plan)
     filtered_count = _delete_unwanted(connection, plan)
     check_counts(query, "raw.events")
-    time_notes = _fill_times(connection, plan.time_format)
+    time_notes = _fill_times(connection, plan)
     weight_notes = _fill_weights(connection, plan.number_format)
     check_weights(query, "raw.events")
     notes = [
@@ -94,16 +94,18 @@ def _delete_unwanted(connection: DuckDBPyConnection, plan: Plan) -> int:
     return filtered_count
 
 
-def _fill_times(connection: DuckDBPyConnection, time_format: TimeFormat) -> list[str]:
+def _fill_times(connection: DuckDBPyConnection, plan: Plan) -> list[str]:
     """Read the times that are still text, with one date order for all columns. Returns notes."""
     unread = {
         value_column: text_column
-        for value_column, text_column in TIME_COLUMNS.values()
+        for value_column, text_column in plan.time_columns.values()
         if _count(connection, f"{text_column} is not null")
     }
     if not unread:
         return []
-    notes = read_times(connection, " union ".join(map(_distinct, unread.values())), time_format)
+    notes = read_times(
+        connection, " union ".join(map(_distinct, unread.values())), plan.time_format
+    )
     for value_column, text_column in unread.items():
         _fill(connection, value_column, text_column, "read_times")
     connection.execute("drop table read_times")

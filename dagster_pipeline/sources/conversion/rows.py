@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from dagster_pipeline.sources.detection.plan import ONLY_STATUS, Plan
+from dagster_pipeline.sources.detection.plan import FIXED_TIME_COLUMNS, Plan
 from dagster_pipeline.sources.formats.table import Table
 from dagster_pipeline.sources.limits import ROWS_PER_FILE
 from dagster_pipeline.sources.values.numbers import number_at_once
@@ -12,12 +12,6 @@ from dagster_pipeline.sources.values.times import time_at_once
 from dagster_pipeline.storage.quoting import literal
 from dagster_pipeline.storage.spellings import column_key
 
-# For each role that is a time, the columns of its value, and of its text where that is unread.
-TIME_COLUMNS = {
-    "time": ("event_at", "time_text"),
-    "end": ("end_at", "end_text"),
-    "created": ("created_at", "created_text"),
-}
 DEFAULT_PROCESS = "default"
 _NO_TEXT = "cast(null as varchar)"
 # What the columns of raw.events hold if the source has no column for their role.
@@ -25,13 +19,14 @@ _VALUES_WITHOUT = {
     "process": {"process": literal(DEFAULT_PROCESS)},
     "from": {"from_status": _NO_TEXT},
     "order": {"order_text": _NO_TEXT},
+    "lifecycle": {"lifecycle": _NO_TEXT},
     "deleted": {"is_deleted": "false"},
     "actor": {"actor": _NO_TEXT},
     "weight": {"weight": "cast(null as double)", "weight_text": _NO_TEXT},
     "where_1": {"is_wanted": "true"},
     **{
         role: {value_column: "cast(null as timestamp)", text_column: _NO_TEXT}
-        for role, (value_column, text_column) in TIME_COLUMNS.items()
+        for role, (value_column, text_column) in FIXED_TIME_COLUMNS.items()
     },
 }
 
@@ -43,12 +38,16 @@ def event_rows(query: str, table: Table, table_number: int, plan: Plan) -> str:
     """
     cells = _Cells(table, plan.columns[table_number], plan)
     object_id = cells.text("id") if plan.has("id") else f"'{table_number}-' || row_number"
-    status = cells.text("status") if plan.has("status") else literal(ONLY_STATUS)
+    status = cells.text("status")
+    if not plan.has("status") and plan.status_without_column:
+        status = literal(plan.status_without_column)
     carried = "".join(f"{cells.text(role)} as {role}, " for role in plan.carried_roles)
-    times = ", ".join(f"{cells.time(role)} as {value}" for role, (value, _) in TIME_COLUMNS.items())
+    times = ", ".join(
+        f"{cells.time(role)} as {value}" for role, (value, _) in plan.time_columns.items()
+    )
     times_and_texts = ", ".join(
         f"{value}, case when {value} is null then {cells.text(role)} end as {text}"
-        for role, (value, text) in TIME_COLUMNS.items()
+        for role, (value, text) in plan.time_columns.items()
     )
     return f"""
         select
@@ -63,6 +62,7 @@ def event_rows(query: str, table: Table, table_number: int, plan: Plan) -> str:
             {status} as status,
             {cells.text("from")} as from_status,
             {cells.text("order")} as order_text,
+            {cells.text("lifecycle")} as lifecycle,
             coalesce(lower({cells.text("deleted")}) in {TRUE_TEXTS}, false) as is_deleted,
             {cells.text("actor")} as actor,
             {carried}

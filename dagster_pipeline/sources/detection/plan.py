@@ -10,7 +10,12 @@ from dagster_pipeline.sources.detection.by_header import detect_settings
 from dagster_pipeline.sources.detection.columns import locate_columns
 from dagster_pipeline.sources.detection.sample import Sample
 from dagster_pipeline.sources.formats.table import Table
-from dagster_pipeline.sources.roles import PLAIN_NAMES, filter_columns, named_columns
+from dagster_pipeline.sources.roles import (
+    PLAIN_NAMES,
+    filter_columns,
+    milestone_columns,
+    named_columns,
+)
 from dagster_pipeline.sources.values.numbers import NumberFormat
 from dagster_pipeline.sources.values.times import TimeFormat
 from dagster_pipeline.storage.spellings import column_key
@@ -21,6 +26,13 @@ _TIME_ROLES_BY_SHAPE = {
     "intervals": ("time", "end"),
     "snapshots": ("time",),
     "current": (),
+    "activities": ("time",),
+}
+# For each fixed role that is a time, the columns of its value, and of its text where that is unread.
+FIXED_TIME_COLUMNS = {
+    "time": ("event_at", "time_text"),
+    "end": ("end_at", "end_text"),
+    "created": ("created_at", "created_text"),
 }
 
 
@@ -73,6 +85,17 @@ class Plan:
         """Whether the source has a column for this role."""
         return role in self.columns[0]
 
+    @property
+    def time_columns(self) -> dict[str, tuple[str, str]]:
+        """For each role that is a time, the columns of raw.events for its value and its text."""
+        roles = milestone_columns(self.completed_settings)
+        return FIXED_TIME_COLUMNS | {role: (f"{role}_at", f"{role}_text") for role in roles}
+
+    @property
+    def status_without_column(self) -> str | None:
+        """Every row's status, if the source has no column for it."""
+        return None if self.shape == "milestones" else ONLY_STATUS
+
     def empty_texts_for(self, role: str) -> tuple[str, ...]:
         """The texts that stand for no value in this role. An id is never taken for empty."""
         return () if role == "id" else self.empty_texts
@@ -107,14 +130,18 @@ def make_plan(tables: Sequence[Table], given: Settings) -> Plan:
 
 def _completed(given: Settings, detected: dict[str, Any]) -> Settings:
     settings = Settings.model_validate(given.model_dump(by_alias=True) | detected)
-    if settings.end and settings.shape != "intervals":
-        raise InputError(f"--end belongs to the shape intervals, not {settings.shape}.")
-    if settings.status is None:
+    if settings.end and settings.shape not in ("intervals", "activities"):
+        raise InputError(
+            f"--end belongs to the shapes intervals and activities, not {settings.shape}."
+        )
+    if settings.status is None and settings.shape != "milestones":
         return settings.model_copy(update={"terminal": (ONLY_STATUS,)})
     return settings
 
 
 def _required_roles(settings: Settings, shape: str) -> tuple[str, ...]:
+    if shape == "milestones":
+        return ("id",)
     time_roles = _TIME_ROLES_BY_SHAPE[shape]
     # In a plain table of purchases each row is an object, with one status.
     if settings.customer and not settings.status and shape == "events":
