@@ -1,5 +1,6 @@
 """Reading a column of times into UTC, however it is spelled."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import duckdb
@@ -80,6 +81,25 @@ def read_times(connection: DuckDBPyConnection, texts: str, time_format: TimeForm
     if date_order and not time_format.date_order:
         return [f"Dates were read {date_order}."]
     return []
+
+
+def sortable_times(connection: DuckDBPyConnection, texts: str, time_format: TimeFormat) -> None:
+    """Make read_times(text, value) as `read_times` does, but take the likelier reading in doubt."""
+    timezone = time_format.timezone
+    if time_format.pattern is not None:
+        with suppress(InputError):
+            _read_by_pattern(connection, texts, time_format.pattern, timezone)
+            return
+    connection.execute(f"create or replace temp table time_parts as {time_parts(texts, timezone)}")
+    [(likelier,)] = connection.execute(f"""
+        select if(
+            count({as_date("year", "second", "first")}) > count({as_date("year", "first", "second")}),
+            'day-first', 'month-first'
+        )
+        from time_parts
+    """).fetchall()
+    _read_from_parts(connection, time_format.date_order or likelier, timezone)
+    connection.execute("drop table time_parts")
 
 
 def _read_by_pattern(
