@@ -51,8 +51,8 @@ def small_tables(
     """The tables by their names in the raw schema. They carry users' text to dbt."""
     settings = inputs.plan.completed_settings
     notes = [*conversion.notes, *admission.notes]
-    if inputs.plan.detected_flags:
-        notes.append(("chosen", f"Chosen from the headers: {inputs.plan.detected_flags}"))
+    if inputs.plan.description:
+        notes.append(("chosen", inputs.plan.description))
     actors = [(actor.strip(),) for actor in settings.system_actors]
     edges = inputs.side_tables.schema_edges
     return {

@@ -7,12 +7,11 @@ from typing import Any
 
 import yaml
 
-from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings.fields import DEFAULT_OUT
 from dagster_pipeline.settings.loading import to_yaml
 from dagster_pipeline.settings.model import Settings
-from dagster_pipeline.sources.detection.by_header import detect_settings
-from dagster_pipeline.sources.detection.by_values import guess_settings, is_purchase_table
+from dagster_pipeline.sources.detection.detect import detect_settings
+from dagster_pipeline.sources.detection.evidence import PLACEHOLDERS
 from dagster_pipeline.sources.detection.names import named_like
 from dagster_pipeline.sources.detection.sample import Sample
 from dagster_pipeline.sources.opening import open_source
@@ -20,10 +19,12 @@ from dagster_pipeline.sources.opening import open_source
 _FIRST_SETTINGS = ("source", "preset", "shape", "id", "status", "time")
 _OPTIONAL_ROLES = ("order", "weight", "actor")
 _COMMENTS = {
-    "shape": "events, intervals, snapshots or current",
+    "shape": "what one row says",
     "id": "the object",
     "status": "the status that it got",
     "time": "when",
+    "milestones": "when the object reached each status, in their order",
+    "empty": "what the source writes for no value",
     "order": "orders rows that have the same time",
     "weight": "an amount",
     "actor": "the object's owner",
@@ -36,20 +37,22 @@ _NO_WRAPPING = 10**6  # A line width for YAML, so that a comment can follow each
 
 def propose(settings: Settings, folder: Path) -> str:
     """The text of a settings file in `folder`."""
-    sample = Sample(open_source(settings)[0])
-    given = _given_values(settings)
-    known = given | detect_settings(sample, settings)
-    if not any(map(sample.values, sample.columns)):
-        raise InputError(f"{settings.source_name} has no rows.")
-    is_shape_open = "shape" not in given and known["shape"] == "events"
-    guesses = guess_settings(sample, known, with_shape=is_shape_open)
-    values = _with_relative_paths(known | guesses, folder)
+    sample = Sample(open_source(settings))
+    findings = detect_settings(sample, settings)
+    guesses = {"empty": texts} if (texts := _placeholders(sample)) and not settings.empty else {}
+    values = _with_relative_paths(_given_values(settings) | findings.detected | guesses, folder)
     lines = [
         *_header_lines(sample.columns),
-        *_setting_lines(values, guessed=guesses.keys()),
+        *_setting_lines(values, guessed=[*findings.questions, *guesses]),
         *_optional_lines(values, sample.columns),
     ]
     return "\n".join(lines) + "\n"
+
+
+def _placeholders(sample: Sample) -> list[str]:
+    """Texts such as `?` that are in several columns, and so stand for nothing in particular."""
+    rows = sample.first_rows
+    return [text for text in PLACEHOLDERS if rows.eq(text).any().sum() > 1]
 
 
 def _given_values(settings: Settings) -> dict[str, Any]:
@@ -87,7 +90,10 @@ def _setting_lines(values: Mapping[str, Any], guessed: Collection[str]) -> Itera
 
 
 def _needed_roles(values: Mapping[str, Any]) -> list[str]:
-    roles = [] if is_purchase_table(values) else ["id", "status"]
+    if values["shape"] == "milestones":
+        return []
+    is_purchase_table = "customer" in values and "status" not in values
+    roles = [] if is_purchase_table else ["id", "status"]
     if values["shape"] != "current":
         roles.append("time")
     return roles

@@ -1,20 +1,22 @@
 """Reading a source, in three stages. No stage imports a later one.
 
 1. Open (opening.py, formats/): each file or database becomes a `Table`, with its header read.
-2. Detect (detection/): the headers, the first rows and the settings give one `Plan`.
+2. Detect (detection/): the headers, a sample of the rows and the settings give one `Plan`.
 3. Convert (conversion/): the tables' rows become raw.events, as the plan says.
 
-Only the third goes through all the rows. The stages draw on roles.py, limits.py, values/ and
-systems/, which import none of them.
+The third goes through all the rows, and the second only where the first rows cannot tell. The
+stages draw on roles.py, limits.py, values/ and systems/, which import none of them.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.sources.conversion.events import Conversion, check_first_rows, write_events
+from dagster_pipeline.sources.detection.detect import FirstRowsCannotTellError
 from dagster_pipeline.sources.detection.plan import Plan, make_plan
 from dagster_pipeline.sources.formats.table import Table
 from dagster_pipeline.sources.opening import open_source
@@ -35,9 +37,11 @@ def open_and_detect(settings: Settings) -> Inputs:
     return detect(open_source(settings), settings)
 
 
-def detect(tables: Sequence[Table], settings: Settings) -> Inputs:
+def detect(tables: Sequence[Table], settings: Settings, *, may_read_all: bool = True) -> Inputs:
     """The second stage alone, for an engine that opens the source itself."""
-    return Inputs(tables, make_plan(tables, settings), read_side_tables(settings))
+    return Inputs(
+        tables, make_plan(tables, settings, may_read_all=may_read_all), read_side_tables(settings)
+    )
 
 
 def convert(connection: DuckDBPyConnection, inputs: Inputs) -> Conversion:
@@ -47,5 +51,6 @@ def convert(connection: DuckDBPyConnection, inputs: Inputs) -> Conversion:
 
 def check_source(settings: Settings) -> None:
     """Try all three stages on the first rows alone, so that a wrong input is refused quickly."""
-    inputs = open_and_detect(settings)
-    check_first_rows(inputs.tables[0], inputs.plan)
+    with suppress(FirstRowsCannotTellError):
+        inputs = detect(open_source(settings), settings, may_read_all=False)
+        check_first_rows(inputs.tables[0], inputs.plan)

@@ -1,33 +1,40 @@
-"""Which roles a column's name suggests."""
+"""What a column's name suggests, by the vocabulary in names.yml."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
 
-# Each is matched against the whole of a name's `words`.
-_PATTERNS = {
-    "status": r"(?!(from|old|prev|previous) )(.+ )?(status|state|stage|phase|activity)( name)?|new ?value",
-    "from": r"(from|old|prev|previous) (status|state|stage|phase|value)( name)?",
-    "time": r"(.+ )?(time|timestamp|date|datetime|at|on|ts|valid from|when|updated|changed|created|modified)",
-    "id": r"(?!(user|actor|author|owner|agent|event|row|status|history|audit|log) )(.+ )?(id|key|number|no|nr)"
-    r"|ticket|case|issue|order|incident",
-    "actor": r"owner|assignee|assigned to|assignment group|resource|team|agent|actor",
-    "weight": r"weight|amount|value|total|balance",
-    "order": r"seq|sequence|version|sys mod count|event (id|number)",
-}
-# The words of an interval's start, and of its end.
-INTERVAL_NAMES = (
-    ("valid from", "valid to"),
-    ("effective from", "effective to"),
-    ("entered at", "left at"),
-)
+import yaml
+
+_REFERENCE = re.compile(r"\{([a-z_]+)\}")
+_ACCENT = re.compile("[\u0300-\u036f]")
 
 
 def words(name: str) -> str:
-    """A name in lower case with single spaces: `changedAt` and `CHANGED_AT` are `changed at`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    """A name in lower case, without accents and with single spaces: `changedAt` is `changed at`."""
+    plain = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", name)))
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain)
     return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
 
 
-def named_like(role: str, columns: Sequence[str]) -> list[str]:
-    """The columns whose names suggest this role, in the header's order."""
-    return [name for name in columns if re.fullmatch(_PATTERNS[role], words(name))]
+def suggests(name: str, *kinds: str) -> bool:
+    """Whether the name is of any of these kinds."""
+    return any(re.fullmatch(_pattern(kind), words(name)) for kind in kinds)
+
+
+def named_like(kind: str, columns: Iterable[str]) -> list[str]:
+    """The columns whose names are of this kind, in their order."""
+    return [name for name in columns if suggests(name, kind)]
+
+
+@cache
+def _pattern(kind: str) -> str:
+    alternatives = "|".join(_vocabulary()[kind])
+    return f"(?:{_REFERENCE.sub(lambda reference: _pattern(reference[1]), alternatives)})"
+
+
+@cache
+def _vocabulary() -> dict[str, list[str]]:
+    return yaml.safe_load(Path(__file__).with_name("names.yml").read_bytes())

@@ -6,19 +6,19 @@ from typing import Any
 
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings.model import Settings
-from dagster_pipeline.sources.detection.by_header import detect_settings
 from dagster_pipeline.sources.detection.columns import locate_columns
+from dagster_pipeline.sources.detection.description import describe
+from dagster_pipeline.sources.detection.detect import detect_settings
+from dagster_pipeline.sources.detection.milestones import FEWEST_MILESTONES
 from dagster_pipeline.sources.detection.sample import Sample
 from dagster_pipeline.sources.formats.table import Table
 from dagster_pipeline.sources.roles import (
-    PLAIN_NAMES,
     filter_columns,
     milestone_columns,
     named_columns,
 )
 from dagster_pipeline.sources.values.numbers import NumberFormat
 from dagster_pipeline.sources.values.times import TimeFormat
-from dagster_pipeline.storage.spellings import column_key
 
 ONLY_STATUS = "Ordered"  # Of every object in a plain table of purchases.
 _TIME_ROLES_BY_SHAPE = {
@@ -63,7 +63,7 @@ class Plan:
         empty_texts: Texts that stand for no value.
         time_format: How times are written, as far as is known before all of them are seen.
         number_format: The same for weights.
-        detected_flags: What was detected, as the flags that would say it. Empty if it is plain.
+        description: How the source is read, in sentences. Empty if nothing needs saying.
         notes: What the user should know of the tables and their columns.
         completed_settings: The user's settings with the detected ones added. The history and the
             run's fingerprint are keyed by them. Conversion needs only the fields above.
@@ -77,7 +77,7 @@ class Plan:
     empty_texts: tuple[str, ...]
     time_format: TimeFormat
     number_format: NumberFormat
-    detected_flags: str
+    description: str
     notes: tuple[str, ...]
     completed_settings: Settings
 
@@ -101,10 +101,14 @@ class Plan:
         return () if role == "id" else self.empty_texts
 
 
-def make_plan(tables: Sequence[Table], given: Settings) -> Plan:
-    """Detect in the first table what the settings leave open, and locate the columns in all."""
-    detected = detect_settings(Sample(tables[0]), given)
-    settings = _completed(given, detected)
+def make_plan(tables: Sequence[Table], given: Settings, *, may_read_all: bool = True) -> Plan:
+    """Detect what the settings leave open, or ask about it, and locate the columns in each table."""
+    sample = Sample(tables, may_read_all)
+    findings = detect_settings(sample, given)
+    if findings.questions:
+        questions = findings.questions.values()
+        raise InputError("\n".join([*questions, f"Columns found: {', '.join(sample.columns)}"]))
+    settings = _completed(given, findings.detected)
     shape = settings.shape or "events"
     names, required_roles = named_columns(settings), _required_roles(settings, shape)
     columns, notes = [], []
@@ -122,7 +126,7 @@ def make_plan(tables: Sequence[Table], given: Settings) -> Plan:
         empty_texts=settings.empty,
         time_format=TimeFormat.from_setting(settings.time_format, settings.timezone),
         number_format=NumberFormat(settings.decimal, may_be_comma),
-        detected_flags=_as_flags(detected),
+        description=describe(settings, findings.detected),
         notes=tuple(dict.fromkeys(notes)),
         completed_settings=settings,
     )
@@ -134,6 +138,15 @@ def _completed(given: Settings, detected: dict[str, Any]) -> Settings:
         raise InputError(
             f"--end belongs to the shapes intervals and activities, not {settings.shape}."
         )
+    if settings.lifecycle and settings.shape != "activities":
+        raise InputError(f"--lifecycle belongs to the shape activities, not {settings.shape}.")
+    if settings.milestones and settings.shape != "milestones":
+        raise InputError(f"--milestone belongs to the shape milestones, not {settings.shape}.")
+    if settings.shape == "milestones" and len(set(settings.milestones)) < FEWEST_MILESTONES:
+        raise InputError(
+            "The shape milestones needs a column of times for each of two statuses or more. "
+            "Name them, in their order, with --milestone."
+        )
     if settings.status is None and settings.shape != "milestones":
         return settings.model_copy(update={"terminal": (ONLY_STATUS,)})
     return settings
@@ -141,7 +154,7 @@ def _completed(given: Settings, detected: dict[str, Any]) -> Settings:
 
 def _required_roles(settings: Settings, shape: str) -> tuple[str, ...]:
     if shape == "milestones":
-        return ("id",)
+        return ()
     time_roles = _TIME_ROLES_BY_SHAPE[shape]
     # In a plain table of purchases each row is an object, with one status.
     if settings.customer and not settings.status and shape == "events":
@@ -154,20 +167,3 @@ def _filters(settings: Settings) -> tuple[Filter, ...]:
         Filter(role, column, settings.where[column])
         for role, column in filter_columns(settings).items()
     )
-
-
-def _as_flags(detected: Mapping[str, Any]) -> str:
-    """What is worth telling of the detected settings, as the flags that would make them."""
-    plain_values = PLAIN_NAMES | {"shape": "events"}
-    flags = [
-        _flag(setting, value)
-        for setting, value in detected.items()
-        if setting != "where" and column_key(value) != plain_values.get(setting)
-    ]
-    for column, values in detected.get("where", {}).items():
-        flags += [_flag("where", f"{column}={value}") for value in values]
-    return " ".join(flags)
-
-
-def _flag(setting: str, value: str) -> str:
-    return f'--{setting} "{value}"' if " " in value else f"--{setting} {value}"

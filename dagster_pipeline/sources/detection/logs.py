@@ -1,0 +1,172 @@
+"""A source with several rows for each object: which columns make histories of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from dagster_pipeline.sources.detection.activities import lifecycle_columns
+from dagster_pipeline.sources.detection.candidates import (
+    IdName,
+    StatusName,
+    best_named,
+    id_candidates,
+    id_name,
+    status_candidates,
+    status_name,
+    time_candidates,
+    without_synonyms,
+)
+from dagster_pipeline.sources.detection.evidence import Evidence
+from dagster_pipeline.sources.detection.findings import Findings
+from dagster_pipeline.sources.detection.histories import Objects
+
+# Real logs reach 0.3 to 1, and a table of orders grouped by customer or region stays under 0.1.
+_LEAST_ORDERLINESS = 0.2
+_EQUALLY_ORDERLY = 0.1
+_LEAST_ROWS_FOR_ORDERLINESS = 20  # In fewer, chance looks as orderly as any process.
+_MOST_STATUSES_TRIED = 6
+_MOST_REASSIGNED_SHARE = (
+    0.2  # Some orders pass to another customer, and some tickets to another team.
+)
+# A column that changes in far fewer objects than another is a detail that was sometimes corrected.
+_LEAST_RELATIVE_VARYING = 0.25
+
+
+@dataclass(frozen=True)
+class Reading:
+    """An id under which objects move, and the status and time columns that change as they do."""
+
+    objects: Objects
+    statuses: list[str]
+    times: list[str]
+
+    @property
+    def id(self) -> str:
+        """The id's column."""
+        return self.objects.id
+
+    @property
+    def moving_share(self) -> float:
+        """The share of the objects that have more than one status."""
+        return max(self.objects.varying_share[name] for name in self.statuses)
+
+    @cached_property
+    def orderliness(self) -> dict[str, float]:
+        """That of the histories, under each of the status columns."""
+        statuses = self.statuses[:_MOST_STATUSES_TRIED]
+        return {name: self.objects.orderliness(name, self.times[0]) for name in statuses}
+
+    @property
+    def best_orderliness(self) -> float:
+        """Under the status column that suits the id best."""
+        return max(self.orderliness.values())
+
+
+def likeliest_readings(evidence: Evidence, findings: Findings) -> list[Reading]:
+    """The best reading, or several if the rows cannot tell them apart, or none if nothing moves."""
+    ids = id_candidates(evidence, findings)
+    statuses = status_candidates(evidence, findings)
+    statuses = _without_lifecycles(evidence, statuses)
+    times = [name for name in time_candidates(evidence, findings) if name in evidence.times]
+    readings: list[Reading] = []
+    unmoved: list[str] = []
+    for name in ids:
+        if readings and id_name(readings[0].id) >= IdName.OBJECT and id_name(name) < IdName.ANY:
+            break
+        reading = _reading(Objects.by(evidence, name, findings.column("process")), statuses, times)
+        if reading is None:
+            unmoved.append(name)
+        elif findings.value("id") or _is_believable(reading, unmoved, ids):
+            readings.append(reading)
+    return _best(evidence, readings)
+
+
+def _without_lifecycles(evidence: Evidence, statuses: list[str]) -> list[str]:
+    """`start` and `complete` are no statuses, if another column is named at least as much like one."""
+    lifecycles = lifecycle_columns(evidence, statuses)
+    others = [name for name in statuses if name not in lifecycles]
+    if any(map(status_name, lifecycles)) and not any(map(status_name, others)):
+        return statuses
+    return others or statuses
+
+
+def _reading(objects: Objects, statuses: Sequence[str], times: Sequence[str]) -> Reading | None:
+    changing = [name for name in statuses if objects.varies(name)]
+    changing = _varying_most(objects, best_named(changing, status_name))
+    times = _varying_most(objects, [name for name in times if objects.varies(name)])
+    times.sort(key=objects.evidence.variety.__getitem__, reverse=True)
+    return Reading(objects, changing, times) if changing and times else None
+
+
+def _varying_most(objects: Objects, columns: Sequence[str]) -> list[str]:
+    shares = {name: objects.varying_share[name] for name in columns}
+    least = _LEAST_RELATIVE_VARYING * max(shares.values(), default=0)
+    return [name for name in columns if shares[name] >= least]
+
+
+def _is_believable(reading: Reading, unmoved: Sequence[str], ids: Sequence[str]) -> bool:
+    """Any column with few values makes objects seem to move, so a weak name needs real histories.
+
+    A name is weak if it says nothing, or if one as good is on a column that tells more rows apart.
+    """
+    rank, evidence = id_name(reading.id), reading.objects.evidence
+    has_rival = any(
+        id_name(name) >= rank and evidence.variety[name] > evidence.variety[reading.id]
+        for name in ids
+        if name in unmoved or not evidence.repeats(name)
+    )
+    if rank == IdName.CASE or (rank > IdName.SILENT and not has_rival):
+        return True
+    if len(evidence) < _LEAST_ROWS_FOR_ORDERLINESS:
+        return rank >= IdName.ANY and all(id_name(name) <= IdName.ANY for name in unmoved)
+    return reading.best_orderliness >= _LEAST_ORDERLINESS
+
+
+def _best(evidence: Evidence, readings: list[Reading]) -> list[Reading]:
+    """Of those that do not just lump another's objects together, the most orderly and best named."""
+    if len(readings) < 2:
+        return readings
+    if id_name(readings[0].id) == IdName.CASE > id_name(readings[1].id):
+        return readings[:1]
+    finest = [
+        reading for reading in readings if not any(_lumps(reading, other) for other in readings)
+    ]
+    least = max(reading.best_orderliness for reading in finest) - _EQUALLY_ORDERLY
+    orderly = [reading.id for reading in finest if reading.best_orderliness >= least]
+    names = without_synonyms(evidence, best_named(orderly, id_name))
+    # A name that says it is an id is not overruled without asking.
+    first = readings[0].id
+    if id_name(first) >= IdName.ANY and id_name(first) > id_name(names[0]):
+        names.append(first)
+    by_id = {reading.id: reading for reading in readings}
+    return [by_id[name] for name in names]
+
+
+def _lumps(reading: Reading, finer: Reading) -> bool:
+    """Whether each of its objects is several of the other's, as a customer is several orders."""
+    rank, finer_rank = id_name(reading.id), id_name(finer.id)
+    if finer_rank < IdName.ANY <= rank:
+        return False
+    if rank == finer_rank == IdName.FOREIGN_KEY:
+        return False  # A user's history is as much one as a session's.
+    variety = finer.objects.evidence.variety
+    return (
+        variety[reading.id] < variety[finer.id]
+        and finer.objects.varying_share[reading.id] <= _MOST_REASSIGNED_SHARE
+    )
+
+
+def choose_status(reading: Reading, evidence: Evidence, findings: Findings) -> None:
+    """A column whose name says nothing is taken only if no other could be meant."""
+    columns = without_synonyms(evidence, reading.statuses)
+    if len(columns) > 1:
+        columns.sort(key=lambda name: reading.orderliness.get(name, 0), reverse=True)
+    if status_name(columns[0]) > StatusName.SILENT:
+        findings.choose("status", columns)
+        return
+    unchanging = [name for name in status_candidates(evidence, findings) if status_name(name)]
+    is_orderly = reading.best_orderliness >= _LEAST_ORDERLINESS
+    if len(columns) == 1 and is_orderly and not unchanging:
+        findings.take("status", columns[0])
+    else:
+        findings.ask("status", [*columns, *unchanging])
