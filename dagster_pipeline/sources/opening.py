@@ -12,6 +12,7 @@ from dagster_pipeline.sources.formats.containers import Container, container_of,
 from dagster_pipeline.sources.formats.databases import open_postgres
 from dagster_pipeline.sources.formats.table import Table
 from dagster_pipeline.sources.roles import PLAIN_NAMES, named_columns
+from dagster_pipeline.sources.split_times import with_joined_times
 from dagster_pipeline.sources.systems.presets import presets
 
 _COMMON_NAMES = ("status", "state", "timestamp", "date", "activity", "case id")
@@ -19,7 +20,7 @@ _COMMON_NAMES = ("status", "state", "timestamp", "date", "activity", "case id")
 
 def open_source(settings: Settings) -> list[Table]:
     """The source's tables, one for each file, in the order in which their rows count."""
-    return open_tables(settings, _header_hints(settings))
+    return with_joined_times(open_tables(settings, _header_hints(settings)))
 
 
 def open_tables(settings: Settings, header_hints: Collection[str]) -> list[Table]:

@@ -73,7 +73,12 @@ def choose_id(evidence: Evidence, findings: Findings) -> None:
     if findings.value("shape") == "current":
         named = [name for name in named if not evidence.repeats(name)] or named
         named = [name for name in named if column_key(name) == PLAIN_NAMES["id"]] or named
-    if named:
+    unique = [name for name in candidates if not evidence.repeats(name)]
+    if unique and all(id_name(name) <= IdName.ANY and evidence.repeats(name) for name in named):
+        # Those that are named like ids made no histories, so they may be customers and the like.
+        findings.ask("id", sorted(candidates, key=lambda name: name not in unique))
+    elif named:
+        named.sort(key=evidence.repeats)
         findings.choose("id", without_synonyms(evidence, best_named(named, id_name)))
     else:
         findings.ask("id", candidates)

@@ -40,6 +40,8 @@ def describe(settings: Settings, detected: Mapping[str, Any]) -> str:
     if settings.milestones:
         columns.append(f"the times in {listed(list(map(repr, settings.milestones)))} as its steps")
     sentences = [f"Each row was read as {row}, with {listed(columns)}."]
+    if "process" in detected:
+        sentences.append(f"Each value of {settings.process!r} is a process of its own.")
     if "preset" in detected:
         sentences.insert(0, f"The columns are those of the preset {settings.preset}.")
     for column, values in detected.get("where", {}).items():

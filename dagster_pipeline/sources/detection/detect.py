@@ -20,6 +20,7 @@ from dagster_pipeline.sources.detection.findings import Findings
 from dagster_pipeline.sources.detection.names import suggests
 from dagster_pipeline.sources.detection.sample import Sample
 from dagster_pipeline.sources.roles import PLAIN_NAMES, named_columns
+from dagster_pipeline.sources.split_times import joined_parts
 from dagster_pipeline.sources.values.times import TimeFormat
 
 _NEEDED_ROLES = ("id", "status", "time")
@@ -91,12 +92,13 @@ def _detect_from_rows(settings: Settings, findings: Findings) -> None:
     if settings.customer and not _has_status(evidence, findings):
         by_names.choose_time(evidence, findings)
         return
-    readings = logs.likeliest_readings(evidence, findings)
+    logs.choose_process(evidence, findings)
+    readings = _readings(evidence, findings)
     if not sample.is_whole and (ids := _ids_to_follow(evidence, readings, findings)):
         if sample.may_read_all:
             rows, is_sampled = sample.whole_objects(ids)
             evidence = _wanted(as_evidence(rows, is_sampled=is_sampled), findings)
-            readings = logs.likeliest_readings(evidence, findings)
+            readings = _readings(evidence, findings)
         elif len(ids) > 1 or _milestones(evidence, findings):
             raise FirstRowsCannotTellError(
                 f"The first {len(sample.first_rows):,} rows do not show what a row says, or which "
@@ -109,13 +111,20 @@ def _time_columns(findings: Findings) -> list[str]:
     """Reading times is the slowest part, so with all roles filled only theirs are read."""
     if all(map(findings.value, _NEEDED_ROLES)) and not findings.value("milestones"):
         return list(filter(None, map(findings.column, ("time", "end"))))
-    return list(findings.sample.first_rows)
+    columns = list(findings.sample.first_rows)
+    parts = set(joined_parts(columns)) - {findings.column("time"), findings.column("end")}
+    return [name for name in columns if name not in parts]
 
 
 def _wanted(evidence: Evidence, findings: Findings) -> Evidence:
     """The rows that pass the filters. If none does, the others still show what the columns are like."""
     wanted = evidence.matching(findings.filters)
     return wanted if len(wanted) else evidence
+
+
+def _readings(evidence: Evidence, findings: Findings) -> list[logs.Reading]:
+    has_milestones = bool(_milestones(evidence, findings))
+    return logs.likeliest_readings(evidence, findings, has_milestones=has_milestones)
 
 
 def _has_status(evidence: Evidence, findings: Findings) -> bool:

@@ -9,7 +9,10 @@ from numpy.typing import NDArray
 
 from dagster_pipeline.sources.detection.evidence import Evidence
 
-_SHUFFLES = 5  # Enough to steady the mean entropy of a few dozen rows.
+# Few rows need many shuffles to show what chance can do, and many rows need few.
+_SHUFFLED_ROWS = 50_000
+_FEWEST_SHUFFLES, _MOST_SHUFFLES = 3, 100
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,7 @@ class Objects:
         more orderly of two things: each object's rows in a random order, and the rows dealt out to
         random objects. The first exposes a column such as the agent, who keeps doing the same step.
         The second exposes one such as the region, whose newest rows are all still open.
+        It is 0 if any shuffle does as well as the real rows.
         """
         moments = [self.keys, self.evidence.times[time], self.evidence.texts[status]]
         is_copy = pd.concat(moments, axis="columns").duplicated()  # As the lines of one order are.
@@ -65,13 +69,15 @@ class Objects:
         times = self.evidence.times[time].loc[rows].to_numpy()
         generator = np.random.default_rng(0)
         reordered, regrouped = [], []
-        for _ in range(_SHUFFLES):
+        for _ in range(
+            np.clip(_SHUFFLED_ROWS // max(len(rows), 1), _FEWEST_SHUFFLES, _MOST_SHUFFLES)
+        ):
             reordered.append(_entropy(ids, generator.random(len(ids)), statuses))
             regrouped.append(_entropy(generator.permutation(ids), times, statuses))
-        by_chance = min(np.mean(reordered), np.mean(regrouped))
-        if by_chance == 0:
+        observed = _entropy(ids, times, statuses)
+        if observed >= min(*reordered, *regrouped) - _ROUNDING:
             return 0.0
-        return max(0.0, float(1 - _entropy(ids, times, statuses) / by_chance))
+        return float(1 - observed / min(np.mean(reordered), np.mean(regrouped)))
 
 
 def _entropy(ids: NDArray[np.intp], times: NDArray, statuses: NDArray[np.intp]) -> float:

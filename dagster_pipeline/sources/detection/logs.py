@@ -19,6 +19,7 @@ from dagster_pipeline.sources.detection.candidates import (
 from dagster_pipeline.sources.detection.evidence import Evidence
 from dagster_pipeline.sources.detection.findings import Findings
 from dagster_pipeline.sources.detection.histories import Objects
+from dagster_pipeline.sources.detection.names import named_like
 
 # Real logs reach 0.3 to 1, and a table of orders grouped by customer or region stays under 0.1.
 _LEAST_ORDERLINESS = 0.2
@@ -62,22 +63,38 @@ class Reading:
         return max(self.orderliness.values())
 
 
-def likeliest_readings(evidence: Evidence, findings: Findings) -> list[Reading]:
+def choose_process(evidence: Evidence, findings: Findings) -> None:
+    """In one audit table for orders and invoices, order 17 is not invoice 17."""
+    ids = [name for name in id_candidates(evidence, findings) if evidence.repeats(name)]
+    ids = [name for name in ids if findings.value("id") or id_name(name) >= IdName.ANY]
+    for name in named_like("process", findings.free(evidence.labels)) if ids else []:
+        if Objects.by(evidence, ids[0]).varying_share[name] > _MOST_REASSIGNED_SHARE:
+            findings.take("process", name)
+
+
+def likeliest_readings(
+    evidence: Evidence, findings: Findings, *, has_milestones: bool
+) -> list[Reading]:
     """The best reading, or several if the rows cannot tell them apart, or none if nothing moves."""
     ids = id_candidates(evidence, findings)
     statuses = status_candidates(evidence, findings)
     statuses = _without_lifecycles(evidence, statuses)
     times = [name for name in time_candidates(evidence, findings) if name in evidence.times]
-    readings: list[Reading] = []
-    unmoved: list[str] = []
-    for name in ids:
-        if readings and id_name(readings[0].id) >= IdName.OBJECT and id_name(name) < IdName.ANY:
-            break
-        reading = _reading(Objects.by(evidence, name, findings.column("process")), statuses, times)
-        if reading is None:
-            unmoved.append(name)
-        elif findings.value("id") or _is_believable(reading, unmoved, ids):
-            readings.append(reading)
+    if ids and id_name(ids[0]) == IdName.CASE and evidence.repeats(ids[0]):
+        ids = best_named(ids, id_name)
+    elif ids and id_name(ids[0]) == IdName.OBJECT and evidence.repeats(ids[0]):
+        ids = [name for name in ids if id_name(name) >= IdName.ANY]
+    process = findings.column("process")
+    by_id = {name: _reading(Objects.by(evidence, name, process), statuses, times) for name in ids}
+    unmoved = [name for name in ids if by_id[name] is None]
+    readings = [
+        reading
+        for reading in filter(None, by_id.values())
+        if findings.value("id")
+        or _is_believable(
+            reading, _rival_rank(evidence, reading.id, unmoved, has_milestones=has_milestones)
+        )
+    ]
     return _best(evidence, readings)
 
 
@@ -104,30 +121,35 @@ def _varying_most(objects: Objects, columns: Sequence[str]) -> list[str]:
     return [name for name in columns if shares[name] >= least]
 
 
-def _is_believable(reading: Reading, unmoved: Sequence[str], ids: Sequence[str]) -> bool:
+def _is_believable(reading: Reading, rival_rank: IdName | None) -> bool:
     """Any column with few values makes objects seem to move, so a weak name needs real histories.
 
-    A name is weak if it says nothing, or if one as good is on a column that tells more rows apart.
+    `rival_rank` is that of the best name under which each row could be an object by itself.
     """
-    rank, evidence = id_name(reading.id), reading.objects.evidence
-    has_rival = any(
-        id_name(name) >= rank and evidence.variety[name] > evidence.variety[reading.id]
-        for name in ids
-        if name in unmoved or not evidence.repeats(name)
-    )
-    if rank == IdName.CASE or (rank > IdName.SILENT and not has_rival):
+    rank = id_name(reading.id)
+    if rank == IdName.CASE or (rank > IdName.SILENT and rival_rank is None):
         return True
-    if len(evidence) < _LEAST_ROWS_FOR_ORDERLINESS:
-        return rank >= IdName.ANY and all(id_name(name) <= IdName.ANY for name in unmoved)
+    if rank == IdName.OBJECT and rival_rank is not None and rival_rank < rank:
+        is_small = len(reading.objects.evidence) < _LEAST_ROWS_FOR_ORDERLINESS
+        return rival_rank < IdName.ANY or is_small or reading.best_orderliness > 0
     return reading.best_orderliness >= _LEAST_ORDERLINESS
+
+
+def _rival_rank(
+    evidence: Evidence, column: str, unmoved: Sequence[str], *, has_milestones: bool
+) -> IdName | None:
+    ranks = [
+        id_name(name)
+        for name in unmoved
+        if id_name(name) > IdName.ROW_KEY and evidence.variety[name] > evidence.variety[column]
+    ]
+    return max(ranks, default=IdName.SILENT if has_milestones else None)
 
 
 def _best(evidence: Evidence, readings: list[Reading]) -> list[Reading]:
     """Of those that do not just lump another's objects together, the most orderly and best named."""
     if len(readings) < 2:
         return readings
-    if id_name(readings[0].id) == IdName.CASE > id_name(readings[1].id):
-        return readings[:1]
     finest = [
         reading for reading in readings if not any(_lumps(reading, other) for other in readings)
     ]

@@ -4,20 +4,20 @@
 
 # Ids
 id_word: ["id|ids|key|number|num|no|nr|ref|reference|uuid|guid|code|cle|clave|numero|nummer|schlussel|chave"]
-case_id:  # Process mining's and audit tables' own words for the object.
-  - "(case|trace|process instance|object|entity|document|record|parent|auditable|fall|caso) ?{id_word}"
+case_id:  # Process mining's own words for the object.
+  - "(case|trace|process instance|fall|caso) ?{id_word}"
   - "case|case concept name|trace"
 object_noun:
   - "ticket|issue|order|incident|deal|opportunity|opp|lead|loan|application|request|claim|invoice"
-  - "patient|shipment|bug|problem|item|card|job|candidate|contract|complaint|subscription|pr|sr"
-  - "case|auftrag|bestellung|vorgang|commande|dossier|pedido|incidencia|chamado"
-object_id: ["(.+ )?{object_noun}( ?{id_word})?", "{id_word} (de |da |do |of )?{object_noun}"]
+  - "patient|shipment|bug|problem|work item|card|job|candidate|contract|complaint|subscription|pr|sr"
+  - "case|object|entity|document|auditable|auftrag|bestellung|vorgang|commande|dossier|pedido|incidencia|chamado"
+object_id: ["{object_noun}", "(?!parent )(.+ )?{object_noun} ?{id_word}", "{id_word} (de |da |do |of )?{object_noun}"]
 any_id: ["(.+ )?{id_word}", "{id_word} .+", "[a-z]{3,}(?<![aeiou])id"]
 party_noun:  # Who or what many objects have in common.
   - "customer|client|user|actor|author|owner|agent|assignee|reporter|creator|requester|caller|by"
-  - "employee|staff|resource|team|group|org|organi[sz]ation|company|vendor|supplier|seller|store"
+  - "employee|staff|resource|team|group|org|organi[sz]ation|company|vendor|supplier|buyer|branch|warehouse|site|seller|store"
   - "product|sku|project|repo|repository|board|sprint|pipeline|workflow|category|type|region|zip|postal"
-  - "country|location|department|contact|session|connection|tenant|kunde|kunden|cliente|usuario"
+  - "country|location|department|contact|session|connection|tenant|parent|kunde|kunden|cliente|usuario"
 foreign_key: ["(.+ )?{party_noun} ?{id_word}"]
 row_key:  # The row's own id, or the code of something that is no object.
   - "(.+ )?(event|row|history|audit|log|changelog|transition|version|scd|line|field|activity|status|state|stage|phase|step|variant|sys) ?{id_word}"
@@ -62,6 +62,7 @@ ending:
   - ".*(clos|done|end|complet|finish|resol|deliver|receiv|paid|ship|merg|cancel|return|releas|deploy|arriv|drop ?off|exit|out|discharg|erledigt|termin|ferm|cerr).*"
 
 # Others
+process: ["(process|workflow)( name)?", "(entity|object|auditable) (type|name)", "table ?name"]
 address: ["(.+ )?(city|zip|zipcode|postal code|postcode)( .+)?"]
 place: ["(.+ )?(state|estado|stato)"]
 actor:
