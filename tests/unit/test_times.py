@@ -102,3 +102,72 @@ def test_any_moment_survives_being_written_with_any_offset(load, moments, quarte
 
 def test_timezone_settles_a_doubtful_abbreviation(load):
     assert times(load, ["2024-03-25 15:05 BST"], timezone="Europe/London") == [MOMENT]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2024-03-25 10:05:00 America/New_York",
+        "2024-03-25 10:05 AM America/New_York",
+        "2024-03-25 11:05 a. m. America/Argentina/Buenos_Aires",
+        "2024-03-25 10:05 (America/Port-au-Prince)",
+        "2024-03-25 17:05:00 Asia/Amman",
+        "2024-03-25 5:05 p.m. Asia/Amman",
+        "2024-03-25 04:05 Pacific/Honolulu",
+        "2024-03-25 09:05 Etc/GMT+5",
+        "2024-03-25T10:05:00-04:00[America/New_York]",
+        "2024-03-25T14:05:00Z[UTC]",
+        "2024-03-25 15:05:00 +0100 CET",
+        "Mon Mar 25 2024 15:05:00 GMT+0100 (Central European Standard Time)",
+    ],
+)
+def test_a_zone_is_not_taken_for_the_half_of_the_day(load, text):
+    assert times(load, [text], timezone="Asia/Tokyo") == [MOMENT]
+
+
+def test_an_unknown_zone_is_unreadable(load):
+    assert times(load, ["2024-03-25 10:05 America/Atlantis", "2024-03-25+01:00"]) == [None, None]
+
+
+def test_short_years_that_may_come_first_are_asked_about(load):
+    texts = ["24/03/05", "24/03/15", "24/03/25"]
+    with pytest.raises(InputError, match=r"'logtime' may have the year first"):
+        times(load, texts)
+    assert times(load, texts, time_format="year-first")[2] == datetime(2024, 3, 25)
+    assert times(load, ["24/03/22", "05/06/23", "13/01/24"])[0] == datetime(2022, 3, 24)
+
+
+def milestones(load, *columns):
+    """What these columns of milestones are read as: for each, its (time, text left) in order."""
+    names = [f"stage {number}" for number in range(1, len(columns) + 1)]
+    table = [("id", *names), *((n, *row) for n, row in enumerate(zip(*columns, strict=True)))]
+    rows = load(as_csv(table), shape="milestones", id="id", milestones=tuple(names))
+    rows.sort(key=lambda row: row["row_number"])
+    return [
+        [(row[f"milestone_{number}_at"], row[f"milestone_{number}_text"]) for row in rows]
+        for number in range(1, len(columns) + 1)
+    ]
+
+
+def test_placeholders_are_empty_milestones_and_decide_nothing(load):
+    blanks = ["", "NULL", "-", "N/A", "0000-00-00 00:00:00", "00/00/0000", "\\N"]
+    telling, doubtful, serial = milestones(
+        load, ["13/04/2024", *blanks], ["03/05/2024", *blanks], ["45376", *blanks]
+    )
+    empty = [(None, None)] * len(blanks)
+    assert telling == [(datetime(2024, 4, 13), None), *empty]
+    assert doubtful == [(datetime(2024, 5, 3), None), *empty]
+    assert serial == [(datetime(2024, 3, 25), None), *empty]
+
+
+def test_each_column_may_have_its_own_date_order(load):
+    day_first, month_first = ["03/04/2024", "13/04/2024"], ["03/04/2024", "04/13/2024"]
+    first, second = milestones(load, day_first, month_first)
+    assert (first[0][0], second[0][0]) == (datetime(2024, 4, 3), datetime(2024, 3, 4))
+    with pytest.raises(InputError, match="every date in the column 'stage 3' fits both"):
+        milestones(load, day_first, month_first, ["03/04/2024", ""])
+
+
+def test_a_few_odd_times_among_many_plain_ones_are_read(load):
+    texts = ["25 Mar 2024 14:05", "soon", *["2024-03-25 14:05:00"] * 200]
+    assert times(load, texts) == [MOMENT, None, *[MOMENT] * 200]

@@ -1,8 +1,11 @@
-"""Refusing events that are beyond the limits, in SQL that both engines read."""
+"""Refusing events that are beyond the limits or have no amounts for weights, in SQL that both engines read."""
 
 from dagster_pipeline.errors import InputError
+from dagster_pipeline.sources.detection.plan import Plan
 from dagster_pipeline.sources.limits import LARGEST_WEIGHT, MOST_PROCESSES, MOST_STATUSES
+from dagster_pipeline.sources.values.texts import is_placeholder
 from dagster_pipeline.storage.connections import Query
+from python_models.wording import counted
 
 
 def check_counts(query: Query, events: str) -> None:
@@ -27,7 +30,38 @@ def check_counts(query: Query, events: str) -> None:
         )
 
 
-def check_weights(query: Query, events: str) -> None:
+def check_weights(query: Query, events: str, plan: Plan) -> list[tuple[str, str]]:
+    """Refuse weights that are too large, or mostly no numbers. If a few are none, return a note."""
+    if not plan.has("weight"):
+        return []
+    _check_largest_weight(query, events)
+    [(unread_count, row_number, text, wrong_count, wrong_text)] = query(f"""
+        select
+            count(*), min_by(row_number, row_id), min_by(weight_text, row_id),
+            count(*) filter (where is_wrong), min_by(weight_text, row_id) filter (where is_wrong)
+        from (
+            select row_id, row_number, weight_text, not {is_placeholder("weight_text")} as is_wrong
+            from {events} where weight_text is not null
+        )
+    """)
+    if not unread_count:
+        return []
+    [(number_count,)] = query(f"select count(weight) from {events}")
+    name = plan.completed_settings.weight
+    if wrong_count > number_count:
+        raise InputError(
+            f"The column {name!r} is the weight, but most of its values are no numbers, such as "
+            f"{wrong_text!r}. Which column holds the amounts? Name it with --weight. If this text "
+            "stands for no amount, name it with --empty."
+        )
+    note = (
+        f"The weight is not a number in {counted(unread_count, 'row')} of the column {name!r} (row "
+        f"{row_number}: {text!r}). Such a row still counts, with the object's last known weight."
+    )
+    return [("weights", note)]
+
+
+def _check_largest_weight(query: Query, events: str) -> None:
     """Refuse a weight that is too large to add up, and name the first row that has one."""
     too_large = query(f"""
         select source, row_number, weight from {events}

@@ -1,25 +1,32 @@
 """The third stage, on DuckDB: raw.events, with one row per source row under fixed column names."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from typing import Any
 
+import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.sources.conversion.checks import check_counts, check_weights
+from dagster_pipeline.sources.conversion.repeated_hour import place_repeated_times
 from dagster_pipeline.sources.conversion.rows import event_rows, implied_columns
+from dagster_pipeline.sources.conversion.whole_columns import (
+    drop_readings,
+    read_texts,
+    unread_counts,
+    unread_texts,
+    value_columns,
+)
 from dagster_pipeline.sources.detection.plan import Plan
 from dagster_pipeline.sources.formats.table import Table
-from dagster_pipeline.sources.values.numbers import NumberFormat, read_numbers
-from dagster_pipeline.sources.values.times import read_times
 from dagster_pipeline.storage.connections import connect
-from python_models.wording import counted
 
 _STORED = "raw.stored_events"  # raw.events is a view of it, which adds the implied columns.
 _FIRST_ROWS = 20_000  # Enough to show that a column is no status, and quick to convert.
+_MOST_UPDATED_SHARE = 0.02  # Of the rows. For more cells than that, the table is written anew.
 
 
 @dataclass(frozen=True)
@@ -36,13 +43,10 @@ def write_events(connection: DuckDBPyConnection, tables: Sequence[Table], plan: 
     _store_rows(connection, tables, plan)
     filtered_count = _delete_unwanted(connection, plan)
     check_counts(query, "raw.events")
-    time_notes = _fill_times(connection, plan)
-    weight_notes = _fill_weights(connection, plan.number_format)
-    check_weights(query, "raw.events")
     notes = [
         *(("columns", note) for note in plan.notes),
-        *(("times", note) for note in time_notes),
-        *(("weights", note) for note in weight_notes),
+        *_fill_values(connection, tables, plan),
+        *check_weights(query, "raw.events", plan),
     ]
     return Conversion(filtered_count, notes)
 
@@ -94,61 +98,65 @@ def _delete_unwanted(connection: DuckDBPyConnection, plan: Plan) -> int:
     return filtered_count
 
 
-def _fill_times(connection: DuckDBPyConnection, plan: Plan) -> list[str]:
-    """Read the times that are still text, with one date order for all columns. Returns notes."""
-    unread = {
-        value_column: text_column
-        for value_column, text_column in plan.time_columns.values()
-        if _count(connection, f"{text_column} is not null")
-    }
-    if not unread:
+def _fill_values(
+    connection: DuckDBPyConnection, tables: Sequence[Table], plan: Plan
+) -> list[tuple[str, str]]:
+    """Read the times and weights that are still text. Returns notes."""
+    query = partial(_query, connection)
+    counts = unread_counts(query, "raw.events", plan)
+    if not counts:
         return []
-    notes = read_times(
-        connection, " union ".join(map(_distinct, unread.values())), plan.time_format
-    )
-    for value_column, text_column in unread.items():
-        _fill(connection, value_column, text_column, "read_times")
-    connection.execute("drop table read_times")
-    return notes
+    texts = {role: unread_texts("raw.events", plan, role) for role in counts}
+    readings = read_texts(connection, plan, texts)
+    if sum(counts.values()) > _MOST_UPDATED_SHARE * _count(connection, "true"):
+        _rewrite_rows(connection, readings.queries, plan)
+    else:
+        _update_rows(connection, readings.queries, plan)
+    row_id = implied_columns(tables, plan).get("row_id", "row_id")
+    for role, places in place_repeated_times(connection, query, "raw.events", plan, counts).items():
+        _move_times(connection, places, row_id, *plan.time_columns[role])
+    drop_readings(connection)
+    return readings.notes
 
 
-def _fill_weights(connection: DuckDBPyConnection, number_format: NumberFormat) -> list[str]:
-    """Read the weights that are still text. Returns a note if some are no numbers."""
-    if not _count(connection, "weight_text is not null"):
-        return []
-    read_numbers(connection, _distinct("weight_text"), number_format)
-    _fill(connection, "weight", "weight_text", "read_numbers")
-    connection.execute("drop table read_numbers")
-    [(count, row_number, example)] = connection.execute("""
-        select count(*), min(row_number), min_by(weight_text, row_id)
-        from raw.events where weight_text is not null
-    """).fetchall()
-    if not count:
-        return []
-    return [
-        f"The weight is not a number in {counted(count, 'row')} (row {row_number}: {example!r}). "
-        "Such a row still counts, with the object's last known weight."
-    ]
-
-
-def _fill(
-    connection: DuckDBPyConnection, value_column: str, text_column: str, readings: str
-) -> None:
-    """Take values from a table of readings, keeping only the texts that could not be read."""
+def _rewrite_rows(connection: DuckDBPyConnection, readings: Mapping[str, str], plan: Plan) -> None:
+    """Take the values of all roles from their readings in one pass."""
+    replacements, joins = [], []
+    for role, role_readings in readings.items():
+        value, text = value_columns(plan)[role]
+        replacements += [
+            f"coalesce(events.{value}, read_{role}.value) as {value}",
+            f"if(read_{role}.is_settled, null, events.{text}) as {text}",
+        ]
+        joins.append(
+            f"left join ({role_readings}) as read_{role} on events.{text} = read_{role}.text"
+        )
     connection.execute(f"""
         create or replace table {_STORED} as
-        select events.* replace (
-            coalesce(events.{value_column}, readings.value) as {value_column},
-            case when readings.value is null then events.{text_column} end as {text_column}
-        )
-        from {_STORED} as events
-        left join (select * from {readings} where isfinite(value)) as readings
-            on events.{text_column} = readings.text
+        select events.* replace ({", ".join(replacements)})
+        from {_STORED} as events {" ".join(joins)}
     """)
 
 
-def _distinct(column: str) -> str:
-    return f"select distinct {column} as text from raw.events where {column} is not null"
+def _update_rows(connection: DuckDBPyConnection, readings: Mapping[str, str], plan: Plan) -> None:
+    """Do what `_rewrite_rows` does, in place. That spares a large log with a few odd cells a copy."""
+    for role, role_readings in readings.items():
+        value, text = value_columns(plan)[role]
+        connection.execute(f"""
+            update {_STORED} set {value} = readings.value, {text} = if(is_settled, null, {text})
+            from ({role_readings}) as readings where {text} = readings.text
+        """)
+
+
+def _move_times(
+    connection: DuckDBPyConnection, places: pa.Table, row_id: str, value: str, text: str
+) -> None:
+    connection.register("places", places)
+    connection.execute(f"""
+        update {_STORED} set {value} = placed_at, {text} = null
+        from places where {row_id} = placed_row_id
+    """)
+    connection.unregister("places")
 
 
 def _count(connection: DuckDBPyConnection, condition: str) -> int:

@@ -5,10 +5,16 @@ from dataclasses import dataclass
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.errors import InputError
+from dagster_pipeline.sources.values.currencies import is_currency
 from dagster_pipeline.storage.quoting import literal
 from dagster_pipeline.storage.spellings import narrowed
 
 _NUMERIC_TYPES = ("INT", "DOUBLE", "FLOAT", "DECIMAL")
+# What stands before the digits, the digits with their marks, and what follows. The full stop in
+# `Rs.500` is no decimal mark, and the dash in `500,-` is no minus.
+_AMOUNT = r"^((?:\D*\pL\.)?\D*?)([.,]?\d(?:.*\d)?[.,]??)(?:[.,][-\x{2013}]+)?([^\d.,]\D*)?$"
+_SIGNS_AND_SPACES = r"[()+\x{2212}\s\p{Z}-]"
+_ID = r"[A-Z]+-\d+"  # CAD-1001 is a ticket, though CAD is a currency.
 
 
 @dataclass(frozen=True)
@@ -32,33 +38,50 @@ def number_at_once(cell: str, cell_type: str) -> str:
     return rf"case when regexp_full_match({text}, '-?\d+') then try_cast({text} as double) end"
 
 
-def read_numbers(connection: DuckDBPyConnection, texts: str, number_format: NumberFormat) -> None:
+def read_numbers(
+    connection: DuckDBPyConnection, texts: str, number_format: NumberFormat, column_name: str
+) -> list[str]:
     """Make the temporary table read_numbers(text, value) for a query of distinct `text`s.
 
     Currency signs and codes are dropped, and a minus or brackets make an amount negative. A text
-    that cannot be read has a null value.
+    with any other letters has a null value, or no row. Returns a note if the currencies differ.
     """
     connection.execute(rf"""
-        create or replace temp table number_readings as
-        with bare as (
-            select
-                text,
-                if(regexp_matches(text, '^\(.*\)$|^[^\d]*[-\x{{2212}}]|-$'), -1, 1) as sign,
-                regexp_replace(
-                    {narrowed("text")},
-                    '^(?:[(+\x{{2212}}\p{{Sc}}\s\p{{Z}}-]|[A-Z]{{3}}|[A-Z]{{1,2}}\$)+'
-                    '|(?:[)\p{{Sc}}\s\p{{Z}}-]|[A-Z]{{3}})+$|[\p{{Z}}''\x{{2019}}]', '', 'g'
-                ) as digits
-            from ({texts})
+        create or replace temp table amounts as
+        select
+            text,
+            if(regexp_matches(piece.before || piece.after, '\(.*\)|[-\x{{2212}}]'), -1, 1) as sign,
+            regexp_replace(piece.digits, '[\p{{Z}}''\x{{2019}}]', '', 'g') as digits,
+            regexp_replace(piece.before || piece.after, '{_SIGNS_AND_SPACES}', '', 'g') as unit
+        from (
+            select text, case
+                when regexp_full_match(text, '[\d.,]+')  -- The commonest, and quicker so.
+                    then {{'before': '', 'digits': text, 'after': ''}}
+                else regexp_extract({narrowed("text")}, '{_AMOUNT}', ['before', 'digits', 'after'])
+            end as piece
+            from ({texts}) where not regexp_full_match(text, '{_ID}')
         )
-        select text, {_reading(".", ",")} as by_point, {_reading(",", ".")} as by_comma from bare
     """)
-    mark = number_format.decimal_mark or _decimal_mark(connection, number_format.may_be_comma)
+    units = connection.execute("select distinct unit from amounts where unit != ''").fetchall()
+    currencies = sorted(unit for (unit,) in units if is_currency(unit))
+    connection.execute(f"""
+        create or replace temp table number_readings as
+        select text, {_reading(".", ",")} as by_point, {_reading(",", ".")} as by_comma
+        from amounts where unit in ({", ".join(map(literal, ["", *currencies]))});
+        drop table amounts
+    """)
+    mark = number_format.decimal_mark or _decimal_mark(connection, number_format, column_name)
     connection.execute(f"""
         create or replace temp table read_numbers as
         select text, {"by_point" if mark == "." else "by_comma"} as value from number_readings;
         drop table number_readings
     """)
+    if len(currencies) < 2:
+        return []
+    return [
+        f"The weights in the column {column_name!r} are marked {' and '.join(currencies)}. "
+        "They are added up as they stand, with no exchange rate."
+    ]
 
 
 def _reading(decimal: str, thousands: str) -> str:
@@ -72,7 +95,9 @@ def _reading(decimal: str, thousands: str) -> str:
     )
 
 
-def _decimal_mark(connection: DuckDBPyConnection, may_be_comma: bool) -> str:
+def _decimal_mark(
+    connection: DuckDBPyConnection, number_format: NumberFormat, column_name: str
+) -> str:
     """The mark that some amount needs and none rules out. Where it makes no difference, a point."""
     [(by_point, by_comma, either, either_with_comma)] = connection.execute("""
         select
@@ -84,8 +109,12 @@ def _decimal_mark(connection: DuckDBPyConnection, may_be_comma: bool) -> str:
     """).fetchall()
     remedy = "Name the decimal mark with --decimal . or --decimal ,"
     if by_point and by_comma:
-        raise InputError(f"The weights {by_point!r} and {by_comma!r} disagree. {remedy}")
-    doubtful = either if may_be_comma else either_with_comma
+        raise InputError(
+            f"The weights {by_point!r} and {by_comma!r} in the column {column_name!r} disagree. {remedy}"
+        )
+    doubtful = either if number_format.may_be_comma else either_with_comma
     if doubtful and not (by_point or by_comma):
-        raise InputError(f"The weight {doubtful!r} is ambiguous. {remedy}")
+        raise InputError(
+            f"The weight {doubtful!r} in the column {column_name!r} is ambiguous. {remedy}"
+        )
     return "," if by_comma else "."

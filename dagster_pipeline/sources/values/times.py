@@ -1,28 +1,40 @@
-"""Reading a column of times into UTC, however it is spelled."""
+"""Reading columns of times into UTC, however they are spelled.
 
+A million different times have only a few thousand different dates, and a handful of words beside
+their clocks. So SQL cuts each time into those pieces, and each different piece is read once.
+"""
+
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.sources.values.time_parts import as_date, time_parts
+from dagster_pipeline.sources.values.dates import DATE_ORDERS, Decisions, read_dates
+from dagster_pipeline.sources.values.languages import LANGUAGES
+from dagster_pipeline.sources.values.numeric_times import from_serial, from_unix
+from dagster_pipeline.sources.values.zones import (
+    read_clock_words,
+    repeated_hours,
+    to_earlier_utc,
+    to_utc,
+)
 from dagster_pipeline.storage.quoting import literal
+from dagster_pipeline.storage.spellings import narrowed
 
-_DATE_ORDERS = ("day-first", "month-first")
 _ISO_DATE = r"[12]\d{3}-\d\d-\d\d"
-_ISO_CLOCK = r"[T ]\d\d:\d\d:\d\d(\.\d+)?"
-# Spreadsheets count days from this date. Only those from 1954 to 2119 are taken for times.
-_SERIAL_EPOCH = "1899-12-30"
-_LEAST_SERIAL = 20_000
-_MOST_SERIAL = 80_000
-_OPEN_END_SERIAL = 2_958_465  # 9999-12-31.
-# From 1973 to 2286, Unix times in seconds lie between these powers of ten. So seconds and their
-# thousandths, millionths and billionths have ranges that do not overlap.
-_LEAST_UNIX_POWER = 8
-_MOST_UNIX_POWER = 10
-_UNIX_FRACTION_DIGITS = (0, 3, 6, 9)
+_ISO_MINUTES = r":\d\d:\d\d(\.\d+)?"
+_ISO_CLOCK = rf"[T ]\d\d{_ISO_MINUTES}"
+_COMPACT = r"^((?:19|20)\d\d)([01]\d)([0-3]\d)(\d{4}|\d{6})?(\D.*)?$"  # 20240325T1405
+_BETWEEN = "(?:[-/., 年月년월]|thg|tháng)+"
+# A date is three numbers, or two with the month's name before or between them.
+_DATE = rf"\D*\d{{1,4}}(?:{_BETWEEN}\d\d?{_BETWEEN}|\D+)\d{{1,4}}[日일]?"
+_CLOCK = r"(\d\d?)(?:(?:[:.hH]|[時时시] ?)?(\d\d)(?:(?:[:.]|[分분] ?)?(\d\d(?:[.,]\d+)?))?)?"
+_TIME = rf"^({_DATE})(?:(\D*[^\d:+./-]){_CLOCK}(\D.*)?|(\D*))$"
+_PIECES = ["date", "before_clock", "hours", "minutes", "seconds", "after_clock", "after_date"]
 
 
 @dataclass(frozen=True)
@@ -31,170 +43,199 @@ class TimeFormat:
 
     Attributes:
         timezone: The zone of times that have no offset.
-        date_order: "day-first" or "month-first". If it is None, all the dates decide it together.
+        date_order: One of DATE_ORDERS. If it is None, the dates decide it.
+        language: The one of LANGUAGES that names the months. If it is None, the names decide it.
         pattern: A strptime pattern, which then replaces every other way of reading text.
     """
 
     timezone: str
     date_order: str | None = None
+    language: str | None = None
     pattern: str | None = None
 
     @classmethod
     def from_setting(cls, time_format: str | None, timezone: str) -> "TimeFormat":
-        """The setting `time_format` holds either a date order or a pattern."""
-        if time_format in _DATE_ORDERS:
+        """The setting `time_format` holds a date order, a language or a pattern."""
+        if time_format in DATE_ORDERS:
             return cls(timezone, date_order=time_format)
+        if time_format in LANGUAGES:
+            return cls(timezone, language=time_format)
         return cls(timezone, pattern=time_format)
 
 
 def time_at_once(cell: str, cell_type: str, time_format: TimeFormat) -> str:
-    """SQL for times that need no look at the rest of the column: typed ones and ISO 8601."""
+    """SQL for times that need no look at other rows: typed ones and ISO 8601.
+
+    A local time in an hour that comes twice does need one, so it is null here.
+    """
+    zone = literal(time_format.timezone)
+    # A pattern could not read the text of a typed time, so with one no time is left for later.
+    repeated = repeated_hours(time_format.timezone) if time_format.pattern is None else []
     if cell_type == "TIMESTAMP WITH TIME ZONE":
         return f"case when isfinite({cell}) then cast({cell} as timestamp) end"
     if cell_type.startswith(("TIMESTAMP", "DATE")):
-        in_utc = _to_utc(f"cast({cell} as timestamp)", time_format.timezone)
-        return f"case when isfinite({cell}) then {in_utc} end"
+        local = f"cast({cell} as timestamp)"
+        is_sure = f"isfinite({cell}) and {_comes_once(local, repeated)}"
+        return f"case when {is_sure} then {to_utc(local, zone)} end"
     if cell_type != "VARCHAR" or time_format.pattern is not None:
         return "cast(null as timestamp)"
     # A cast to timestamp would drop an offset, and one to timestamptz would invent one.
+    local = f"try_cast({cell} as timestamp)"
+    # Most times are at an hour of the day that never repeats, which spares them a second look.
+    plain_hours = "|".join(
+        f"{hour:02}" for hour in sorted(set(range(24)) - {at.hour for at in repeated})
+    )
     return rf"""case
-        when regexp_full_match({cell}, '{_ISO_DATE}({_ISO_CLOCK})?')
-            then {_to_utc(f"try_cast({cell} as timestamp)", time_format.timezone)}
+        when regexp_full_match({cell}, '{_ISO_DATE}([T ]({plain_hours}){_ISO_MINUTES})?')
+            then {to_utc(local, zone)}
         when regexp_full_match({cell}, '{_ISO_DATE}{_ISO_CLOCK}(Z|[+-]\d\d(:?\d\d)?)')
             then cast(try_cast({cell} as timestamptz) as timestamp)
+        when regexp_full_match({cell}, '{_ISO_DATE}{_ISO_CLOCK}')
+            then case when {_comes_once(local, repeated)} then {to_utc(local, zone)} end
     end"""
 
 
 def read_times(connection: DuckDBPyConnection, texts: str, time_format: TimeFormat) -> list[str]:
-    """Make the temporary table read_times(text, value) for a query of distinct `text`s.
+    """Make the temporary table read_times(column_name, text, local_at, value, earlier_value).
 
-    Returns notes on what was decided. A text that cannot be read has a null value.
+    `texts` is a query of distinct (column_name, text). A text that cannot be read has a null value.
+    A `local_at` that comes twice has the second moment as its value, and the first as its
+    `earlier_value`. Returns notes on what was decided.
     """
-    timezone = time_format.timezone
     if time_format.pattern is not None:
-        _read_by_pattern(connection, texts, time_format.pattern, timezone)
+        _read_by_pattern(connection, texts, time_format.pattern, time_format.timezone)
         return []
-    connection.execute(f"create or replace temp table time_parts as {time_parts(texts, timezone)}")
-    date_order = time_format.date_order or _date_order(connection)
-    _read_from_parts(connection, date_order, timezone)
-    connection.execute("drop table time_parts")
-    if date_order and not time_format.date_order:
-        return [f"Dates were read {date_order}."]
-    return []
+    decisions = _read_by_pieces(connection, texts, time_format)
+    if decisions.questions:
+        raise InputError(decisions.questions[0])
+    return decisions.notes
 
 
 def sortable_times(connection: DuckDBPyConnection, texts: str, time_format: TimeFormat) -> None:
-    """Make read_times(text, value) as `read_times` does, but take the likelier reading in doubt."""
-    timezone = time_format.timezone
+    """Make read_times(text, value) for a query of distinct `text`s, taking the likelier reading."""
+    one_column = f"select '' as column_name, cast(text as varchar) as text from ({texts})"
+    is_read = False
     if time_format.pattern is not None:
         with suppress(InputError):
-            _read_by_pattern(connection, texts, time_format.pattern, timezone)
-            return
-    connection.execute(f"create or replace temp table time_parts as {time_parts(texts, timezone)}")
-    [(likelier,)] = connection.execute(f"""
-        select if(
-            count({as_date("year", "second", "first")}) > count({as_date("year", "first", "second")}),
-            'day-first', 'month-first'
-        )
-        from time_parts
-    """).fetchall()
-    _read_from_parts(connection, time_format.date_order or likelier, timezone)
-    connection.execute("drop table time_parts")
+            _read_by_pattern(connection, one_column, time_format.pattern, time_format.timezone)
+            is_read = True
+    if not is_read:
+        _read_by_pieces(connection, one_column, time_format)
+    connection.execute(
+        "create or replace temp table read_times as select text, value from read_times"
+    )
+
+
+def _comes_once(local: str, repeated: Sequence[datetime]) -> str:
+    """SQL for whether a local time is outside the `repeated` hours."""
+    if not repeated:
+        return "true"
+    hours_of_day = tuple(sorted({at.hour for at in repeated}))
+    timestamps = f"cast({[str(at) for at in repeated]} as timestamp[])"
+    return f"""case when hour({local}) in {hours_of_day}
+        then not list_contains({timestamps}, date_trunc('hour', {local})) else true end"""
 
 
 def _read_by_pattern(
     connection: DuckDBPyConnection, texts: str, pattern: str, timezone: str
 ) -> None:
-    value = f"cast(try_strptime(text, {literal(pattern)}) as timestamp)"
-    if "%z" not in pattern.lower():
-        value = _to_utc(value, timezone)
+    zone = literal("UTC" if "%z" in pattern.lower() else timezone)
     try:
-        connection.execute(
-            f"create or replace temp table read_times as select text, {value} as value "
-            f"from ({texts})"
-        )
+        connection.execute(f"""
+            create or replace temp table read_times as
+            select
+                column_name, text, local_at, {to_utc("local_at", zone)} as value,
+                {to_earlier_utc("local_at", zone)} as earlier_value
+            from (
+                select *, cast(try_strptime(text, {literal(pattern)}) as timestamp) as local_at
+                from ({texts})
+            )
+        """)
     except (duckdb.InvalidInputException, duckdb.BinderException) as error:
         raise InputError(f"--time-format {pattern!r} is not a strptime pattern: {error}") from None
 
 
-def _read_from_parts(connection: DuckDBPyConnection, date_order: str | None, timezone: str) -> None:
-    day, month = ("first", "second") if date_order == "day-first" else ("second", "first")
-    # A few numbers among dates are strays, and no times.
-    from_number = _from_number(timezone) if _are_mostly_numbers(connection) else "null"
+def _read_by_pieces(
+    connection: DuckDBPyConnection, texts: str, time_format: TimeFormat
+) -> Decisions:
+    _cut_into_pieces(connection, texts)
+    dated = "time_pieces where date_text != ''"
+    dates = f"select column_name, date_text, min(text) as example from {dated} group by all"
+    decisions = read_dates(connection, dates, time_format.date_order, time_format.language)
+    words = [text for (text,) in connection.sql(f"select distinct words from {dated}").fetchall()]
+    connection.register("clock_words", read_clock_words(connection, words, time_format.timezone))
+    _join_pieces(connection, time_format.timezone)
+    connection.unregister("clock_words")
+    connection.execute("drop table time_pieces; drop table read_dates")
+    return decisions
+
+
+def _join_pieces(connection: DuckDBPyConnection, timezone: str) -> None:
+    """Make read_times from time_pieces and the readings of their dates and words."""
     connection.execute(f"""
         create or replace temp table read_times as
-        with local as (
-            select *, coalesce(
-                day_known, {as_date("year", month, day)}
-            ) + to_microseconds(clock_us) as local_at
-            from time_parts
+        with numeric_columns as (  -- A few numbers among dates are strays, and no times.
+            select column_name, {literal(timezone)} as serial_zone
+            from time_pieces group by column_name
+            having count(number) > count(*) filter (regexp_matches(date_text, '[1-9]'))
+        ),
+        local_times as (
+            select
+                column_name, text, offset_minutes,
+                if(number is null, zone_name, serial_zone) as zone,
+                if(serial_zone is null, null, number) as time_number,
+                case
+                    when minutes >= 60 or seconds >= 61 then null
+                    when period_hour is null and hours <= 24 then hours
+                    when hours <= 12 then hours % 12 + period_hour
+                    when hours < 24 and period_hour = 12 then hours
+                end as hour,
+                coalesce(
+                    day + to_minutes(60 * hour + minutes) + to_microseconds(try_cast(1e6 * seconds as bigint)),
+                    {from_serial("time_number")}
+                ) as local_at
+            from time_pieces
+            left join read_dates using (column_name, date_text)
+            left join numeric_columns using (column_name)
+            left join clock_words using (words)
         )
-        select text, coalesce(
-            case
-                when zone = '' then {_to_utc("local_at", timezone)}
-                when offset_minutes is not null then local_at - to_minutes(offset_minutes)
-                else cast(timezone(zones.name, local_at) as timestamp)
-            end,
-            {from_number}
-        ) as value
-        from local
-        left join (select name from pg_timezone_names() where name like '%/%') as zones
-            on trim(zone, '[]()') = lower(zones.name)
+        select
+            column_name, text, local_at,
+            coalesce(
+                local_at - to_minutes(offset_minutes),
+                if(zone = 'UTC', local_at, {to_utc("local_at", "zone")}),
+                {from_unix("time_number")}
+            ) as value,
+            if(offset_minutes is null, {to_earlier_utc("local_at", "zone")}, null) as earlier_value
+        from local_times
     """)
 
 
-def _date_order(connection: DuckDBPyConnection) -> str | None:
-    """Whether 03/04/2024 has the day first, decided once from all such values. None if moot."""
-    [(day_first, month_first, either)] = connection.execute(f"""
+def _cut_into_pieces(connection: DuckDBPyConnection, texts: str) -> None:
+    """Make the temporary table time_pieces. A text that is not cut may be a `number`."""
+    plain = rf"regexp_replace({narrowed('text')}, '[\s\p{{Z}}]+', ' ', 'g')"
+    connection.execute(rf"""
+        create or replace temp table time_pieces as
+        with tidied as (
+            select *, regexp_replace(
+                if(regexp_full_match(text, '[ -~]*'), text, {plain}), '{_COMPACT}', '\1-\2-\3 \4\5'
+            ) as tidy
+            from ({texts})
+        ),
+        cut as (
+            select
+                column_name, text,
+                case when regexp_full_match(tidy, '\d+([.,]\d+)?')
+                    then try_cast(replace(tidy, ',', '.') as decimal(38, 12)) end as number,
+                regexp_extract(if(number is null, tidy, ''), '{_TIME}', {_PIECES}) as piece
+            from tidied
+        )
         select
-            min(text) filter (by_day is not null and by_month is null),
-            min(text) filter (by_day is null and by_month is not null),
-            min(text) filter (by_day != by_month)
-        from (
-            select text, {as_date("year", "second", "first")} as by_day,
-                {as_date("year", "first", "second")} as by_month
-            from time_parts
-        )
-    """).fetchall()
-    remedy = "Say which it is with --time-format day-first or --time-format month-first."
-    if day_first and month_first:
-        raise InputError(
-            f"The time {day_first!r} has the day first, but {month_first!r} has the month first. "
-            + remedy
-        )
-    if day_first:
-        return "day-first"
-    if month_first:
-        return "month-first"
-    if either:
-        raise InputError(
-            f"The time {either!r} is ambiguous: every date fits both day-first and month-first. "
-            + remedy
-        )
-    return None
-
-
-def _are_mostly_numbers(connection: DuckDBPyConnection) -> bool:
-    query = "select 2 * count(number) > count(*) from time_parts"
-    [(are_most,)] = connection.execute(query).fetchall()
-    return are_most
-
-
-def _from_number(timezone: str) -> str:
-    """SQL for the column `number` as a spreadsheet's serial or a Unix time, told by its size."""
-    is_serial = (
-        f"number between {_LEAST_SERIAL} and {_MOST_SERIAL} or floor(number) = {_OPEN_END_SERIAL}"
-    )
-    serial = f"timestamp '{_SERIAL_EPOCH}' + to_seconds(round(number * 86400))"
-    unix_times = " ".join(
-        f"when number between 1e{_LEAST_UNIX_POWER + digits} and 1e{_MOST_UNIX_POWER + digits} "
-        f"then make_timestamp(cast(cast(number * 1000000 as hugeint) // {10**digits} as bigint))"
-        for digits in _UNIX_FRACTION_DIGITS
-    )
-    return f"case when {is_serial} then {_to_utc(serial, timezone)} {unix_times} end"
-
-
-def _to_utc(local: str, timezone: str) -> str:
-    if timezone == "UTC":
-        return local
-    return f"cast(timezone({literal(timezone)}, {local}) as timestamp)"
+            column_name, text, number,
+            piece.date as date_text,
+            concat_ws(' ', piece.before_clock, piece.after_clock, piece.after_date) as words,
+            coalesce(try_cast(piece.hours as integer), 0) as hours,
+            coalesce(try_cast(piece.minutes as integer), 0) as minutes,
+            coalesce(try_cast(replace(piece.seconds, ',', '.') as double), 0) as seconds
+        from cut
+    """)
