@@ -14,14 +14,16 @@ from pyspark.sql import DataFrame
 from dagster_pipeline.engines.admission import admit
 from dagster_pipeline.engines.duckdb import DuckDBEngine
 from dagster_pipeline.engines.protocol import Engine, Outline
-from dagster_pipeline.engines.raw_tables import StoredEvents, measure_events, small_tables
+from dagster_pipeline.engines.raw_tables import measure_events, small_tables
 from dagster_pipeline.engines.spark.catalog import Catalog
 from dagster_pipeline.engines.spark.events import event_rows, open_frame
 from dagster_pipeline.engines.spark.session import start_spark
+from dagster_pipeline.engines.spark.values import fill_values
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.sources.conversion.checks import check_counts, check_weights
 from dagster_pipeline.sources.conversion.events import Conversion
+from dagster_pipeline.sources.detection.plan import Plan
 from dagster_pipeline.sources.reading import detect
 from dagster_pipeline.storage.history import database as history
 from dagster_pipeline.storage.public_tables import PublicTable
@@ -89,9 +91,10 @@ class SparkEngine(Engine):
         inputs = detect([table], settings)
         history.restore(self.connection, inputs.plan.completed_settings)
         rows = event_rows(frame, inputs.plan, is_from_files=bool(settings.source))
-        events = self._store_events(rows, inputs.plan.source_name, clock)
+        notes = self._store_events(rows, inputs.plan)
+        events = measure_events(self.query, self.name("raw", "events"), clock)
         source_row_count = frame.count()
-        conversion = Conversion(filtered_count=source_row_count - events.rows.count)
+        conversion = Conversion(source_row_count - events.rows.count, notes)
         admission = admit(self.connection, inputs, events.rows, run_id)
         tables = small_tables(inputs, conversion, events, admission)
         for name in history.AS_RAW.values():
@@ -117,16 +120,18 @@ class SparkEngine(Engine):
             )
         return True
 
-    def _store_events(self, rows: DataFrame, source_name: str, clock: datetime) -> StoredEvents:
-        """Replace raw.events with the wanted rows, and check them against the limits."""
+    def _store_events(self, rows: DataFrame, plan: Plan) -> list[tuple[str, str]]:
+        """Replace raw.events with the wanted rows, and check them. Returns notes on their reading."""
         name = self.name("raw", "events")
         rows.where("is_wanted").write.saveAsTable(name, "parquet", "overwrite")
-        events = measure_events(self.query, name, clock)
-        if not events.rows.count:
-            raise InputError(f"{source_name} has no rows to read.")
+        if self.spark.table(name).isEmpty():
+            raise InputError(f"{plan.source_name} has no rows to read.")
         check_counts(self.query, name)
-        check_weights(self.query, name)
-        return events
+        return [
+            *(("columns", note) for note in plan.notes),
+            *fill_values(self.spark, self.query, self.connection, name, plan),
+            *check_weights(self.query, name, plan),
+        ]
 
     def _fetch(self, name: str, query: str) -> None:
         """Copy a query's rows from Spark to a table in DuckDB, with its times as naive UTC."""
