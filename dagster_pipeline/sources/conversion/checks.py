@@ -51,8 +51,9 @@ def check_weights(query: Query, events: str, plan: Plan) -> list[tuple[str, str]
     if wrong_count > number_count:
         raise InputError(
             f"The column {name!r} is the weight, but most of its values are no numbers, such as "
-            f"{wrong_text!r}. Which column holds the amounts? Name it with --weight. If this text "
-            "stands for no amount, name it with --empty."
+            f"{wrong_text!r}. Name the column of amounts with --weight. If there is none, leave "
+            "out --weight, and rename any column that is called `weight`. If the text stands for no "
+            "amount, name it with --empty."
         )
     note = (
         f"The weight is not a number in {counted(unread_count, 'row')} of the column {name!r} (row "
