@@ -157,7 +157,7 @@ class Fields(BaseModel):
     )
     time_format: str | None = setting(
         Topic.VALUES,
-        "`day-first`, `month-first` or a strptime pattern.",
+        "`day-first`, `month-first`, `year-first`, a language such as `pl`, or a strptime pattern.",
         value="FORMAT",
         default_words="detected",
     )

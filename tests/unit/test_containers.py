@@ -2,18 +2,11 @@
 
 import json
 
-import pandas as pd
 import psycopg
 import pytest
-import yaml
 
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.settings.loading import load_settings
-from dagster_pipeline.sources.detection.plan import Filter
-from dagster_pipeline.sources.proposal import propose
-from dagster_pipeline.sources.reading import open_and_detect
 from tests.support import exports
-from tests.support.harness import PUBLIC_DATA, REAL_LOGS, REPOSITORY
 from tests.unit.conftest import load_path
 
 EXPECTED = sorted(exports.LOG[["id", "logtime", "to"]].itertuples(index=False, name=None))
@@ -108,83 +101,3 @@ def test_jira_changelog_that_is_cut_short_invents_no_start(load):
         "cut" in note["message"]
         for note in load(json.dumps(issue), "issue.json", raw="source_notes")
     )
-
-
-@pytest.mark.parametrize(
-    ("header", "flags"),
-    [
-        ("Case ID,Activity,Timestamp", '--status Activity --time Timestamp --id "Case ID"'),
-        (
-            "id,order_id,old_status,new_status,changedAt",
-            "--status new_status --time changedAt --id order_id --from old_status",
-        ),
-        (
-            "key,state,valid_from,valid_to",
-            "--status state --time valid_from --end valid_to --id key --shape intervals",
-        ),
-    ],
-)
-def test_clear_headers_need_no_flags(tmp_path, header, flags):
-    width = header.count(",")
-    (tmp_path / "log.csv").write_text(f"{header}\n1{',x' * width}\n2{',x' * width}\n")
-    plan = open_and_detect(load_settings(flags={"source": tmp_path / "log.csv"})).plan
-    assert plan.detected_flags == flags
-
-
-def test_plan_locates_each_role_in_each_table(tmp_path):
-    (tmp_path / "a.csv").write_text("ticket_id,field_name,updated,value\n1,status,2024-01-01,A\n")
-    (tmp_path / "b.csv").write_text("Value;Updated;Field Name;Ticket ID\nB;2024-01-02;status;1\n")
-    plan = open_and_detect(load_settings(flags={"source": tmp_path})).plan
-    assert plan.shape == "events"
-    assert plan.columns == (
-        {"id": 0, "where_1": 1, "time": 2, "status": 3},
-        {"id": 3, "where_1": 2, "time": 1, "status": 0},
-    )
-    assert plan.filters == (Filter("where_1", "field_name", ("status",)),)
-    assert plan.number_format.may_be_comma
-
-
-def test_doubtful_header_is_asked_about(load):
-    with pytest.raises(InputError, match="holds the time"):
-        load("ticket,status,created_at,updated_at\n1,A,2024-01-01,2024-01-02\n")
-
-
-def proposed(source, folder):
-    """The settings of a run on the file that `init` proposes."""
-    (folder / "statusflow.yml").write_text(propose(load_settings(flags={"source": source}), folder))
-    return open_and_detect(load_settings(folder / "statusflow.yml")).plan.completed_settings
-
-
-@pytest.mark.parametrize("shape", ["intervals", "snapshots", "current"])
-def test_init_proposes_the_shape(tmp_path, shape):
-    assert proposed(REPOSITORY / "data" / f"tickets_{shape}.csv", tmp_path).shape == shape
-
-
-@pytest.mark.public_data
-@pytest.mark.parametrize("name", REAL_LOGS)
-def test_init_proposes_the_columns_of_real_logs(tmp_path, name):
-    settings = proposed(PUBLIC_DATA / "logs" / f"{name}.csv.gz", tmp_path)
-    assert settings.model_dump(include=set(REAL_LOGS[name])) == REAL_LOGS[name]
-    assert settings.shape == "events"
-
-
-def test_init_quotes_what_yaml_would_misread(tmp_path):
-    pd.DataFrame({"a: #1": [1, 1, 2], "yes": ["x", "y", "x"], "[t]": "2024-01-01"}).to_csv(
-        tmp_path / "log.csv", index=False
-    )
-    text = propose(load_settings(flags={"source": tmp_path / "log.csv"}), tmp_path)
-    assert yaml.safe_load(text) | {"shape": None} == {
-        "source": "log.csv",
-        "shape": None,
-        "id": "a: #1",
-        "status": "yes",
-        "time": "[t]",
-    }
-
-
-def test_init_leaves_a_purchase_table_without_a_status(tmp_path):
-    (tmp_path / "log.csv").write_text("buyer,day,amount\n1,2024-01-01,5\n1,2024-01-02,6\n")
-    text = propose(
-        load_settings(flags={"source": tmp_path / "log.csv", "customer": "buyer"}), tmp_path
-    )
-    assert set(yaml.safe_load(text)) == {"source", "shape", "time", "customer"}

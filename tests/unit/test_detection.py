@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings.loading import load_settings
 from dagster_pipeline.sources.detection import sample
+from dagster_pipeline.sources.detection.plan import Filter
 from dagster_pipeline.sources.reading import check_source, open_and_detect
 from python_models.simulator import Workflow, simulate
 from tests.support import exports
@@ -282,3 +283,46 @@ def test_reading_is_told_in_sentences(tmp_path):
         "Only the rows whose 'field' is 'status' count."
     )
     assert plan(tmp_path, exports.PLAIN).description == ""
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [
+        ("Case ID,Activity,Timestamp", events("Case ID", "Activity", "Timestamp")),
+        (
+            "id,order_id,old_status,new_status,changedAt",
+            events("order_id", "new_status", "changedAt") | {"from": "old_status"},
+        ),
+        (
+            "key,state,valid_from,valid_to",
+            events("key", "state", "valid_from", end="valid_to", shape="intervals"),
+        ),
+    ],
+)
+def test_clear_headers_need_no_help_from_the_rows(tmp_path, header, expected):
+    rows = pd.DataFrame("x", [0, 1], header.split(","))
+    rows.iloc[:, 0] = ["1", "2"]
+    assert detected(tmp_path, rows) == expected
+
+
+def test_column_named_weight_is_passed_over_if_it_holds_no_amounts(tmp_path):
+    assert plan(tmp_path, exports.PLAIN.assign(weight="1,200.50 EUR")).has("weight")
+    assert not plan(tmp_path, exports.PLAIN.assign(weight="10 kg")).has("weight")
+
+
+def test_plan_locates_each_role_in_each_table(tmp_path):
+    (tmp_path / "a.csv").write_text("ticket_id,field_name,updated,value\n1,status,2024-01-01,A\n")
+    (tmp_path / "b.csv").write_text("Value;Updated;Field Name;Ticket ID\nB;2024-01-02;status;1\n")
+    plan = open_and_detect(load_settings(flags={"source": tmp_path})).plan
+    assert plan.shape == "events"
+    assert plan.columns == (
+        {"id": 0, "where_1": 1, "time": 2, "status": 3},
+        {"id": 3, "where_1": 2, "time": 1, "status": 0},
+    )
+    assert plan.filters == (Filter("where_1", "field_name", ("status",)),)
+    assert plan.number_format.may_be_comma
+
+
+def test_doubtful_header_is_asked_about(load):
+    with pytest.raises(InputError, match="holds the time"):
+        load("ticket,status,created_at,updated_at\n1,A,2024-01-01,2024-01-02\n")

@@ -119,7 +119,7 @@ def test_weight_that_is_no_number_is_unknown_and_noted(load):
         ("", "log.csv", "is empty"),
         ("\n,,\n \n", "log.csv", "is empty"),
         ("id,to,logtime\n", "log.csv", "has no rows"),
-        ("id,a,b\n1,A,2024\n", "log.csv", "--status.*\n.*\nColumns found: id, a, b"),
+        ("id,a,b\n1,A,2024-01-01\n", "log.csv", "--status.*\nColumns found: id, a, b"),
         (CLEAN + '3,"A,2024-01-01\n4,B,2024-01-01\n', "log.csv", "line 4: a quote"),
         ("id,to,logtime\n1,Geprüft,2024-01-01".encode("cp1252"), "log.csv", "--encoding"),
         (CLEAN.encode("utf-16-le"), "log.csv", "--encoding"),

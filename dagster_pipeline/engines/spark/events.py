@@ -8,6 +8,7 @@ from pyspark.errors import PySparkException
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as sql
 
+from dagster_pipeline.engines.spark.values import number_at_once, time_at_once
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.sources.conversion.rows import DEFAULT_PROCESS
@@ -15,9 +16,6 @@ from dagster_pipeline.sources.detection.plan import Plan
 from dagster_pipeline.sources.detection.sample import SAMPLE_ROWS
 from dagster_pipeline.sources.formats.table import Batch, Table, typed_query
 from dagster_pipeline.sources.values.texts import SPACES, TRUE_TEXTS
-
-_ISO_TIME = r"^\d{4}-\d\d?-\d\d?([T ]|$)"
-_ENDS_IN_OFFSET = r"\d:\d\d(:\d\d(\.\d+)?)? ?(Z|UTC|[+-]\d\d(:?\d\d)?)$"
 
 
 def open_frame(spark: SparkSession, settings: Settings) -> tuple[DataFrame, Table]:
@@ -39,7 +37,7 @@ def open_frame(spark: SparkSession, settings: Settings) -> tuple[DataFrame, Tabl
 
 
 def event_rows(frame: DataFrame, plan: Plan, *, is_from_files: bool) -> DataFrame:
-    """The columns that sources/conversion makes. Times must be typed, or text in ISO 8601."""
+    """The columns that sources/conversion makes. `values.fill_values` reads what stays text."""
     cells = _Cells(frame, plan)
     if is_from_files:
         source, row_number = _file_name(frame), frame["_metadata.row_index"] + 1
@@ -50,7 +48,7 @@ def event_rows(frame: DataFrame, plan: Plan, *, is_from_files: bool) -> DataFram
     if not plan.has("status") and plan.status_without_column:
         status = sql.lit(plan.status_without_column)
     is_deleted = sql.lower(cells.text("deleted")).isin(*TRUE_TEXTS)
-    weight = cells.text("weight").try_cast("double")
+    weight = number_at_once(cells.text("weight"), cells.data_type("weight"))
     return frame.select(
         (sql.monotonically_increasing_id() + 1).alias("row_id"),
         source.alias("source"),
@@ -70,6 +68,7 @@ def event_rows(frame: DataFrame, plan: Plan, *, is_from_files: bool) -> DataFram
         *(cells.time(role).alias(name) for role, (name, _) in plan.time_columns.items()),
         *(cells.unread_time(role).alias(name) for role, (_, name) in plan.time_columns.items()),
         sql.when(sql.abs(weight) < float("inf"), weight).alias("weight"),
+        sql.when(weight.isNull(), cells.text("weight")).alias("weight_text"),
     )
 
 
@@ -96,13 +95,13 @@ class _Cells:
         text = sql.btrim(self.columns[self.indexes[role]].cast("string"), sql.lit(SPACES))
         return sql.when(~text.isin("", *self.plan.empty_texts_for(role)), text)
 
+    def data_type(self, role: str) -> str:
+        return self.types[self.indexes[role]] if role in self.indexes else "string"
+
     def time(self, role: str) -> Column:
-        if role in self.indexes and self.types[self.indexes[role]] == "timestamp":
+        if self.data_type(role) == "timestamp":
             return self.columns[self.indexes[role]]
-        text = self.text(role)
-        as_written = sql.when(text.rlike(_ISO_TIME), text).try_cast("timestamp")
-        from_local = sql.to_utc_timestamp(as_written, self.plan.time_format.timezone)
-        return sql.when(text.rlike(_ENDS_IN_OFFSET), as_written).otherwise(from_local)
+        return time_at_once(self.text(role), self.data_type(role), self.plan.time_format)
 
     def unread_time(self, role: str) -> Column:
         return sql.when(self.time(role).isNull(), self.text(role))

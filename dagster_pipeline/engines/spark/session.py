@@ -16,7 +16,7 @@ from dagster_pipeline.settings.model import Settings
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
-_UNSUPPORTED = ("query", "lookup_table", "parquet", "warehouse", "time_format", "decimal")
+_UNSUPPORTED = ("query", "lookup_table", "parquet", "warehouse")
 _PARQUET_START = b"PAR1"
 _USUAL_PORT = 7077
 _CONNECT_SECONDS = 5

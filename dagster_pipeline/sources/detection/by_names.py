@@ -1,5 +1,7 @@
 """Choosing columns by their names alone, where no rows show objects moving."""
 
+import re
+
 from dagster_pipeline.sources.detection.candidates import (
     IdName,
     StatusName,
@@ -16,6 +18,7 @@ from dagster_pipeline.sources.detection.evidence import Evidence
 from dagster_pipeline.sources.detection.findings import Findings
 from dagster_pipeline.sources.detection.names import named_like, words
 from dagster_pipeline.sources.roles import PLAIN_NAMES
+from dagster_pipeline.sources.values.currencies import is_currency
 from dagster_pipeline.storage.spellings import column_key
 
 # The words of an interval's start, and of its end.
@@ -24,6 +27,8 @@ _INTERVAL_NAMES = (
     ("effective from", "effective to"),
     ("entered at", "left at"),
 )
+_VALUES_FOR_WEIGHT = 100
+_NOT_UNIT = re.compile(r"\d[eE][+-]?\d|[\W\d]")
 
 
 def choose_interval(findings: Findings) -> None:
@@ -52,6 +57,18 @@ def choose_old_status(findings: Findings) -> None:
         candidates = [name for name in candidates if column_key(name) != PLAIN_NAMES["from"]]
         if len(candidates) == 1:
             findings.take("from", candidates[0])
+
+
+def choose_weight(findings: Findings) -> None:
+    """A column named `weight`, unless it holds a parcel's `10 kg` or the like."""
+    column = findings.sample.named(PLAIN_NAMES["weight"])
+    if column is None or findings.value("weight"):
+        return
+    is_costly = findings.sample.tables[0].is_costly_to_peek_at
+    values = [] if is_costly else findings.sample.filled_values(column)[:_VALUES_FOR_WEIGHT]
+    units = [_NOT_UNIT.sub("", value) for value in values if re.search(r"\d", value)]
+    if 2 * sum(map(is_currency, units)) >= len(units):
+        findings.take("weight", column)
 
 
 def choose_status(evidence: Evidence, findings: Findings) -> None:

@@ -100,7 +100,7 @@ def status_candidates(evidence: Evidence, findings: Findings) -> list[str]:
         for name in findings.free(filled)
         if status_name(name) or _could_be_status(evidence, name)
     ]
-    return sorted(columns, key=status_name, reverse=True)
+    return sorted(columns, key=lambda name: (-status_name(name), evidence.holds_numbers(name)))
 
 
 def without_addresses(evidence: Evidence, statuses: Sequence[str]) -> list[str]:

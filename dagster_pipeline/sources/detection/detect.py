@@ -58,7 +58,7 @@ def detect_settings(sample: Sample, settings: Settings) -> Findings:
     if all(map(sample.named, named_columns(settings).values())) and _needs_rows(findings):
         _detect_from_rows(settings, findings)
     by_names.choose_old_status(findings)
-    findings.take("weight", sample.named(PLAIN_NAMES["weight"]))
+    by_names.choose_weight(findings)
     findings.take("shape", _implied_shape(findings))
     return findings
 

@@ -20,6 +20,8 @@ from dagster_pipeline.sources.detection.evidence import Evidence
 from dagster_pipeline.sources.detection.findings import Findings
 from dagster_pipeline.sources.detection.histories import Objects
 from dagster_pipeline.sources.detection.names import named_like
+from dagster_pipeline.sources.roles import PLAIN_NAMES
+from dagster_pipeline.storage.spellings import column_key
 
 # Real logs reach 0.3 to 1, and a table of orders grouped by customer or region stays under 0.1.
 _LEAST_ORDERLINESS = 0.2
@@ -127,7 +129,9 @@ def _is_believable(reading: Reading, rival_rank: IdName | None) -> bool:
     `rival_rank` is that of the best name under which each row could be an object by itself.
     """
     rank = id_name(reading.id)
-    if rank == IdName.CASE or (rank > IdName.SILENT and rival_rank is None):
+    if rank == IdName.CASE or column_key(reading.id) == PLAIN_NAMES["id"]:
+        return True  # A plain `id` is never another table's.
+    if rank > IdName.SILENT and rival_rank is None:
         return True
     if rank == IdName.OBJECT and rival_rank is not None and rival_rank < rank:
         is_small = len(reading.objects.evidence) < _LEAST_ROWS_FOR_ORDERLINESS
@@ -143,7 +147,10 @@ def _rival_rank(
         for name in unmoved
         if id_name(name) > IdName.ROW_KEY and evidence.variety[name] > evidence.variety[column]
     ]
-    return max(ranks, default=IdName.SILENT if has_milestones else None)
+    # A table of milestones may have no id at all.
+    if has_milestones and len(evidence) >= _LEAST_ROWS_FOR_ORDERLINESS:
+        ranks.append(IdName.SILENT)
+    return max(ranks, default=None)
 
 
 def _best(evidence: Evidence, readings: list[Reading]) -> list[Reading]:

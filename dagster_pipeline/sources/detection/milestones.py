@@ -76,8 +76,8 @@ def _in_usual_order(times: pd.DataFrame) -> list[str]:
 
 def choose_milestones(evidence: Evidence, columns: Sequence[str], findings: Findings) -> None:
     """Read the source as milestones, with today's status and the time of its last update if it has them."""
-    findings.take("shape", "milestones")
     _choose_id(evidence, columns, findings)
+    findings.take("shape", "milestones")
     if doubtful := _doubtful(evidence, columns):
         likely = [name for name in columns if name not in doubtful]
         likely = likely if len(likely) >= FEWEST_MILESTONES else list(columns)
@@ -104,8 +104,8 @@ def choose_milestones(evidence: Evidence, columns: Sequence[str], findings: Find
 
 def _choose_id(evidence: Evidence, milestones: Sequence[str], findings: Findings) -> None:
     """The best-named column whose rows agree in their times. Without one, each row is an object."""
-    fitting = []
-    for name in id_candidates(evidence, findings):
+    candidates, fitting = id_candidates(evidence, findings), []
+    for name in candidates:
         objects = Objects.by(evidence, name)
         object_count = objects.evidence.variety[name]
         if id_name(name) < IdName.ANY:
@@ -118,6 +118,13 @@ def _choose_id(evidence: Evidence, milestones: Sequence[str], findings: Findings
             fitting.append(name)
     in_header_order = [name for name in evidence.texts if name in best_named(fitting, id_name)]
     findings.take("id", next(iter(in_header_order), None))
+    if not fitting and (named := [name for name in candidates if id_name(name) > IdName.SILENT]):
+        findings.doubt(
+            "shape",
+            "milestones",
+            f"If the object is {named[0]!r}, say so with --id. If each row is an object by itself, "
+            "with a time for each status, add --shape milestones.",
+        )
 
 
 def _doubtful(evidence: Evidence, columns: Sequence[str]) -> list[str]:

@@ -3,7 +3,7 @@
 # `changedAt` is `changed at`, and `État` is `etat`. {other} stands for the patterns of another kind.
 
 # Ids
-id_word: ["id|ids|key|number|num|no|nr|ref|reference|uuid|guid|code|cle|clave|numero|nummer|schlussel|chave"]
+id_word: ["id|key|number|num|no|nr|ref|reference|uuid|guid|code|cle|clave|numero|nummer|schlussel|chave"]
 case_id:  # Process mining's own words for the object.
   - "(case|trace|process instance|fall|caso) ?{id_word}"
   - "case|case concept name|trace"

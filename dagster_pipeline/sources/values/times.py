@@ -29,6 +29,7 @@ _ISO_DATE = r"[12]\d{3}-\d\d-\d\d"
 _ISO_MINUTES = r":\d\d:\d\d(\.\d+)?"
 _ISO_CLOCK = rf"[T ]\d\d{_ISO_MINUTES}"
 _COMPACT = r"^((?:19|20)\d\d)([01]\d)([0-3]\d)(\d{4}|\d{6})?(\D.*)?$"  # 20240325T1405
+_CLOCK_AFTER_COLON = r"(\d{4}):(\d\d[:.]\d\d)"  # 25/Mar/2024:14:05
 _BETWEEN = "(?:[-/., 年月년월]|thg|tháng)+"
 # A date is three numbers, or two with the month's name before or between them.
 _DATE = rf"\D*\d{{1,4}}(?:{_BETWEEN}\d\d?{_BETWEEN}|\D+)\d{{1,4}}[日일]?"
@@ -217,9 +218,11 @@ def _cut_into_pieces(connection: DuckDBPyConnection, texts: str) -> None:
     connection.execute(rf"""
         create or replace temp table time_pieces as
         with tidied as (
-            select *, regexp_replace(
-                if(regexp_full_match(text, '[ -~]*'), text, {plain}), '{_COMPACT}', '\1-\2-\3 \4\5'
-            ) as tidy
+            select
+                *,
+                if(regexp_full_match(text, '[ -~]*'), text, {plain})
+                    .regexp_replace('{_COMPACT}', '\1-\2-\3 \4\5')
+                    .regexp_replace('{_CLOCK_AFTER_COLON}', '\1 \2') as tidy
             from ({texts})
         ),
         cut as (
