@@ -11,13 +11,14 @@ stages draw on roles.py, limits.py, values/ and systems/, which import none of t
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import NoReturn
 
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.sources.conversion.events import Conversion, check_first_rows, write_events
-from dagster_pipeline.sources.detection.detect import FirstRowsCannotTellError
 from dagster_pipeline.sources.detection.plan import Plan, make_plan
+from dagster_pipeline.sources.detection.sample import ObjectReader, Sample, scan_objects
 from dagster_pipeline.sources.formats.table import Table
 from dagster_pipeline.sources.opening import open_source
 from dagster_pipeline.sources.side_tables import SideTables, read_side_tables
@@ -37,11 +38,12 @@ def open_and_detect(settings: Settings) -> Inputs:
     return detect(open_source(settings), settings)
 
 
-def detect(tables: Sequence[Table], settings: Settings, *, may_read_all: bool = True) -> Inputs:
+def detect(
+    tables: Sequence[Table], settings: Settings, read_objects: ObjectReader = scan_objects
+) -> Inputs:
     """The second stage alone, for an engine that opens the source itself."""
-    return Inputs(
-        tables, make_plan(tables, settings, may_read_all=may_read_all), read_side_tables(settings)
-    )
+    plan = make_plan(Sample(tables, read_objects), settings)
+    return Inputs(tables, plan, read_side_tables(settings))
 
 
 def convert(connection: DuckDBPyConnection, inputs: Inputs) -> Conversion:
@@ -51,6 +53,14 @@ def convert(connection: DuckDBPyConnection, inputs: Inputs) -> Conversion:
 
 def check_source(settings: Settings) -> None:
     """Try all three stages on the first rows alone, so that a wrong input is refused quickly."""
-    with suppress(FirstRowsCannotTellError):
-        inputs = detect(open_source(settings), settings, may_read_all=False)
+    with suppress(_FirstRowsCannotTellError):
+        inputs = detect(open_source(settings), settings, _leave_to_the_run)
         check_first_rows(inputs.tables[0], inputs.plan)
+
+
+class _FirstRowsCannotTellError(Exception):
+    """Detection needs to go through all the rows, which is not worth doing twice."""
+
+
+def _leave_to_the_run(sample: Sample, id_columns: Sequence[str]) -> NoReturn:
+    raise _FirstRowsCannotTellError

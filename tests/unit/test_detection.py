@@ -195,7 +195,7 @@ def test_changelog_of_all_fields_is_filtered_to_the_status(tmp_path, flags):
 
 
 def test_changelog_without_a_field_named_like_a_status_is_asked_about(tmp_path):
-    with pytest.raises(InputError, match=r"'field' shows .*lane.*--where \"field=NAME\""):
+    with pytest.raises(InputError, match=r"'field' says .*lane.*--where \"field=NAME\""):
         plan(tmp_path, changelog("lane"))
     assert detected(tmp_path, changelog("lane"), where={"field": ["lane"]})["status"] == "new_value"
 

@@ -4,6 +4,7 @@ import hashlib
 import socket
 from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -17,6 +18,7 @@ from dagster_pipeline.engines.protocol import Engine, Outline
 from dagster_pipeline.engines.raw_tables import measure_events, small_tables
 from dagster_pipeline.engines.spark.catalog import Catalog
 from dagster_pipeline.engines.spark.events import event_rows, open_frame
+from dagster_pipeline.engines.spark.sample import draw_objects
 from dagster_pipeline.engines.spark.session import start_spark
 from dagster_pipeline.engines.spark.values import fill_values
 from dagster_pipeline.errors import InputError
@@ -88,7 +90,7 @@ class SparkEngine(Engine):
 
     def load(self, settings: Settings, *, run_id: str, clock: datetime) -> Outline:
         frame, table = open_frame(self.spark, settings)
-        inputs = detect([table], settings)
+        inputs = detect([table], settings, partial(draw_objects, frame))
         history.restore(self.connection, inputs.plan.completed_settings)
         rows = event_rows(frame, inputs.plan, is_from_files=bool(settings.source))
         notes = self._store_events(rows, inputs.plan)

@@ -116,7 +116,8 @@ def _could_be_status(evidence: Evidence, column: str) -> bool:
         and 1 < evidence.variety[column] <= MOST_STATUSES
         and evidence.repeats(column)
         and id_name(column) == IdName.SILENT
-        and not suggests(column, "from", "weight", "order", "actor", "field", "time")
+        and not suggests(column, "from", "order", "actor", "field", "time")
+        and not (suggests(column, "weight") and evidence.holds_numbers(column))
         and not evidence.holds_fractions(column)
     )
 

@@ -21,16 +21,19 @@ def filter_changelog(evidence: Evidence, findings: Findings) -> None:
         if status_fields := _status_fields(evidence, column):
             if _holds_other_fields_values(evidence, column, status_fields, value_columns):
                 _keep(findings, column, status_fields)
+                if len(value_columns) == 1:
+                    findings.take("status", value_columns[0])
             return
     fields = _fields(evidence, field_columns[0])
-    if len(fields) > 1 and any(suggests(name, "new_value") for name in value_columns):
+    may_have_several = len(fields) > 1 or not findings.sample.is_whole
+    if may_have_several and any(suggests(name, "any_value") for name in value_columns):
         _ask(findings, field_columns[0], fields)
 
 
 def _value_columns(evidence: Evidence, findings: Findings) -> list[str]:
     if status := findings.column("status"):
         return [status]
-    return named_like("new_value", evidence.texts)
+    return named_like("any_value", evidence.texts)
 
 
 def _field_columns(evidence: Evidence, findings: Findings, value_columns: list[str]) -> list[str]:
@@ -60,7 +63,7 @@ def _holds_other_fields_values(
     is_status = evidence.texts[column].str.lower() == status_fields[0].lower()
     if is_status.all():
         return suggests(column, "field")  # Rows beyond the sample may be about other fields.
-    if any(suggests(name, "new_value") for name in value_columns):
+    if any(suggests(name, "any_value") for name in value_columns):
         return True
     values = evidence.texts[value_columns[0]]
     return values[~is_status].isin(values[is_status].dropna()).mean() < _MOST_SHARED_VALUES
@@ -76,7 +79,7 @@ def _keep(findings: Findings, column: str, status_fields: list[str]) -> None:
 def _ask(findings: Findings, column: str, fields: list[str]) -> None:
     findings.detected["where"] = findings.filters | {column: (fields[0],)}
     findings.questions["where"] = (
-        f"The column {column!r} shows changes of several fields, such as "
+        f"The column {column!r} says which field each row changes, such as "
         f"{listed(fields[:_MOST_FIELDS_LISTED])}. Say which is the status, with "
         f'--where "{column}=NAME".'
     )

@@ -76,13 +76,11 @@ def _touching_share(objects: Objects, start: str, end: str) -> float:
     return float(((holes.abs() <= _MOMENT) | ((holes == _DAY) & is_whole_day)).mean())
 
 
-def choose_shape(objects: Objects, findings: Findings) -> None:
+def choose_shape(objects: Objects, status: str, time: str, findings: Findings) -> None:
     """Events, unless an end, a lifecycle column or the spacing of the rows says otherwise."""
-    evidence, status, time = objects.evidence, findings.column("status"), findings.column("time")
-    if status is None or time not in evidence.times:
-        return
-    if findings.value("end"):
-        findings.take("shape", _shape_of_periods(objects, time, findings.column("end")))
+    evidence = objects.evidence
+    if end := findings.column("end"):
+        findings.take("shape", _shape_of_periods(objects, time, end))
     elif findings.value("shape") in (None, "activities"):
         for name in lifecycle_columns(evidence, findings.free(evidence.labels)):
             if pairs_up(evidence, name, objects.id, status):
@@ -91,7 +89,7 @@ def choose_shape(objects: Objects, findings: Findings) -> None:
         findings.take("shape", "snapshots")
 
 
-def _shape_of_periods(objects: Objects, start: str, end: str | None) -> str:
+def _shape_of_periods(objects: Objects, start: str, end: str) -> str:
     """Intervals follow on each other and some last one stays open. Work has gaps, and it ends."""
     times = objects.evidence.times
     if end not in times or suggests(end, "validity"):
@@ -114,15 +112,11 @@ def _are_snapshots(objects: Objects, status: str, time: str) -> bool:
     return (steps == 1).mean() >= _NEARLY_ALL and is_unmoved.mean() > _MOST
 
 
-def choose_from(objects: Objects, findings: Findings) -> None:
+def choose_from(objects: Objects, status: str, time: str, findings: Findings) -> None:
     """A column named like the old status, which mostly holds the status of the row before."""
-    evidence, status, time = objects.evidence, findings.column("status"), findings.column("time")
-    if (
-        status is None
-        or time not in evidence.times
-        or findings.value("shape") not in (None, "events")
-    ):
+    if findings.value("shape") not in (None, "events"):
         return
+    evidence = objects.evidence
     shares = {}
     for name in findings.free(list(evidence.texts)):
         if suggests(name, "from"):
@@ -132,14 +126,14 @@ def choose_from(objects: Objects, findings: Findings) -> None:
     findings.take("from", max(fitting, key=shares.__getitem__, default=None))
 
 
-def choose_order(objects: Objects, findings: Findings) -> None:
+def choose_order(objects: Objects, time: str, findings: Findings) -> None:
     """If some rows are tied, a column named like a sequence number that grows with the time."""
-    evidence, time = objects.evidence, findings.column("time")
-    if time not in evidence.times:
-        return
+    evidence = objects.evidence
     waits = (objects.following(evidence.times[time], time) - evidence.times[time]).dropna()
     is_tied = waits == pd.Timedelta(0)
-    for name in named_like("order", findings.free(evidence.labels)) if is_tied.any() else []:
+    if not is_tied.any():
+        return
+    for name in named_like("order", findings.free(evidence.labels)):
         numbers = pd.to_numeric(evidence.texts[name], errors="coerce")
         growth = (objects.following(numbers, time) - numbers).loc[waits.index]
         if (growth[~is_tied] > 0).mean() >= _NEARLY_ALL:

@@ -27,6 +27,7 @@ from dagster_pipeline.storage.spellings import column_key
 _LEAST_ORDERLINESS = 0.2
 _EQUALLY_ORDERLY = 0.1
 _LEAST_ROWS_FOR_ORDERLINESS = 20  # In fewer, chance looks as orderly as any process.
+_LEAST_MOVING_SHARE = 0.2
 _MOST_STATUSES_TRIED = 6
 _MOST_REASSIGNED_SHARE = (
     0.2  # Some orders pass to another customer, and some tickets to another team.
@@ -49,9 +50,10 @@ class Reading:
         return self.objects.id
 
     @property
-    def moving_share(self) -> float:
-        """The share of the objects that have more than one status."""
-        return max(self.objects.varying_share[name] for name in self.statuses)
+    def is_log(self) -> bool:
+        """Whether enough objects move. A few may do so in overlapping exports of any table."""
+        shares = [self.objects.varying_share[name] for name in self.statuses]
+        return max(shares) >= _LEAST_MOVING_SHARE
 
     @cached_property
     def orderliness(self) -> dict[str, float]:
@@ -69,7 +71,9 @@ def choose_process(evidence: Evidence, findings: Findings) -> None:
     """In one audit table for orders and invoices, order 17 is not invoice 17."""
     ids = [name for name in id_candidates(evidence, findings) if evidence.repeats(name)]
     ids = [name for name in ids if findings.value("id") or id_name(name) >= IdName.ANY]
-    for name in named_like("process", findings.free(evidence.labels)) if ids else []:
+    if not ids:
+        return
+    for name in named_like("process", findings.free(evidence.labels)):
         if Objects.by(evidence, ids[0]).varying_share[name] > _MOST_REASSIGNED_SHARE:
             findings.take("process", name)
 

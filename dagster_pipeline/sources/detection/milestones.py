@@ -32,7 +32,7 @@ def milestone_candidates(evidence: Evidence, findings: Findings) -> list[str]:
     """The times that may mark progress, in the order in which they usually come."""
     if findings.given["milestones"]:
         names = map(findings.sample.named, findings.given["milestones"])
-        return [name for name in names if name in evidence.times]
+        return [name for name in names if name and name in evidence.times]
     times = evidence.times
     columns = [
         name

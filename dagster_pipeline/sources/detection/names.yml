@@ -29,7 +29,8 @@ status_word:
   - "zustand|aktivitat|etat|statut|activite|estado|etapa|fase|actividad|atividade|situacao|stato|attivita|activiteit"
   - "статус|состояние|状态|狀態|活动|ステータス|状態"
 old_word: ["from|old|prev|previous|prior|before|last"]
-new_value: ["(.+ )?(new|to) ?(value|string)", "to|value"]
+new_value: ["(.+ )?(new|to) ?(value|string)", "to"]
+any_value: ["{new_value}", "value"]
 status: ["((new|to) ?)?{status_word}( ?(name|label))?", "concept name"]
 qualified_status: ["(?!(.+ )?{old_word} )(.+ )?{status_word}( (name|label|code|id|c|desc|description|to|new|after))?"]
 event: ["(event|action|step|task|operation|milestone|act)( ?(name|type|label|description))?"]

@@ -1,6 +1,6 @@
 """The second stage: all that is decided about a source before its rows are converted."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +11,6 @@ from dagster_pipeline.sources.detection.description import describe
 from dagster_pipeline.sources.detection.detect import detect_settings
 from dagster_pipeline.sources.detection.milestones import FEWEST_MILESTONES
 from dagster_pipeline.sources.detection.sample import Sample
-from dagster_pipeline.sources.formats.table import Table
 from dagster_pipeline.sources.roles import (
     filter_columns,
     milestone_columns,
@@ -101,9 +100,8 @@ class Plan:
         return () if role == "id" else self.empty_texts
 
 
-def make_plan(tables: Sequence[Table], given: Settings, *, may_read_all: bool = True) -> Plan:
+def make_plan(sample: Sample, given: Settings) -> Plan:
     """Detect what the settings leave open, or ask about it, and locate the columns in each table."""
-    sample = Sample(tables, may_read_all)
     findings = detect_settings(sample, given)
     if findings.questions:
         questions = findings.questions.values()
@@ -112,11 +110,11 @@ def make_plan(tables: Sequence[Table], given: Settings, *, may_read_all: bool = 
     shape = settings.shape or "events"
     names, required_roles = named_columns(settings), _required_roles(settings, shape)
     columns, notes = [], []
-    for table in tables:
+    for table in sample.tables:
         indexes, column_notes = locate_columns(table, names, required_roles)
         columns.append(indexes)
         notes += [*column_notes, *table.notes]
-    may_be_comma = any(table.is_semicolon_separated for table in tables)
+    may_be_comma = any(table.is_semicolon_separated for table in sample.tables)
     return Plan(
         source_name=settings.source_name,
         shape=shape,
