@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 import dagster as dg
 
 from dagster_pipeline.assets import pending
+from dagster_pipeline.assets.future_rows import check_little_is_in_the_future
 from dagster_pipeline.assets.metadata import as_markdown_text, outline_metadata
 from dagster_pipeline.assets.run import RESOURCE, within_run
 from dagster_pipeline.dbt.manifest import ParsedProject
@@ -87,6 +88,7 @@ def check_usable_rows(engine: Engine) -> int:
     if rejected_count > _MOST_REJECTED_SHARE * read_count:
         heading = f"{rejected_count:,} of {read_count:,} rows cannot be used:"
         raise InputError("\n".join([heading, *_rejection_lines(engine)]))
+    check_little_is_in_the_future(engine)
     if not object_count:
         raise InputError(f"No usable row is dated {as_of:%Y-%m-%d %H:%M} UTC or earlier.")
     return rejected_count

@@ -15,6 +15,14 @@
     quantile_cont({{ value }}, {{ shares }})
 {%- endmacro %}
 
+{# Every column but these. #}
+{% macro all_but(columns) -%}
+    {{ return(adapter.dispatch('all_but', 'statusflow')(columns)) }}
+{%- endmacro %}
+{% macro default__all_but(columns) -%}
+    * exclude ({{ columns | join(', ') }})
+{%- endmacro %}
+
 {# A list's element, counted from 1. #}
 {% macro element(values, place) -%}
     {{ return(adapter.dispatch('element', 'statusflow')(values, place)) }}

@@ -8,6 +8,10 @@
     percentile({{ value }}, array({{ shares | join(', ') }}))
 {%- endmacro %}
 
+{% macro spark__all_but(columns) -%}
+    * except ({{ columns | join(', ') }})
+{%- endmacro %}
+
 {% macro spark__element(values, place) -%}
     element_at({{ values }}, {{ place }})
 {%- endmacro %}

@@ -7,7 +7,7 @@ latest as (
     select max(source_rows.event_at) as source_latest_at
     from {{ ref('int_shaped_rows') }} as source_rows
     cross join run
-    where source_rows.rejection_reason is null and source_rows.event_at <= run.started_at
+    where source_rows.rejection_reason is null and source_rows.event_at <= {{ present('run') }}
 )
 
 select

@@ -8,13 +8,13 @@ unit_tests:
       - &run
         input: ref('stg_run')
         format: sql
-        rows: select timestamp '2024-06-01' as started_at
+        rows: select timestamp '2024-06-01' as started_at, null::timestamp as requested_as_of
       - input: ref('int_source_rows')
         format: csv
         rows: |
-          row_id,row_hash,object_id,status,event_at,end_at,is_deleted,order_text
-          1,11,a,Open,2024-01-01,2024-01-05,false,1
-          2,12,a,Done,2024-01-05,2024-01-09,false,2
+          process,row_id,row_hash,object_id,status,event_at,end_at,is_deleted,order_text
+          p,1,11,a,Open,2024-01-01,2024-01-05,false,1
+          p,2,12,a,Done,2024-01-05,2024-01-09,false,2
     expect:
       format: csv
       rows: |
@@ -31,10 +31,10 @@ unit_tests:
       - input: ref('int_source_rows')
         format: csv
         rows: |
-          row_id,object_id,status,event_at,end_at,is_deleted
-          1,no end,Open,2024-01-01,,false
-          2,future end,Open,2024-01-01,2024-06-02,false
-          3,just ended,Open,2024-01-01,2024-06-01,false
+          process,row_id,object_id,status,event_at,end_at,is_deleted
+          p,1,no end,Open,2024-01-01,,false
+          p,2,future end,Open,2024-01-01,2024-06-02,false
+          p,3,just ended,Open,2024-01-01,2024-06-01,false
     expect:
       format: csv
       rows: |
@@ -52,15 +52,15 @@ unit_tests:
       - input: ref('int_source_rows')
         format: csv
         rows: |
-          row_id,object_id,status,event_at,end_at,is_deleted
-          1,a second,Open,2024-01-01,2024-01-04 23:59:59,false
-          2,a second,Done,2024-01-05,,false
-          3,two seconds,Open,2024-01-01,2024-01-04 23:59:58,false
-          4,two seconds,Done,2024-01-05,,false
-          5,a day,Open,2024-01-01,2024-01-04,false
-          6,a day,Done,2024-01-05,,false
-          7,two days,Open,2024-01-01,2024-01-03,false
-          8,two days,Done,2024-01-05,,false
+          process,row_id,object_id,status,event_at,end_at,is_deleted
+          p,1,a second,Open,2024-01-01,2024-01-04 23:59:59,false
+          p,2,a second,Done,2024-01-05,,false
+          p,3,two seconds,Open,2024-01-01,2024-01-04 23:59:58,false
+          p,4,two seconds,Done,2024-01-05,,false
+          p,5,a day,Open,2024-01-01,2024-01-04,false
+          p,6,a day,Done,2024-01-05,,false
+          p,7,two days,Open,2024-01-01,2024-01-03,false
+          p,8,two days,Done,2024-01-05,,false
     expect:
       format: csv
       rows: |
@@ -76,8 +76,8 @@ unit_tests:
         two days,2024-01-03,true
         two days,2024-01-05,false
 
-  # Row 4 overlaps row 1, though not the row before it. Row 5 is of another process.
-  - name: interval_that_overlaps_an_earlier_one_is_rejected_with_its_copies
+  # Row 1 still covers the days after rows 3 and 4. Row 5 is of another process.
+  - name: intervals_within_an_earlier_one_count_and_leave_no_hole
     model: int_interval_rows
     overrides: *intervals
     given:
@@ -97,13 +97,13 @@ unit_tests:
       rows: |
         row_id,rejection_reason
         1,
-        2,overlaps an earlier interval
-        3,overlaps an earlier interval
-        4,overlaps an earlier interval
+        2,
+        3,
+        4,
         5,
         6,
 
-  - name: copies_of_an_interval_do_not_overlap_and_end_once
+  - name: copies_of_an_interval_end_once
     model: int_interval_rows
     overrides: *intervals
     given:
@@ -111,9 +111,9 @@ unit_tests:
       - input: ref('int_source_rows')
         format: csv
         rows: |
-          row_id,object_id,status,event_at,end_at,is_deleted
-          1,a,Open,2024-01-01,2024-01-05,false
-          2,a,Open,2024-01-01,2024-01-05,false
+          process,row_id,object_id,status,event_at,end_at,is_deleted
+          p,1,a,Open,2024-01-01,2024-01-05,false
+          p,2,a,Open,2024-01-01,2024-01-05,false
     expect:
       format: csv
       rows: |
@@ -130,10 +130,10 @@ unit_tests:
       - input: ref('int_source_rows')
         format: csv
         rows: |
-          row_id,object_id,status,event_at,end_at,is_deleted
-          1,a,Open,2024-01-01,,false
-          2,a,Open,2024-01-01,2024-01-05,false
-          3,a,Done,2024-01-05,,false
+          process,row_id,object_id,status,event_at,end_at,is_deleted
+          p,1,a,Open,2024-01-01,,false
+          p,2,a,Open,2024-01-01,2024-01-05,false
+          p,3,a,Done,2024-01-05,,false
     expect:
       format: csv
       rows: |
@@ -150,9 +150,9 @@ unit_tests:
       - input: ref('int_source_rows')
         format: csv
         rows: |
-          row_id,object_id,status,event_at,end_at,is_deleted
-          1,a,Work,2024-01-01,,false
-          2,a,Open,2024-01-01,2024-01-01,false
+          process,row_id,object_id,status,event_at,end_at,is_deleted
+          p,1,a,Work,2024-01-01,,false
+          p,2,a,Open,2024-01-01,2024-01-01,false
     expect:
       format: csv
       rows: |
@@ -160,7 +160,7 @@ unit_tests:
         2,2024-01-01 00:00:00,
         1,9999-12-31 00:00:00,
 
-  - name: rejected_interval_keeps_its_reason_and_neither_overlaps_nor_ends
+  - name: rejected_interval_keeps_its_reason_and_implies_no_delete
     model: int_interval_rows
     overrides: *intervals
     given:
@@ -168,9 +168,9 @@ unit_tests:
       - input: ref('int_source_rows')
         format: csv
         rows: |
-          row_id,object_id,status,event_at,end_at,is_deleted,rejection_reason
-          1,a,,2024-01-01,2024-01-10,false,no status
-          2,a,Open,2024-01-02,,false,
+          process,row_id,object_id,status,event_at,end_at,is_deleted,rejection_reason
+          p,1,a,,2024-01-01,2024-01-10,false,no status
+          p,2,a,Open,2024-01-02,,false,
     expect:
       format: csv
       rows: |
@@ -186,10 +186,51 @@ unit_tests:
       - input: ref('int_source_rows')
         format: csv
         rows: |
-          row_id,object_id,status,event_at,end_at,is_deleted
-          1,a,Open,2024-01-01,2024-01-05,true
+          process,row_id,object_id,status,event_at,end_at,is_deleted
+          p,1,a,Open,2024-01-01,2024-01-05,true
     expect:
       format: csv
       rows: |
         event_at,is_deleted,is_from_source
         2024-01-01,true,true
+
+  - name: delete_that_gives_no_status_takes_the_one_before
+    model: int_interval_rows
+    overrides: *intervals
+    given:
+      - *run
+      - input: ref('int_source_rows')
+        format: csv
+        rows: |
+          process,row_id,object_id,status,event_at,end_at,is_deleted,rejection_reason
+          p,1,a,Open,2024-01-01,2024-01-02,false,
+          p,2,a,,2024-01-02,,true,no status
+          p,3,b,,2024-01-02,,true,no status
+    expect:
+      format: csv
+      rows: |
+        row_id,status,is_deleted,rejection_reason
+        1,Open,false,
+        2,Open,true,
+        3,,true,no status
+
+  - name: status_that_is_closed_at_once_is_an_ending
+    model: int_interval_rows
+    overrides: *intervals
+    given:
+      - *run
+      - input: ref('int_source_rows')
+        format: csv
+        rows: |
+          process,row_id,object_id,status,event_at,end_at,is_deleted
+          p,1,a,Open,2024-01-01,2024-01-02,false
+          p,2,a,Closed,2024-01-02,2024-01-02,false
+          p,3,b,Open,2024-01-01,2024-01-01,false
+    expect:
+      format: csv
+      rows: |
+        object_id,status,is_deleted
+        a,Open,false
+        a,Closed,false
+        b,Open,false
+        b,Open,true

@@ -4,13 +4,17 @@ unit_tests:
     overrides: &snapshots
       vars: {shape: snapshots}
     given:
+      - &run
+        input: ref('stg_run')
+        format: sql
+        rows: select timestamp '2024-06-01' as started_at, null::timestamp as requested_as_of
       - input: ref('int_source_rows')
         format: csv
         rows: |
-          row_id,object_id,status,event_at,is_deleted
-          1,a,Open,2024-01-01,false
-          2,a,Done,2024-01-02,false
-          3,b,Open,2024-01-02,false
+          process,row_id,object_id,status,event_at,is_deleted
+          p,1,a,Open,2024-01-01,false
+          p,2,a,Done,2024-01-02,false
+          p,3,b,Open,2024-01-02,false
     expect:
       format: csv
       rows: |
@@ -24,17 +28,18 @@ unit_tests:
     model: int_snapshot_rows
     overrides: *snapshots
     given:
+      - *run
       - input: ref('int_source_rows')
         format: csv
         rows: |
-          row_id,object_id,status,event_at,is_deleted
-          1,a,Open,2024-01-01,false
-          2,b,Open,2024-01-01,false
-          3,a,Open,2024-01-08 06:00:00,false
-          4,c,Open,2024-01-08 06:05:00,false
-          5,a,Open,2024-01-15,false
-          6,b,Open,2024-01-15,false
-          7,c,Open,2024-01-15,false
+          process,row_id,object_id,status,event_at,is_deleted
+          p,1,a,Open,2024-01-01,false
+          p,2,b,Open,2024-01-01,false
+          p,3,a,Open,2024-01-08 06:00:00,false
+          p,4,c,Open,2024-01-08 06:05:00,false
+          p,5,a,Open,2024-01-15,false
+          p,6,b,Open,2024-01-15,false
+          p,7,c,Open,2024-01-15,false
     expect:
       format: csv
       rows: |
@@ -52,14 +57,15 @@ unit_tests:
     model: int_snapshot_rows
     overrides: *snapshots
     given:
+      - *run
       - input: ref('int_source_rows')
         format: csv
         rows: |
-          row_id,object_id,status,event_at,is_deleted
-          1,a,Open,2024-01-01,false
-          2,b,Open,2024-01-01,false
-          3,c,Open,2024-01-01,false
-          4,a,Open,2024-01-02,false
+          process,row_id,object_id,status,event_at,is_deleted
+          p,1,a,Open,2024-01-01,false
+          p,2,b,Open,2024-01-01,false
+          p,3,c,Open,2024-01-01,false
+          p,4,a,Open,2024-01-02,false
     expect:
       format: csv
       rows: |
@@ -74,6 +80,7 @@ unit_tests:
     model: int_snapshot_rows
     overrides: *snapshots
     given:
+      - *run
       - input: ref('int_source_rows')
         format: csv
         rows: |
@@ -99,15 +106,16 @@ unit_tests:
     model: int_snapshot_rows
     overrides: *snapshots
     given:
+      - *run
       - input: ref('int_source_rows')
         format: csv
         rows: |
-          row_id,object_id,status,event_at,is_deleted,rejection_reason
-          1,a,Open,2024-01-01,false,
-          2,b,Open,2024-01-01,false,
-          3,c,,2024-01-01,false,no status
-          4,a,Open,2024-01-02,false,
-          5,b,,2024-01-02,false,no status
+          process,row_id,object_id,status,event_at,is_deleted,rejection_reason
+          p,1,a,Open,2024-01-01,false,
+          p,2,b,Open,2024-01-01,false,
+          p,3,c,,2024-01-01,false,no status
+          p,4,a,Open,2024-01-02,false,
+          p,5,b,,2024-01-02,false,no status
     expect:
       format: csv
       rows: |
@@ -122,12 +130,13 @@ unit_tests:
     model: int_snapshot_rows
     overrides: *snapshots
     given:
+      - *run
       - input: ref('int_source_rows')
         format: csv
         rows: |
-          row_id,object_id,status,event_at,is_deleted,rejection_reason
-          1,,Open,2023-12-31,false,no id
-          2,a,Open,2024-01-01,false,
+          process,row_id,object_id,status,event_at,is_deleted,rejection_reason
+          p,1,,Open,2023-12-31,false,no id
+          p,2,a,Open,2024-01-01,false,
     expect:
       format: csv
       rows: |
@@ -141,14 +150,15 @@ unit_tests:
     overrides:
       vars: {shape: snapshots, report_timezone: Asia/Tokyo}
     given:
+      - *run
       - input: ref('int_source_rows')
         format: csv
         rows: |
-          row_id,object_id,status,event_at,is_deleted
-          1,a,Open,2024-01-01 23:00:00,false
-          2,b,Open,2024-01-02 01:00:00,false
-          3,a,Open,2024-01-02 23:00:00,false
-          4,b,Open,2024-01-03 01:00:00,false
+          process,row_id,object_id,status,event_at,is_deleted
+          p,1,a,Open,2024-01-01 23:00:00,false
+          p,2,b,Open,2024-01-02 01:00:00,false
+          p,3,a,Open,2024-01-02 23:00:00,false
+          p,4,b,Open,2024-01-03 01:00:00,false
     expect:
       format: csv
       rows: |
@@ -157,3 +167,29 @@ unit_tests:
         2,false
         3,true
         4,true
+
+  - name: each_process_has_its_own_snapshots
+    model: int_snapshot_rows
+    overrides: *snapshots
+    given:
+      - *run
+      - input: ref('int_source_rows')
+        format: csv
+        rows: |
+          row_id,process,object_id,status,event_at,is_deleted
+          1,daily,a,Open,2024-01-01,false
+          2,daily,a,Open,2024-01-02,false
+          3,daily,a,Open,2024-01-03,false
+          4,daily,a,Open,2024-01-09,false
+          5,weekly,b,Open,2024-01-02,false
+          6,weekly,b,Done,2024-01-09,false
+    expect:
+      format: csv
+      rows: |
+        row_id,is_start_known,is_deleted
+        1,false,false
+        2,true,false
+        3,true,false
+        4,true,false
+        5,false,false
+        6,true,false

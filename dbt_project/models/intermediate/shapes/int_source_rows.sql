@@ -1,26 +1,32 @@
--- One row per source row, with the reason if it cannot be used in any shape.
+-- One row per source row, with the reason if it cannot be used in any shape. A bad end or creation
+-- time is ignored, and the row still counts. So is the time of a live table, which needs none.
 {{ config(materialized='view') }}
 
-with events as (
-    select * from {{ ref('stg_events') }}
+with judged as (
+    select
+        checked.*,
+        coalesce(strays.is_created_stray or checked.created_at < {{ earliest_time() }}, false)
+            as is_created_ignored,
+        coalesce(strays.is_event_stray or checked.event_at < {{ earliest_time() }}, false)
+            as is_time_stray,
+        case
+            when lower(checked.end_text) not in ('null', 'none', 'na', 'nat', 'infinity', '-')
+                then 'cannot be read'
+            when strays.is_end_stray then 'is far from all other times'
+            when checked.end_at < checked.event_at and strays.is_event_stray is not true
+                then 'is before the start'
+        end as end_fault
+    from {{ ref('int_checked_rows') }} as checked
+    left join {{ ref('int_stray_times') }} as strays on checked.row_id = strays.row_id
 )
 
 select
-    *,
-    case
-        when has_extra_fields then 'more fields than the header'
-        when object_id is null then 'no id'
-        when status is null then 'no status'
-        -- Two stray quotes make one field of all the lines between them.
-        when instr(object_id, chr(10)) + instr(status, chr(10)) > 0
-            then 'a line break in its id or status'
-        when {{ is_shape('current') }} then null
-        when event_at is null and time_text is null then 'no time'
-        when event_at is null then 'unreadable time'
-        when event_at < {{ earliest_time() }} then 'a time before 1900'
-        when
-            lower(end_text) not in ('null', 'none', 'na', 'nat', 'infinity', '-')
-            then 'unreadable end'
-        when end_at < event_at then 'end before start'
-    end as rejection_reason
-from events
+    {{ all_but(['event_at', 'created_at', 'end_at', 'row_fault']) }},
+    end_at as stated_end_at,
+    case when not (is_time_stray and {{ is_shape('current') }}) then event_at end as event_at,
+    case when not is_created_ignored then created_at end as created_at,
+    case when end_fault is null then end_at end as end_at,
+    coalesce(row_fault, case
+        when is_time_stray and not {{ is_shape('current') }} then 'a time far from all others'
+    end) as rejection_reason
+from judged

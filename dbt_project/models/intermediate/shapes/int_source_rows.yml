@@ -1,37 +1,61 @@
 unit_tests:
-  - name: first_fault_of_a_row_is_its_reason
+  - name: stray_time_costs_the_row_but_a_bad_end_or_creation_time_does_not
     model: int_source_rows
     given:
-      - input: ref('stg_events')
-        format: sql
+      - input: ref('int_checked_rows')
+        format: csv
         rows: |
-          select * from (values
-              (1, 'a', 'Open', timestamp '2024-01-01', null, null, null, false),
-              (2, null, null, '2024-01-01', null, null, null, false),
-              (3, 'a', null, '2024-01-01', null, null, null, false),
-              (4, 'a', 'Open', null, null, null, null, false),
-              (5, 'a', 'Open', null, 'soon', null, null, false),
-              (6, 'a', 'Open', '2024-01-01', null, null, null, true),
-              (7, 'a', 'Open', '0001-01-01', null, null, null, false),
-              (8, 'a', 'Open' || chr(10) || 'b', '2024-01-01', null, null, null, false),
-              (9, 'a', 'Open', '2024-01-01', null, null, 'later', false),
-              (10, 'a', 'Open', '2024-01-01', null, null, 'NULL', false),
-              (11, 'a', 'Open', '2024-01-02', null, timestamp '2024-01-01', null, false)
-          ) as events (
-              row_id, object_id, status, event_at, time_text, end_at, end_text, has_extra_fields
-          )
+          row_id,event_at,created_at,end_at,end_text,row_fault
+          1,2024-01-02,2024-01-01,2024-01-03,,
+          2,2024-01-02,,,later,
+          3,2024-01-02,,,NULL,
+          4,2024-01-02,,2024-01-01,,
+          5,2024-01-02,,2025-01-03,,
+          6,2024-01-02,1970-01-01,,,
+          7,2025-01-02,,2024-01-03,,
+          8,1970-01-01,,,,no status
+      - input: ref('int_stray_times')
+        format: csv
+        rows: |
+          row_id,is_event_stray,is_created_stray,is_end_stray
+          5,false,false,true
+          6,false,true,false
+          7,true,false,false
+          8,true,false,false
     expect:
       format: csv
       rows: |
-        row_id,rejection_reason
-        1,
-        2,no id
-        3,no status
-        4,no time
-        5,unreadable time
-        6,more fields than the header
-        7,a time before 1900
-        8,a line break in its id or status
-        9,unreadable end
-        10,
-        11,end before start
+        row_id,created_at,end_at,end_fault,rejection_reason
+        1,2024-01-01,2024-01-03,,
+        2,,,cannot be read,
+        3,,,,
+        4,,,is before the start,
+        5,,,is far from all other times,
+        6,,,,
+        7,,2024-01-03,,a time far from all others
+        8,,,,no status
+
+  - name: live_table_loses_a_stray_time_and_keeps_the_row
+    model: int_source_rows
+    overrides:
+      vars: {shape: current}
+    given:
+      - input: ref('int_checked_rows')
+        format: csv
+        rows: |
+          row_id,event_at
+          1,2024-01-02
+          2,1970-01-01
+          3,0001-01-01
+      - input: ref('int_stray_times')
+        format: csv
+        rows: |
+          row_id,is_event_stray
+          2,true
+    expect:
+      format: csv
+      rows: |
+        row_id,event_at,rejection_reason
+        1,2024-01-02,
+        2,,
+        3,,
