@@ -241,7 +241,7 @@ class Fields(BaseModel):
     )
     as_of: kind.Moment | None = setting(
         Topic.RUN,
-        "Analyse the log as it stood at this time: an ISO date or time from 1900 to 2199, or `now`.",
+        "Analyse the log as it stood at this time: an ISO date or time from 1900 to 2249, or `now`.",
         value="TIME",
         default_words="the log's latest time",
     )

@@ -16,6 +16,7 @@ from dagster_pipeline.settings.limits import parse_limit
 from dagster_pipeline.settings.locations import CLUSTER_SCHEMES, has_password, location, plain_path
 
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+LAST_AS_OF_YEAR = 2249  # The longest forecast must end before pandas' times do, in 2262.
 
 
 def _time_zone(name: str) -> str:
@@ -43,8 +44,8 @@ def _moment(text: str) -> str:
         year = datetime.fromisoformat(text).year
     except ValueError:
         raise ValueError(f"write {text!r} as 2024-03-31, 2024-03-31T18:00 or now.") from None
-    if not 1900 <= year < 2200:
-        raise ValueError(f"{text!r} is outside the years 1900 to 2199.")
+    if not 1900 <= year <= LAST_AS_OF_YEAR:
+        raise ValueError(f"{text!r} is outside the years 1900 to {LAST_AS_OF_YEAR}.")
     return text
 
 

@@ -69,12 +69,17 @@ def test_interval_scenarios(tmp_path):
         "gone": [("Open", "deleted", 1, 20, True)],
         "inclusive": [("Open", "moved", 1, 5, True), ("Work", None, 5, None, True)],
         "twice": [("Open", "moved", 1, 2, True), ("Work", None, 2, None, True)],
-        "wrong": [("Open", "moved", 1, 9, True), ("Done", None, 9, None, True)],
+        "wrong": [
+            ("Open", "moved", 1, 5, True),
+            ("Work", "moved", 5, 9, True),
+            ("Done", "moved", 9, 12, True),
+            ("Work", None, 12, None, True),
+        ],
     }
-    assert results.rows("select reason from fct_rejected_rows order by row_number") == [
-        ("overlaps an earlier interval",),
-        ("end before start",),
-    ]
+    assert results.rows("select reason from fct_rejected_rows") == []
+    assert results.value("select message from rpt_notes where topic = 'ignored_end'").startswith(
+        "The end is before the start in 1 row (row 15)"
+    )
     assert results.rows("select deleted_at from rpt_objects where deleted_at is not null") == [
         (datetime(2024, 1, 20),)
     ]

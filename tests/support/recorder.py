@@ -14,6 +14,9 @@ from dagster_pipeline.storage.files import Drafts
 from dagster_pipeline.storage.history import database as history
 
 NODES = [
+    "model.statusflow.int_checked_rows",
+    "model.statusflow.int_usual_dates",
+    "model.statusflow.int_stray_times",
     "model.statusflow.int_source_rows",
     "model.statusflow.int_live_rows",
     "snapshot.statusflow.recorded_statuses",

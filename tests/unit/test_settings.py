@@ -34,7 +34,7 @@ def test_settings_survive_being_written(tmp_path):
         ({"threshold": "5"}, "threshold: input should be less than 1"),
         ({"timezone": "Europe/Berln"}, "Did you mean 'Europe/Berlin'"),
         ({"as_of": "03/04/2024"}, "2024-03-31"),
-        ({"as_of": "9999-12-31"}, "outside the years 1900 to 2199"),
+        ({"as_of": "9999-12-31"}, "outside the years 1900 to 2249"),
         ({"encoding": "klingon"}, "not an encoding"),
         ({"only": "forcast"}, "'forcast' is not one of flow, forecast"),
         ({"schedule": "every day"}, "not a cron expression"),

@@ -14,6 +14,13 @@ select
 from {{ ref('int_flow_notes') }}
 union all
 select
+    {{ as_text('null') }} as process,
+    'source' as analysis,
+    topic,
+    message
+from {{ ref('int_time_notes') }}
+union all
+select
     process,
     analysis,
     topic,
