@@ -1,4 +1,16 @@
 models:
+  - name: int_copies
+    description: One row per row that equals another in every column, but for the first of them.
+    config: {group: core}
+    data_tests:
+      - key:
+          name: int_copies_key
+          arguments: {columns: [row_id]}
+
+  - name: int_returns
+    description: One row per copy that is a real return to a status.
+    config: {group: core}
+
   - name: int_tie_ranks
     description: >-
       One row per tied event, with its place by the first rule that tells it from the others.
@@ -14,6 +26,10 @@ models:
 
   - name: int_tied_moments
     description: One row per object id and time that several source rows share.
+    config: {group: core}
+
+  - name: int_tied_rows
+    description: One row per row that shares its object and time with another.
     config: {group: core}
 
   - name: int_ties_by_chain

@@ -1,47 +1,29 @@
 unit_tests:
-  - name: newest_first_file_is_read_backwards_and_copies_are_marked
+  - name: copy_is_resent_unless_it_is_a_return
     model: int_tied_events
     given:
-      - input: ref('int_tied_moments')
+      - input: ref('int_tied_rows')
         format: csv
         rows: |
-          moment_id,object_id,event_at
-          1,a,2024-01-02
-      - input: ref('int_events')
+          tie_id,row_id,direction
+          1,1,-1
+          1,2,-1
+          1,3,-1
+          1,4,-1
+      - input: ref('int_copies')
         format: csv
         rows: |
-          row_id,row_number,source_id,row_hash,process_id,object_id,event_at,status_id
-          1,1,1,11,1,a,2024-01-02,3
-          2,2,1,12,1,a,2024-01-02,2
-          3,3,1,13,1,a,2024-01-01,1
-          4,4,1,12,1,a,2024-01-02,2
+          row_id
+          3
+          4
+      - input: ref('int_returns')
+        format: sql
+        rows: select 3 as row_id
     expect:
       format: csv
       rows: |
         row_id,file_position,is_resent,is_undecided
         1,-1,false,true
         2,-2,false,true
+        3,-3,false,true
         4,-4,true,false
-
-  - name: return_to_a_status_within_one_tie_is_no_copy
-    model: int_tied_events
-    given:
-      - input: ref('int_tied_moments')
-        format: csv
-        rows: |
-          moment_id,object_id,event_at
-          1,a,2024-01-02
-      - input: ref('int_events')
-        format: csv
-        rows: |
-          row_id,row_number,source_id,row_hash,process_id,object_id,event_at,status_id
-          1,1,1,11,1,a,2024-01-02,1
-          2,2,1,12,1,a,2024-01-02,2
-          3,3,1,11,1,a,2024-01-02,1
-    expect:
-      format: csv
-      rows: |
-        row_id,is_resent
-        1,false
-        2,false
-        3,false
