@@ -6,15 +6,25 @@
 {# The share of an extract's missing objects that counts as most of them. #}
 {% set majority = 0.5 %}
 
-with records as (
+with placed as (
+    select
+        recorded.* except (process),
+        coalesce(passed.latest_process, recorded.process) as process
+    from {{ ref('recorded_statuses') }} as recorded
+    left join {{ ref('int_passed_objects') }} as passed
+        on recorded.object_id = passed.object_id and recorded.process = passed.process
+),
+
+records as (
     select
         *,
         {{ status_key('process') }} as process_key,
         -- Reading the same extract again records nothing, and so does not count.
         dense_rank() over (order by recorded_at) as extract_number
-    from {{ ref('recorded_statuses') }}
+    from placed
     where {{ is_shape('current') }}
-    -- Format 1 recorded a respelled process as a delete beside a new object.
+    -- A change of process is recorded as a delete beside a new object. In format 1, so was a new
+    -- spelling of it.
     qualify row_number() over (
         partition by process_key, object_id, recorded_at order by is_deleted, object_key
     ) = 1
