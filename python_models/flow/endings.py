@@ -42,6 +42,42 @@ def dead_ends(owner: Ints, status: Ints, count: int) -> Flags:
     return return_counts > 0.5 * move_counts
 
 
+def turning_points(owner: Ints, status: Ints, count: int) -> Flags:
+    """Which statuses objects usually leave for one that they had been in before they first came.
+
+    The way back may lead through one more status, such as Reopened. The arguments are those of
+    `dead_ends`.
+    """
+    stays = pd.DataFrame({"owner": owner, "status": status, "position": np.arange(len(status))})
+    first_visit = stays.groupby(["owner", "status"])["position"].transform("min")
+    next_visit = first_visit.groupby(owner).shift(-1)
+    visit_after = first_visit.groupby(owner).shift(-2)
+    is_back = (next_visit < first_visit) | (visit_after < first_visit)
+    move_counts = np.bincount(status, next_visit.notna(), count)
+    return np.bincount(status, is_back, count) > 0.5 * move_counts
+
+
+def reopened_endings(
+    moves: Floats, resting: Floats, is_terminal: Flags, *, is_turning: Flags, is_left_early: Flags
+) -> Flags:
+    """Of the statuses from which objects turn back, those that are endings all the same.
+
+    The few reopenings make such a status look like slow work, unless the log is large and long.
+    It is an ending if nearly all its stays are open and the rest ended early (`is_left_early`).
+    So it is if most are open, it holds more objects than all other endings, and those who leave
+    mostly come back.
+    """
+    resting_shares = ratio(resting, resting + moves.sum(axis=1))
+    is_seldom_left = is_turning & (resting_shares > _MOSTLY) & is_left_early
+    is_main = is_turning & (resting_shares > 0.5) & (resting > resting[is_terminal].sum())
+    for status in np.flatnonzero(is_main):
+        is_end = is_terminal | (np.arange(len(resting)) == status)
+        is_main[status] = _ends_elsewhere(moves, is_end)[status] < 0.5
+    is_candidate = is_seldom_left | is_main
+    # Resolved holds many objects for a while, but they go on to Closed.
+    return is_candidate & (row_shares(moves) @ (is_terminal | is_candidate) < 0.5)
+
+
 def main_resting_place(moves: Floats, resting: Floats, is_terminal: Flags) -> Flags:
     """The status, if any, that holds over half of all objects, and that few leave for good.
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from python_models.arrays import Flags, Floats
+from python_models.arrays import Flags, Floats, Ints
 from python_models.flow import endings
 from python_models.flow.timing import Timing
 from python_models.survival.bins import BIN_COUNT, BINS_PER_DOUBLING, UPPER, count_by_bin
@@ -82,7 +82,7 @@ class Lasting:
         return cls(statuses, timing, moved, resting, moves, is_together, pace)
 
     def terminal_statuses(self, false_ends: Floats) -> Flags:
-        """The endings. If no status passes the tests, they are those that are held but never left.
+        """The endings. If no status passes the tests, those that are held but never left count.
 
         `false_ends` is how many of each status's open stays are wrongly recorded last rows.
         """
@@ -98,11 +98,18 @@ class Lasting:
             ) or _outlasts_the_work(moved, resting[status], work_seconds[status])
         is_terminal |= endings.main_resting_place(self.moves, resting_counts, is_terminal)
         # Objects that stay where they were born have not finished: they have not started.
-        is_terminal &= ~self.timing.birthplaces(self.statuses)
+        is_birthplace = self.timing.birthplaces(self.statuses)
+        is_terminal &= ~is_birthplace
         is_terminal &= ~endings.waiting_places(self.moves, resting_counts, is_terminal)
-        if is_terminal.any():
-            return is_terminal
-        return (self.moved.sum(axis=1) == 0) & (resting_counts > 0)
+        if not is_terminal.any():
+            is_terminal = (self.moved.sum(axis=1) == 0) & (resting_counts > 0)
+        return is_terminal | endings.reopened_endings(
+            self.moves,
+            resting_counts,
+            is_terminal,
+            is_turning=self.timing.turning_points(self.statuses) & ~is_birthplace,
+            is_left_early=_is_left_early(self.moved, resting),
+        )
 
     def late_endings(self, is_real: Flags, is_terminal: Flags) -> Flags:
         """Working statuses in which objects stay for good once they have been through an ending."""
@@ -165,6 +172,19 @@ def _outlasts_the_work(moved: Floats, resting: Floats, work_seconds: float) -> b
     left_early = left_by[halfway_bin] - left_by[0]
     left_late = left_by[last_bin] - left_by[halfway_bin]
     return left_by[last_bin] < 0.5 and left_late < _DYING_DOWN * left_early
+
+
+def _is_left_early(moved: Floats, resting: Floats) -> Flags:
+    """The statuses whose median open stay is over twice as old as their median completed one.
+
+    Were a status left at a low and steady rate, it would be 1.7 times as old.
+    """
+    return _median_bins(resting) > _median_bins(moved) + BINS_PER_DOUBLING
+
+
+def _median_bins(counts: Floats) -> Ints:
+    """The bin of each row's median."""
+    return (np.cumsum(counts, axis=1) < counts.sum(axis=1, keepdims=True) / 2).sum(axis=1)
 
 
 def _last_followed_bin(moved: Floats, resting: Floats) -> int:

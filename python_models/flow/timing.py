@@ -49,6 +49,12 @@ class Timing:
         status = statuses.get_indexer(self.sample["status"])
         return endings.dead_ends(object_number, status, len(statuses))
 
+    def turning_points(self, statuses: pd.Index) -> Flags:
+        """The statuses from which objects usually go back, at once or through one other."""
+        object_number = pd.factorize(self.sample["object_id"])[0]
+        status = statuses.get_indexer(self.sample["status"])
+        return endings.turning_points(object_number, status, len(statuses))
+
     def birthplaces(self, statuses: pd.Index) -> Flags:
         """The statuses in which most stays are their object's first."""
         is_first = ~self.sample["object_id"].duplicated() & self.sample["is_start_known"]

@@ -116,3 +116,46 @@ def test_ending_stays_one_though_a_quarter_are_reopened_and_come_back():
     edges = [Edge("New", "Work"), Edge("Work", "Closed"), Edge("Closed", "Work", 0.95)]
     log = given_up(log_of([*edges, Edge("Closed", "Gone", 0.05)]), "Closed", 0.75)
     assert endings_of(log[log["to"] != "Gone"]) == {"Closed"}
+
+
+def small_log(*paths):
+    """An object for each path. One starts each day, and each moves once a day."""
+    rows = [
+        (number, status, pd.Timestamp("2024-03-01") + pd.Timedelta(days=number + step))
+        for number, path in enumerate(paths)
+        for step, status in enumerate(path.split())
+    ]
+    return pd.DataFrame(rows, columns=["id", "to", "logtime"])
+
+
+@pytest.mark.parametrize(
+    "paths",
+    [
+        ["New Work Done"],
+        ["New Work", "New Work Done"],
+        ["New Work Done"] * 4 + ["New Work"] * 2,
+        ["New Work Done"] * 2 + ["New Work Done Work Done"],
+        ["New Work Done", "New Work Done Work", "New Work Done"],
+        ["New Work Done Reopened Work Done"] + ["New Work Done"] * 3 + ["New Work"] * 3,
+        ["New Work Done Work Done"] + ["New Work Done"] * 2 + ["New Work"] * 6,
+    ],
+)
+def test_small_log_finds_its_ending_with_or_without_a_reopening(paths):
+    assert endings_of(small_log(*paths)) == {"Done"}
+
+
+@pytest.mark.parametrize(
+    ("ending_names", "reopened_share"), [(["Done"], 0.3), (["Done", "Dropped", "Merged"], 0.1)]
+)
+def test_slow_work_has_endings_though_objects_are_reopened_from_each(ending_names, reopened_share):
+    rng, end, rows = np.random.default_rng(0), pd.Timestamp("2024-06-01"), []
+    for number in range(200):
+        ending = ending_names[number % len(ending_names)]
+        statuses, waits = ["New", "Work", ending], [30, 150]
+        while rng.random() < reopened_share:
+            statuses += ["Work", ending]
+            waits += [15, 150]
+        days = np.append(0, np.cumsum(waits * rng.lognormal(0, 0.8, len(waits))))
+        times = end + pd.to_timedelta(days - days[-1] - rng.uniform(0, 150), unit="D")
+        rows += [(number, status, time) for status, time in zip(statuses, times, strict=True)]
+    assert endings_of(pd.DataFrame(rows, columns=["id", "to", "logtime"])) == set(ending_names)
