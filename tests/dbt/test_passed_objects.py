@@ -90,7 +90,15 @@ def test_object_may_pass_to_the_start_of_another_workflow(tmp_path):
 
 def test_every_object_may_pass_on_from_an_inbox(tmp_path):
     log = many(range(9), "inbox:New team:New team:Done") + rows("waiting", "inbox:New")
-    assert set(paths(tmp_path, log)) == {("inbox", "waiting"), *(("team", str(n)) for n in range(9))}
+    assert set(paths(tmp_path, log)) == {
+        ("inbox", "waiting"),
+        *(("team", str(n)) for n in range(9)),
+    }
+
+
+def test_every_object_may_go_to_and_fro(tmp_path):
+    log = many(range(9), "desk:Work lab:Work desk:Wait lab:Work desk:Done")
+    assert set(paths(tmp_path, log)) == {("desk", str(number)) for number in range(9)}
 
 
 def test_process_is_the_latest_at_as_of(tmp_path):
@@ -105,6 +113,10 @@ REUSED = {
         *many(range(6, 9), "order:Placed order:Pending"),
         *many(range(9), "invoice:Pending invoice:Paid", 30),
         *many(range(20, 50), "order:Placed order:Pending order:Sent"),
+    ],
+    "invoices that end where later orders go on": [
+        *many(range(9), "invoice:Draft invoice:Paid"),
+        *many(range(40), "order:Draft order:Paid order:Sent", 30),
     ],
     "two systems in step": [
         *many(range(9), "east:New east:Work"),

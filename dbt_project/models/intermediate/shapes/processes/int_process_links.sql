@@ -7,12 +7,13 @@
 {% set weakest_vote = 0.05 %}
 {# It is a fair sign if the fresh part's first status is, in other processes, mostly a later step. #}
 {% set middling_vote = 0.5 %}
-{# The whole log's mean vote counts as this many ids, which settles pairs that share only a few. #}
+{# The whole log, if of one mind, counts as this many ids. It settles pairs that share few. #}
 {% set log_weight = 2 %}
 
 with parts as (
     select
         *,
+        sum(cast(is_finished as integer)) over (partition by object_id) as finished_count,
         avg(cast(is_shared as integer)) over (partition by process_key) as shared_share
     from {{ ref('int_process_parts') }}
 ),
@@ -23,7 +24,11 @@ links as (
         earlier.part_number,
         earlier.first_at,
         earlier.until_at,
+        earlier.last_status,
         earlier.is_finished,
+        -- The id finishes just once, later on, and its rows are events, which cannot overlap.
+        earlier.finished_count = 1 and not earlier.is_finished and earlier.until_at = earlier.last_at
+            as could_take_turns,
         later.process_key as later_key,
         least(earlier.process_key, later.process_key) as one_key,
         greatest(earlier.process_key, later.process_key) as other_key,
@@ -43,16 +48,22 @@ links as (
         on earlier.object_id = later.object_id and earlier.part_number + 1 = later.part_number
 ),
 
+-- The later part has rows while the earlier one lasts. That is also so if one object went to and
+-- fro, but then the two parts have statuses in common.
 side_by_side as (
-    select distinct
+    select
         links.object_id,
         links.part_number
     from links
     inner join {{ ref('int_process_rows') }} as later_rows
         on links.object_id = later_rows.object_id and links.later_key = later_rows.process_key
-    where
-        later_rows.event_at < links.until_at
-        and (later_rows.event_at >= links.first_at or later_rows.until_at > links.first_at)
+    group by links.object_id, links.part_number
+    having
+        bool_or(
+            later_rows.event_at < links.until_at
+            and (later_rows.event_at >= links.first_at or later_rows.until_at > links.first_at)
+        )
+        and not bool_or(links.could_take_turns and later_rows.status = links.last_status)
 ),
 
 votes as (
@@ -77,7 +88,8 @@ verdicts as (
         object_id,
         part_number,
         round(
-            sum(vote) over (partition by one_key, other_key) + {{ log_weight }} * avg(vote) over (),
+            sum(vote) over (partition by one_key, other_key)
+            + {{ log_weight }} * sum(vote) over () / nullif(sum(abs(vote)) over (), 0),
             9
         ) > 0
         -- Whatever the others do, this one finished one process and then began another.

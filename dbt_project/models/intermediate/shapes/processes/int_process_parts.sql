@@ -7,6 +7,10 @@
 {# It is an ending if it is no start and this share end there. That is well over half, since the
    parts of objects that are open, or that passed on, end in working statuses. #}
 {% set least_last_share = 0.8 %}
+{# If this many processes have the status, as teams with one workflow do, this share must end there
+   on average. Otherwise it is only where one of them hands its objects on. Among fewer, it may
+   well be the ending of one alone, as Paid is for invoices but not for orders. #}
+{% set many_processes, least_usual_last_share = 5, 0.5 %}
 {% set in_order = '(event_at, order_number, row_id)' %}
 
 with process_rows as (
@@ -65,7 +69,10 @@ statuses as (
         (sum(visits.first_count) + pooled.first_share) / (count(*) + 1) >= {{ least_first_share }}
             as is_start,
         (sum(visits.last_count) + pooled.last_share) / (count(*) + 1) >= {{ least_last_share }}
-            as is_mostly_last
+            as is_mostly_last,
+        count(*) over (partition by visits.status) >= {{ many_processes }}
+        and avg(avg(visits.last_count)) over (partition by visits.status)
+        < {{ least_usual_last_share }} as is_handover
     from visits
     inner join pooled on visits.status = pooled.status
     group by visits.process_key, visits.status, pooled.first_share, pooled.last_share
@@ -75,7 +82,8 @@ select
     parts.*,
     firsts.is_start as is_fresh,
     firsts.is_start_everywhere as is_fresh_everywhere,
-    parts.is_deleted or (lasts.is_mostly_last and not lasts.is_start) as is_finished,
+    parts.is_deleted
+    or (lasts.is_mostly_last and not lasts.is_start and not lasts.is_handover) as is_finished,
     count(*) over (partition by parts.object_id) > 1 as is_shared,
     row_number() over (
         partition by parts.object_id
