@@ -34,7 +34,9 @@ def many(keys, steps, first_day=0):
 
 
 def paths(folder, log, last_columns=("time",), **flags):
+    flags.setdefault("shape", "events")
     text = pd.DataFrame(log, columns=["process", "status", "id", *last_columns]).to_csv(index=False)
+    flags |= dict(zip(("time", "end"), last_columns, strict=False), id="id", status="status")
     found = query_model(folder, [text], ["int_shaped_rows"], PATHS, process="process", **flags)
     return {(process, key): path for process, key, path in found}
 
@@ -136,6 +138,12 @@ REUSED = {
 @pytest.mark.parametrize("name", REUSED)
 def test_reused_ids_stay_apart(tmp_path, name):
     assert set(paths(tmp_path, REUSED[name])) == objects_in(REUSED[name])
+
+
+def test_one_object_passes_though_other_processes_reuse_their_ids(tmp_path):
+    log = USUAL + rows("up", "low:New low:Work top:Work top:Done")
+    log += many(range(20, 29), "pay:Due ship:Picked pay:Paid ship:Sent")
+    assert set(paths(tmp_path, log)) == objects_in(log) - {("low", "up")}
 
 
 def test_simulated_systems_that_count_from_one_stay_apart_beside_objects_that_pass(tmp_path):

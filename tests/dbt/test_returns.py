@@ -25,7 +25,16 @@ def others(*tied):
 
 def path(folder, *files):
     texts = ["\n".join(["id,status,time", *rows]) for rows in files]
-    [(found,)] = query_model(folder, texts, ["int_keyed_events", "int_statuses"], PATH)
+    [(found,)] = query_model(
+        folder,
+        texts,
+        ["int_keyed_events", "int_statuses"],
+        PATH,
+        id="id",
+        status="status",
+        time="time",
+        shape="events",
+    )
     return found
 
 

@@ -8,7 +8,7 @@
 
 with placed as (
     select
-        recorded.* except (process),
+        recorded.{{ all_but(['process']) }},
         coalesce(passed.latest_process, recorded.process) as process
     from {{ ref('recorded_statuses') }} as recorded
     left join {{ ref('int_passed_objects') }} as passed

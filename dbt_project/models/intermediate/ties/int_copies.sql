@@ -26,9 +26,9 @@ counted as (
 numbered as (
     select
         *,
-        row_number() over (partition by tie_id, row_hash order by size_in_file desc, row_id) > 1
-            as is_copy,
-        first_value(source_id) over (partition by tie_id order by size_in_file desc, row_id)
+        row_number() over (partition by tie_id, row_hash order by size_in_file desc, row_id asc)
+        > 1 as is_copy,
+        first_value(source_id) over (partition by tie_id order by size_in_file desc, row_id asc)
         = source_id as is_in_main_file,
         min(equal_count) over (partition by tie_id, source_id) as sending_count,
         sum(cast(is_change as integer))

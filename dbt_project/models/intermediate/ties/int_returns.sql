@@ -1,5 +1,5 @@
--- One row per copy that is a real return to a status. By Bayes' rule, it compares the two paths that
--- the object may have taken, under a Markov chain of the other objects in the file.
+-- One row per copy that is a real return to a status. By Bayes' rule, it compares the two paths
+-- that the object may have taken, under a Markov chain of the other objects in the file.
 {{ config(materialized='ephemeral') }}
 
 {# The head of a file is enough to tell which moves are usual. #}
@@ -95,7 +95,7 @@ status_counts as (
     group by process_id
 ),
 
--- The moves of both paths. With the copy it is before > copy > after, and without it before > after.
+-- The moves of both paths: before > copy > after for a return, and before > after otherwise.
 compared_moves as (
     select
         steps.row_id,

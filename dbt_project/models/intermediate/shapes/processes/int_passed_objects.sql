@@ -24,7 +24,8 @@ spellings as (
         on
             spelled.object_id = destinations.object_id
             and spelled.process_key = destinations.process_key
-    group by spelled.object_id, spelled.process, destinations.latest_process, destinations.has_passed
+    group by
+        spelled.object_id, spelled.process, destinations.latest_process, destinations.has_passed
 ),
 
 -- If an id stands for several objects, nothing says whose the empty cells are.

@@ -4,7 +4,7 @@
 -- depends_on: {{ ref('int_passed_objects') }}
 {% if var('has_process', true) %}
     select
-        source_rows.* except (process),
+        source_rows.{{ all_but(['process']) }},
         coalesce(passed.latest_process, source_rows.process) as process
     from {{ ref('int_source_rows') }} as source_rows
     left join {{ ref('int_passed_objects') }} as passed

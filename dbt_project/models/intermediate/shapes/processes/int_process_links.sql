@@ -5,7 +5,7 @@
 {# A part that stops short before a fresh one is a weak sign where nearly all of a process's ids are
    shared, as they are if both count from 1. It then decides only if hardly any id votes against. #}
 {% set weakest_vote = 0.05 %}
-{# It is a fair sign if the fresh part's first status is, in other processes, mostly a later step. #}
+{# It is a fair sign if other processes mostly have the fresh part's first status later on. #}
 {% set middling_vote = 0.5 %}
 {# The whole log, if of one mind, counts as this many ids. It settles pairs that share few. #}
 {% set log_weight = 2 %}
@@ -27,8 +27,9 @@ links as (
         earlier.last_status,
         earlier.is_finished,
         -- The id finishes just once, later on, and its rows are events, which cannot overlap.
-        earlier.finished_count = 1 and not earlier.is_finished and earlier.until_at = earlier.last_at
-            as could_take_turns,
+        earlier.finished_count = 1
+        and not earlier.is_finished
+        and earlier.until_at = earlier.last_at as could_take_turns,
         later.process_key as later_key,
         least(earlier.process_key, later.process_key) as one_key,
         greatest(earlier.process_key, later.process_key) as other_key,
@@ -48,22 +49,28 @@ links as (
         on earlier.object_id = later.object_id and earlier.part_number + 1 = later.part_number
 ),
 
+statuses as (
+    select distinct
+        process_key,
+        status
+    from {{ ref('int_process_rows') }}
+),
+
 -- The later part has rows while the earlier one lasts. That is also so if one object went to and
--- fro, but then the two parts have statuses in common.
+-- fro, but then it was handed on in a status that both processes have.
 side_by_side as (
-    select
+    select distinct
         links.object_id,
         links.part_number
     from links
     inner join {{ ref('int_process_rows') }} as later_rows
         on links.object_id = later_rows.object_id and links.later_key = later_rows.process_key
-    group by links.object_id, links.part_number
-    having
-        bool_or(
-            later_rows.event_at < links.until_at
-            and (later_rows.event_at >= links.first_at or later_rows.until_at > links.first_at)
-        )
-        and not bool_or(links.could_take_turns and later_rows.status = links.last_status)
+    left join statuses
+        on links.later_key = statuses.process_key and links.last_status = statuses.status
+    where
+        later_rows.event_at < links.until_at
+        and (later_rows.event_at >= links.first_at or later_rows.until_at > links.first_at)
+        and not (links.could_take_turns and statuses.status is not null)
 ),
 
 votes as (
@@ -83,19 +90,28 @@ votes as (
         on links.object_id = side_by_side.object_id and links.part_number = side_by_side.part_number
 ),
 
+tallies as (
+    select
+        *,
+        sum(vote) over (partition by one_key, other_key) as pair_vote,
+        sum(vote) over () / nullif(sum(abs(vote)) over (), 0) as log_vote
+    from votes
+),
+
+-- That other processes reuse their ids says little about two that share hardly any.
 verdicts as (
     select
         object_id,
         part_number,
         round(
-            sum(vote) over (partition by one_key, other_key)
-            + {{ log_weight }} * sum(vote) over () / nullif(sum(abs(vote)) over (), 0),
+            pair_vote
+            + {{ log_weight }} * log_vote * case when log_vote < 0 then shared_share else 1 end,
             9
         ) > 0
         -- Whatever the others do, this one finished one process and then began another.
         and not (is_finished and is_fresh and not is_carried_on)
         and not is_still_in_both as has_passed
-    from votes
+    from tallies
 )
 
 select

@@ -1,4 +1,4 @@
--- One row per usable row, up to the requested as_of, of the processes that share an id with another.
+-- One row per usable row, up to the requested as_of, of the processes that share any id.
 -- `until_at` is how long the row is known to hold: for an event, no longer than its own moment.
 {% set shape = var('shape', 'events') %}
 
