@@ -54,13 +54,15 @@
     {%- set names = (columns.keys() | list + values.keys() | list) | join(', ') -%}
     (
         select
-            *,
+            {{ statusflow.all_but(['process']) }},
+            coalesce(process, 'default') as process,
             row_id as row_number,
             'table' as source,
             cast(null as timestamp) as created_at,
             cast(null as {{ dbt.type_string() }}) as time_text,
             cast(null as {{ dbt.type_string() }}) as end_text,
             cast(null as {{ dbt.type_string() }}) as lifecycle,
+            process is null as has_empty_process,
             false as is_deleted,
             false as has_extra_fields
         from (

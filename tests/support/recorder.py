@@ -20,6 +20,8 @@ NODES = [
     "model.statusflow.int_source_rows",
     "model.statusflow.int_live_rows",
     "snapshot.statusflow.recorded_statuses",
+    "model.statusflow.int_process_rows",
+    "model.statusflow.int_passed_objects",
     "model.statusflow.int_recorded_changes",
 ]
 CHANGES = """

@@ -57,6 +57,7 @@ def event_rows(frame: DataFrame, plan: Plan, *, is_from_files: bool) -> DataFram
         sql.lit(False).alias("has_extra_fields"),
         cells.is_wanted().alias("is_wanted"),
         sql.coalesce(cells.text("process"), sql.lit(DEFAULT_PROCESS)).alias("process"),
+        cells.text("process").isNull().alias("has_empty_process"),
         object_id.alias("object_id"),
         status.alias("status"),
         cells.text("from").alias("from_status"),

@@ -16,7 +16,7 @@ DEFAULT_PROCESS = "default"
 _NO_TEXT = "cast(null as varchar)"
 # What the columns of raw.events hold if the source has no column for their role.
 _VALUES_WITHOUT = {
-    "process": {"process": literal(DEFAULT_PROCESS)},
+    "process": {"process": literal(DEFAULT_PROCESS), "has_empty_process": "true"},
     "from": {"from_status": _NO_TEXT},
     "order": {"order_text": _NO_TEXT},
     "lifecycle": {"lifecycle": _NO_TEXT},
@@ -58,6 +58,7 @@ def event_rows(query: str, table: Table, table_number: int, plan: Plan) -> str:
             has_extra_fields,
             {cells.is_wanted()} as is_wanted,
             coalesce({cells.text("process")}, {literal(DEFAULT_PROCESS)}) as process,
+            {cells.text("process")} is null as has_empty_process,
             {object_id} as object_id,
             {status} as status,
             {cells.text("from")} as from_status,

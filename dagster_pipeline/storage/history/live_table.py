@@ -15,6 +15,7 @@ from dagster_pipeline.storage.history.database import set_meta
 from dagster_pipeline.storage.history.extracts import Comparison, sign_of_another_table
 from dagster_pipeline.storage.history.lost_objects import check_loss, notes_on_loss
 from dagster_pipeline.storage.history.older_extracts import check_age
+from dagster_pipeline.storage.history.passed_objects import follow_passed_objects
 from dagster_pipeline.storage.history.renamed_processes import follow_renamed_processes
 from dagster_pipeline.storage.history.source import Source, key_columns, known_sources, save
 
@@ -32,6 +33,7 @@ def admit(
         compare_objects(connection)
         if notes := follow_renamed_processes(connection, known.source_key, source.read_at):
             compare_objects(connection)
+        follow_passed_objects(connection)
         if not settings.same_source:
             _check_filter(known, source, settings)
             _check_table(connection, known, source, settings)

@@ -20,7 +20,7 @@ with source_rows as (
         case when source_rows.end_at <= {{ present('run') }} then source_rows.end_at end
             as closed_at,
         case when source_rows.is_time_stray is not true then source_rows.event_at end as start_at
-    from {{ ref('int_source_rows') }} as source_rows
+    from {{ ref('int_placed_rows') }} as source_rows
     cross join {{ ref('stg_run') }} as run
     where {{ is_shape('intervals') }}
 ),

@@ -9,7 +9,7 @@ unit_tests:
         input: ref('stg_run')
         format: sql
         rows: select timestamp '2024-06-01' as started_at, null::timestamp as requested_as_of
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           process,row_id,row_hash,object_id,status,event_at,end_at,is_deleted,order_text
@@ -28,7 +28,7 @@ unit_tests:
     overrides: *intervals
     given:
       - *run
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           process,row_id,object_id,status,event_at,end_at,is_deleted
@@ -49,7 +49,7 @@ unit_tests:
     overrides: *intervals
     given:
       - *run
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           process,row_id,object_id,status,event_at,end_at,is_deleted
@@ -82,7 +82,7 @@ unit_tests:
     overrides: *intervals
     given:
       - *run
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           row_id,process,object_id,status,event_at,end_at,is_deleted
@@ -108,7 +108,7 @@ unit_tests:
     overrides: *intervals
     given:
       - *run
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           process,row_id,object_id,status,event_at,end_at,is_deleted
@@ -127,7 +127,7 @@ unit_tests:
     overrides: *intervals
     given:
       - *run
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           process,row_id,object_id,status,event_at,end_at,is_deleted
@@ -147,7 +147,7 @@ unit_tests:
     overrides: *intervals
     given:
       - *run
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           process,row_id,object_id,status,event_at,end_at,is_deleted
@@ -165,7 +165,7 @@ unit_tests:
     overrides: *intervals
     given:
       - *run
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           process,row_id,object_id,status,event_at,end_at,is_deleted,rejection_reason
@@ -183,7 +183,7 @@ unit_tests:
     overrides: *intervals
     given:
       - *run
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           process,row_id,object_id,status,event_at,end_at,is_deleted
@@ -199,7 +199,7 @@ unit_tests:
     overrides: *intervals
     given:
       - *run
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           process,row_id,object_id,status,event_at,end_at,is_deleted,rejection_reason
@@ -219,7 +219,7 @@ unit_tests:
     overrides: *intervals
     given:
       - *run
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           process,row_id,object_id,status,event_at,end_at,is_deleted

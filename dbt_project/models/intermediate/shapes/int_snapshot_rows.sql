@@ -19,7 +19,7 @@ with source_rows as (
                 and source_rows.event_at <= {{ present('run') }}
                 then date_trunc('hour', source_rows.event_at)
         end as hour_at
-    from {{ ref('int_source_rows') }} as source_rows
+    from {{ ref('int_placed_rows') }} as source_rows
     cross join {{ ref('stg_run') }} as run
     where {{ is_shape('snapshots') }}
 ),

@@ -8,7 +8,7 @@ unit_tests:
         input: ref('stg_run')
         format: sql
         rows: select timestamp '2024-06-01' as started_at, null::timestamp as requested_as_of
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           process,row_id,object_id,status,event_at,is_deleted
@@ -29,7 +29,7 @@ unit_tests:
     overrides: *snapshots
     given:
       - *run
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           process,row_id,object_id,status,event_at,is_deleted
@@ -58,7 +58,7 @@ unit_tests:
     overrides: *snapshots
     given:
       - *run
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           process,row_id,object_id,status,event_at,is_deleted
@@ -81,7 +81,7 @@ unit_tests:
     overrides: *snapshots
     given:
       - *run
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           row_id,process,object_id,status,event_at
@@ -107,7 +107,7 @@ unit_tests:
     overrides: *snapshots
     given:
       - *run
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           process,row_id,object_id,status,event_at,is_deleted,rejection_reason
@@ -131,7 +131,7 @@ unit_tests:
     overrides: *snapshots
     given:
       - *run
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           process,row_id,object_id,status,event_at,is_deleted,rejection_reason
@@ -151,7 +151,7 @@ unit_tests:
       vars: {shape: snapshots, report_timezone: Asia/Tokyo}
     given:
       - *run
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           process,row_id,object_id,status,event_at,is_deleted
@@ -173,7 +173,7 @@ unit_tests:
     overrides: *snapshots
     given:
       - *run
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           row_id,process,object_id,status,event_at,is_deleted

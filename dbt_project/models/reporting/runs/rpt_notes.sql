@@ -7,6 +7,13 @@ select
 from {{ ref('stg_source_notes') }}
 union all
 select
+    {{ as_text('null') }} as process,
+    'source' as analysis,
+    topic,
+    message
+from {{ ref('int_process_notes') }}
+union all
+select
     process,
     'flow' as analysis,
     topic,
