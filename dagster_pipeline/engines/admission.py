@@ -7,6 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.errors import InputError, nearest
 from dagster_pipeline.sources.reading import Inputs
+from dagster_pipeline.sources.settling.settlement import Settlement
 from dagster_pipeline.storage.history import database as history
 from dagster_pipeline.storage.history import live_table, logs
 from dagster_pipeline.storage.history.loaded import LoadedRows
@@ -25,21 +26,25 @@ class Admission:
 
 
 def admit(
-    connection: DuckDBPyConnection, inputs: Inputs, rows: LoadedRows, run_id: str
+    connection: DuckDBPyConnection,
+    inputs: Inputs,
+    settlement: Settlement,
+    rows: LoadedRows,
+    run_id: str,
 ) -> Admission:
     """Accept the rows or refuse them, and copy the restored history to the raw schema."""
-    _check_named_statuses(inputs, rows)
+    _check_named_statuses(inputs, settlement, rows)
     source_key, notes = _find_in_history(connection, inputs, rows, run_id)
     history.copy_to_raw(connection)
     return Admission(run_id, source_key, notes)
 
 
-def _check_named_statuses(inputs: Inputs, rows: LoadedRows) -> None:
+def _check_named_statuses(inputs: Inputs, settlement: Settlement, rows: LoadedRows) -> None:
     """A misspelt ending would silently leave its objects open. A live table need not show them all."""
     named_statuses = inputs.plan.completed_settings.named_statuses()
     if not named_statuses or inputs.plan.shape == "current":
         return
-    statuses = _known_statuses(inputs, rows)
+    statuses = _known_statuses(inputs, settlement, rows)
     folded_statuses = set(map(_folded, statuses))
     for setting, status in named_statuses:
         if _folded(status) not in folded_statuses:
@@ -50,11 +55,11 @@ def _check_named_statuses(inputs: Inputs, rows: LoadedRows) -> None:
             )
 
 
-def _known_statuses(inputs: Inputs, rows: LoadedRows) -> list[str]:
+def _known_statuses(inputs: Inputs, settlement: Settlement, rows: LoadedRows) -> list[str]:
     """Those in the rows, and the names that the lookup and the setting `rename` give."""
     pairs = rows.query(f"select distinct status, from_status from {rows.relation}")
     statuses = {status for pair in pairs for status in pair}
-    statuses |= {name for _, name in inputs.side_tables.status_names}
+    statuses |= {name for _, _, name in settlement.status_names}
     statuses |= {name.strip() for name in inputs.plan.completed_settings.rename.values()}
     return sorted(filter(None, statuses))
 

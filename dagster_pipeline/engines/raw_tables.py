@@ -16,6 +16,7 @@ from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.sources.conversion.events import Conversion
 from dagster_pipeline.sources.reading import Inputs
 from dagster_pipeline.sources.roles import milestone_columns
+from dagster_pipeline.sources.settling.settlement import Settlement
 from dagster_pipeline.storage.connections import Query
 from dagster_pipeline.storage.history.loaded import LoadedRows
 
@@ -46,19 +47,23 @@ def measure_events(query: Query, events: str, clock: datetime) -> StoredEvents:
 
 
 def small_tables(
-    inputs: Inputs, conversion: Conversion, events: StoredEvents, admission: Admission
+    inputs: Inputs,
+    conversion: Conversion,
+    settlement: Settlement,
+    events: StoredEvents,
+    admission: Admission,
 ) -> dict[str, pa.Table]:
     """The tables by their names in the raw schema. They carry users' text to dbt."""
     settings = inputs.plan.completed_settings
-    notes = [*conversion.notes, *admission.notes]
+    notes = [*conversion.notes, *settlement.notes, *admission.notes]
     if inputs.plan.detected_flags:
         notes.append(("chosen", f"Chosen from the headers: {inputs.plan.detected_flags}"))
     actors = [(actor.strip(),) for actor in settings.system_actors]
     edges = inputs.side_tables.schema_edges
     return {
-        "run": _run(inputs, conversion, events, admission),
+        "run": _run(inputs, conversion, settlement, events, admission),
         "named_statuses": _named_statuses(settings),
-        "status_mapping": _status_mapping(inputs),
+        "status_mapping": _status_mapping(settings, settlement),
         "system_actors": _text_table(actors, "actor"),
         "holidays": pa.table({"holiday_date": pa.array(settings.holidays, pa.date32())}),
         "schema_edges": _text_table(edges, "from_status", "to_status", "process"),
@@ -67,7 +72,11 @@ def small_tables(
 
 
 def _run(
-    inputs: Inputs, conversion: Conversion, events: StoredEvents, admission: Admission
+    inputs: Inputs,
+    conversion: Conversion,
+    settlement: Settlement,
+    events: StoredEvents,
+    admission: Admission,
 ) -> pa.Table:
     """The one row about this run."""
     plan, settings, clock = inputs.plan, inputs.plan.completed_settings, events.rows.clock
@@ -80,13 +89,14 @@ def _run(
         "source": [plan.source_name],
         "shape": [plan.shape],
         "has_from": [plan.has("from")],
-        "has_process": [plan.has("process") or is_recorded],
+        "has_process": [plan.has("process") or settlement.has_pipelines or is_recorded],
         "has_weight": [plan.has("weight") or is_recorded],
         "has_actor": [plan.has("actor") or is_recorded],
         "milestone_count": [len(milestones)],
+        "has_undated_deletes": [settlement.has_undated_deletes],
         "source_key": [admission.source_key],
         "source_row_count": [events.rows.count],
-        "filtered_count": [conversion.filtered_count],
+        "filtered_count": [conversion.filtered_count + settlement.filtered_count],
         # These two may be null, which leaves no type to infer.
         "requested_as_of": pa.array([settings.requested_as_of(clock)], pa.timestamp("us")),
         "url_template": pa.array([settings.url], pa.string()),
@@ -104,7 +114,7 @@ def _fingerprint(inputs: Inputs, events_digest: int) -> str:
         events_digest,
         [table.columns for table in inputs.tables],
         inputs.side_tables.schema_edges,
-        inputs.side_tables.status_names,
+        inputs.side_tables.lookup,
         inputs.plan.completed_settings.model_dump_json(exclude=left_out),
     )
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:_FINGERPRINT_DIGITS]
@@ -120,14 +130,13 @@ def _named_statuses(settings: Settings) -> pa.Table:
     return pa.Table.from_pylist(rows, _NAMED_STATUSES)
 
 
-def _status_mapping(inputs: Inputs) -> pa.Table:
-    settings = inputs.plan.completed_settings
+def _status_mapping(settings: Settings, settlement: Settlement) -> pa.Table:
     rows = [
-        *(("lookup", key, name) for key, name in inputs.side_tables.status_names),
-        *(("rename", old.strip(), new.strip()) for old, new in settings.rename.items()),
-        *(("ignore", status.strip(), None) for status in settings.ignore),
+        *(("lookup", process, key, name) for process, key, name in settlement.status_names),
+        *(("rename", None, old.strip(), new.strip()) for old, new in settings.rename.items()),
+        *(("ignore", None, status.strip(), None) for status in settings.ignore),
     ]
-    return _text_table(rows, "kind", "spelling", "name")
+    return _text_table(rows, "kind", "process", "spelling", "name")
 
 
 def _text_table(rows: Sequence[Sequence[str | None]], *names: str) -> pa.Table:

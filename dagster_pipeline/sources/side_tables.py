@@ -1,12 +1,15 @@
 """The two small tables that can come with a source: the schema and the lookup."""
 
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.sources.formats.containers import open_file
 from dagster_pipeline.sources.formats.table import Table
+from dagster_pipeline.sources.lookups.lookup import ID_NAMES, NAME_NAMES, Lookup
 from dagster_pipeline.sources.opening import open_tables
 from dagster_pipeline.sources.values.texts import as_text
 from dagster_pipeline.storage.connections import connect
@@ -14,28 +17,26 @@ from dagster_pipeline.storage.connections import connect
 Rows = list[tuple[str | None, ...]]
 # The columns that each table needs, with the names that they may have, the best first.
 _SCHEMA_COLUMNS = {"from": ("from", "from_status"), "to": ("to", "to_status")}
-_LOOKUP_COLUMNS = {
-    "id": ("id", "status_id", "stage_id", "value", "key", "code"),
-    "name": ("name", "label", "status"),
-}
+_PIPELINE_COLUMNS = {"id": ("pipeline_id", "id"), "label": ("label", "name")}
+_STAGE_SUFFIX = r"(?i)(?<=pipeline)_stage"
 
 
 @dataclass(frozen=True)
 class SideTables:
-    """Both tables, read whole. One that the settings do not name has no rows.
+    """Both tables, read whole.
 
     Attributes:
         schema_edges: The allowed (from, to, process), where the process may be None.
-        status_names: The lookup's (id, name), with each id once.
+        lookup: The lookup, if the settings name one.
     """
 
     schema_edges: Rows
-    status_names: Rows
+    lookup: Lookup | None
 
 
 def read_side_tables(settings: Settings) -> SideTables:
-    """Refuses a table that is empty, lacks a column or a value, or gives an id two names."""
-    return SideTables(_schema_edges(settings), _status_names(settings))
+    """Refuses a table that is empty or lacks a column, and a schema that lacks a value."""
+    return SideTables(_schema_edges(settings), _lookup(settings))
 
 
 def _schema_edges(settings: Settings) -> Rows:
@@ -45,21 +46,30 @@ def _schema_edges(settings: Settings) -> Rows:
     return _read(table, "schema", _SCHEMA_COLUMNS, optional=("process",))
 
 
-def _status_names(settings: Settings) -> Rows:
+def _lookup(settings: Settings) -> Lookup | None:
     table = _open_lookup(settings)
     if table is None:
-        return []
-    names: dict[str | None, str | None] = {}
-    for key, name in _read(table, "lookup", _LOOKUP_COLUMNS):
-        if names.setdefault(key, name) != name:
-            raise InputError(
-                f"The lookup gives the id {key!r} two names: {names[key]!r} and {name!r}."
-            )
-    return list(names.items())
+        return None
+    columns = table.distinct_names()
+    rows = [
+        dict(zip(columns, values, strict=True))
+        for _, *values in _numbered_rows(table, range(len(columns)))
+    ]
+    lookup = Lookup(table.name, columns, rows)
+    if not lookup.id_candidates() or not lookup.name_candidates():
+        raise InputError(
+            f"The lookup {table.name} needs the columns id and name. "
+            f"Columns found: {', '.join(columns)}"
+        )
+    if not rows:
+        raise InputError(f"The lookup {table.name} has no rows.")
+    if lookup.named("pipeline_id"):
+        return replace(lookup, pipeline_labels=_pipeline_labels(settings))
+    return lookup
 
 
 def _open_lookup(settings: Settings) -> Table | None:
-    header_hints = [name for names in _LOOKUP_COLUMNS.values() for name in names]
+    header_hints = [*ID_NAMES, *NAME_NAMES]
     if settings.lookup is not None:
         return open_file(
             settings.lookup, header_hints, settings.encoding, table=settings.lookup_table
@@ -68,6 +78,25 @@ def _open_lookup(settings: Settings) -> Table | None:
         in_source = settings.model_copy(update={"table": settings.lookup_table, "query": None})
         return open_tables(in_source, header_hints)[0]
     return None
+
+
+def _pipeline_labels(settings: Settings) -> dict[str, str]:
+    """The labels by id in the table beside the lookup, as deal_pipeline is by deal_pipeline_stage."""
+    update: dict[str, str | Path] = {}
+    if settings.lookup_table is not None:
+        update["lookup_table"] = re.sub(_STAGE_SUFFIX, "", settings.lookup_table)
+    elif settings.lookup is not None:
+        name = re.sub(_STAGE_SUFFIX, "", settings.lookup.name)
+        update["lookup"] = settings.lookup.with_name(name)
+    beside = settings.model_copy(update=update)
+    if beside == settings:
+        return {}
+    try:
+        table = _open_lookup(beside)
+        rows = _read(table, "pipelines", _PIPELINE_COLUMNS) if table else []
+    except InputError:  # Nobody asked for this table, and the ids serve as well.
+        return {}
+    return {str(pipeline): str(label) for pipeline, label in rows}
 
 
 def _read(

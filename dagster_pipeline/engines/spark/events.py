@@ -1,6 +1,6 @@
 """raw.events from a catalog table or Parquet, without the rows leaving the cluster."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from duckdb import DuckDBPyConnection
 from py4j.protocol import Py4JJavaError
@@ -14,6 +14,7 @@ from dagster_pipeline.sources.conversion.rows import DEFAULT_PROCESS
 from dagster_pipeline.sources.detection.plan import Plan
 from dagster_pipeline.sources.detection.sample import SAMPLE_ROWS
 from dagster_pipeline.sources.formats.table import Batch, Table, typed_query
+from dagster_pipeline.sources.systems.row_rules import CellTest, row_rules
 from dagster_pipeline.sources.values.texts import SPACES, TRUE_TEXTS
 
 _ISO_TIME = r"^\d{4}-\d\d?-\d\d?([T ]|$)"
@@ -49,7 +50,6 @@ def event_rows(frame: DataFrame, plan: Plan, *, is_from_files: bool) -> DataFram
     status = cells.text("status")
     if not plan.has("status") and plan.status_without_column:
         status = sql.lit(plan.status_without_column)
-    is_deleted = sql.lower(cells.text("deleted")).isin(*TRUE_TEXTS)
     weight = cells.text("weight").try_cast("double")
     return frame.select(
         (sql.monotonically_increasing_id() + 1).alias("row_id"),
@@ -64,9 +64,10 @@ def event_rows(frame: DataFrame, plan: Plan, *, is_from_files: bool) -> DataFram
         cells.text("from").alias("from_status"),
         cells.text("order").alias("order_text"),
         cells.text("lifecycle").alias("lifecycle"),
-        sql.coalesce(is_deleted, sql.lit(False)).alias("is_deleted"),
+        cells.is_deleted().alias("is_deleted"),
         cells.text("actor").alias("actor"),
         *(cells.text(role).alias(role) for role in plan.carried_roles),
+        *cells.preset_columns(),
         *(cells.time(role).alias(name) for role, (name, _) in plan.time_columns.items()),
         *(cells.unread_time(role).alias(name) for role, (_, name) in plan.time_columns.items()),
         sql.when(sql.abs(weight) < float("inf"), weight).alias("weight"),
@@ -87,14 +88,12 @@ class _Cells:
     def __init__(self, frame: DataFrame, plan: Plan) -> None:
         self.plan = plan
         [self.indexes] = plan.columns
+        self.rules = row_rules(plan.completed_settings, frame.columns)
         self.types = [data_type for _, data_type in frame.dtypes]
         self.columns = [frame[index] for index in range(len(self.types))]
 
     def text(self, role: str) -> Column:
-        if role not in self.indexes:
-            return sql.lit(None).cast("string")
-        text = sql.btrim(self.columns[self.indexes[role]].cast("string"), sql.lit(SPACES))
-        return sql.when(~text.isin("", *self.plan.empty_texts_for(role)), text)
+        return self._text_at(self.indexes.get(role), self.plan.empty_texts_for(role))
 
     def time(self, role: str) -> Column:
         if role in self.indexes and self.types[self.indexes[role]] == "timestamp":
@@ -107,14 +106,37 @@ class _Cells:
     def unread_time(self, role: str) -> Column:
         return sql.when(self.time(role).isNull(), self.text(role))
 
+    def is_deleted(self) -> Column:
+        is_flagged = sql.coalesce(sql.lower(self.text("deleted")).isin(*TRUE_TEXTS), sql.lit(False))
+        return is_flagged | self._meets_any(self.rules.further_deletes)
+
+    def preset_columns(self) -> list[Column]:
+        """The columns that only settling reads."""
+        marks = [self._meets_any(tests).alias(name) for name, tests in self.rules.marks.items()]
+        texts = [self._text_at(index).alias(name) for name, index in self.rules.texts.items()]
+        return marks + texts
+
     def is_wanted(self) -> Column:
         is_wanted = sql.lit(True)
         for row_filter in self.plan.filters:
             text = sql.lower(sql.coalesce(self.text(row_filter.role), sql.lit("")))
-            is_wanted &= text.isin(row_filter.folded_values)
+            is_let_in = self._meets_any(self.rules.exceptions(self.indexes[row_filter.role]))
+            is_wanted &= text.isin(row_filter.folded_values) | is_let_in
         return is_wanted
 
     def row_hash(self) -> Column:
         """It drops a bit so as never to be negative: an implied delete takes its negation."""
         texts = (sql.concat_ws("", column.cast("string")) for column in self.columns)
         return sql.shiftrightunsigned(sql.xxhash64(*texts), 1)
+
+    def _text_at(self, index: int | None, empty_texts: Sequence[str] = ()) -> Column:
+        if index is None:
+            return sql.lit(None).cast("string")
+        text = sql.btrim(self.columns[index].cast("string"), sql.lit(SPACES))
+        return sql.when(~text.isin("", *empty_texts), text)
+
+    def _meets_any(self, tests: Sequence[CellTest]) -> Column:
+        is_met = sql.lit(False)
+        for test in tests:
+            is_met |= sql.lower(self._text_at(test.index)).rlike(f"^({test.pattern})$")
+        return sql.coalesce(is_met, sql.lit(False))

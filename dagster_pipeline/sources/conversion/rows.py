@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from dagster_pipeline.sources.detection.plan import FIXED_TIME_COLUMNS, Plan
 from dagster_pipeline.sources.formats.table import Table
 from dagster_pipeline.sources.limits import ROWS_PER_FILE
+from dagster_pipeline.sources.systems.row_rules import CellTest, RowRules, row_rules
 from dagster_pipeline.sources.values.numbers import number_at_once
 from dagster_pipeline.sources.values.texts import TRUE_TEXTS, as_text
 from dagster_pipeline.sources.values.times import time_at_once
@@ -36,7 +37,8 @@ def event_rows(query: str, table: Table, table_number: int, plan: Plan) -> str:
 
     A time or weight that takes the whole column to read is null here, and has its text beside it.
     """
-    cells = _Cells(table, plan.columns[table_number], plan)
+    rules = row_rules(plan.completed_settings, table.columns)
+    cells = _Cells(table, plan.columns[table_number], plan, rules)
     object_id = cells.text("id") if plan.has("id") else f"'{table_number}-' || row_number"
     status = cells.text("status")
     if not plan.has("status") and plan.status_without_column:
@@ -63,9 +65,10 @@ def event_rows(query: str, table: Table, table_number: int, plan: Plan) -> str:
             {cells.text("from")} as from_status,
             {cells.text("order")} as order_text,
             {cells.text("lifecycle")} as lifecycle,
-            coalesce(lower({cells.text("deleted")}) in {TRUE_TEXTS}, false) as is_deleted,
+            {cells.is_deleted()} as is_deleted,
             {cells.text("actor")} as actor,
             {carried}
+            {cells.preset_columns()}
             {times_and_texts},
             case when isfinite(amount) then amount end as weight,
             case when amount is null then {cells.text("weight")} end as weight_text
@@ -94,12 +97,12 @@ class _Cells:
     table: Table
     indexes: Mapping[str, int]
     plan: Plan
+    rules: RowRules
 
     def text(self, role: str) -> str:
         if role not in self.indexes:
             return _NO_TEXT
-        index = self.indexes[role]
-        text = as_text(f"c{index}", self.table.types[index])
+        text = self._text_at(self.indexes[role])
         for empty_text in self.plan.empty_texts_for(role):
             text = f"nullif({text}, {literal(empty_text)})"
         return text
@@ -110,12 +113,34 @@ class _Cells:
     def number(self, role: str) -> str:
         return number_at_once(*self._typed(role))
 
+    def is_deleted(self) -> str:
+        is_flagged = f"coalesce(lower({self.text('deleted')}) in {TRUE_TEXTS}, false)"
+        return f"({is_flagged} or {self._meets_any(self.rules.further_deletes)})"
+
+    def preset_columns(self) -> str:
+        """The columns that only settling reads, each followed by a comma."""
+        marks = {name: self._meets_any(tests) for name, tests in self.rules.marks.items()}
+        texts = {name: self._text_at(index) for name, index in self.rules.texts.items()}
+        return "".join(f"{value} as {name}, " for name, value in (marks | texts).items())
+
     def is_wanted(self) -> str:
         conditions = ["true"]
         for row_filter in self.plan.filters:
             values = ", ".join(map(literal, row_filter.folded_values))
-            conditions.append(f"lower(coalesce({self.text(row_filter.role)}, '')) in ({values})")
+            is_named = f"lower(coalesce({self.text(row_filter.role)}, '')) in ({values})"
+            is_let_in = self._meets_any(self.rules.exceptions(self.indexes[row_filter.role]))
+            conditions.append(f"({is_named} or {is_let_in})")
         return " and ".join(conditions)
+
+    def _text_at(self, index: int | None) -> str:
+        return _NO_TEXT if index is None else as_text(f"c{index}", self.table.types[index])
+
+    def _meets_any(self, tests: Sequence[CellTest]) -> str:
+        conditions = [
+            f"regexp_full_match(lower({self._text_at(test.index)}), {literal(test.pattern)})"
+            for test in tests
+        ]
+        return f"coalesce({' or '.join(conditions)}, false)" if conditions else "false"
 
     def _typed(self, role: str) -> tuple[str, str]:
         """The cell and its type. Text is trimmed, and any other type is left as it is."""

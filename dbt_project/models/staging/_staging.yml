@@ -44,7 +44,7 @@ models:
       One row per status that a setting names and role that it is given, as the user spelled it.
     config: {group: core}
   - name: stg_status_mapping
-    description: One row per lookup, rename or ignored status.
+    description: One row per lookup, rename or ignored status. A null process stands for all.
     config: {group: core}
   - name: stg_source_notes
     description: One row per thing that the loader chose or noticed.

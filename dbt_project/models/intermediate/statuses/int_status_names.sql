@@ -39,10 +39,11 @@ mentions as (
 mapping as (
     select
         kind,
+        process,
         {{ status_key('spelling') }} as status_key,
         min(name) as name
     from {{ ref('stg_status_mapping') }}
-    group by kind, {{ status_key('spelling') }}
+    group by kind, process, {{ status_key('spelling') }}
 ),
 
 -- An id is looked up first, and then its name may be renamed or ignored.
@@ -54,6 +55,7 @@ labelled as (
     left join mapping as looked_up
         on
             looked_up.kind = 'lookup'
+            and coalesce(looked_up.process, mentions.process) = mentions.process
             and looked_up.status_key = {{ status_key('mentions.spelling') }}
     left join mapping as renamed
         on

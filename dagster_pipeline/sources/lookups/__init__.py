@@ -1,0 +1,1 @@
+"""The table that gives status ids their names: reading it, and matching it to the source."""
