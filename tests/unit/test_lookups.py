@@ -108,6 +108,21 @@ def test_pipeline_is_the_process_and_an_unknown_stage_stays_in_its_deals(look_up
     assert look_up(exports.STAGES, exports.HUBSPOT, raw="run")[0]["has_process"]
 
 
+def test_stages_of_every_pipeline_are_named(look_up):
+    assert names(look_up(exports.STAGES, exports.HUBSPOT)) == {
+        (None, "meeting"): "Meeting",
+        (None, "won"): "Won",
+        (None, "9001"): "Meeting",
+        (None, "9002"): "Won",
+    }
+
+
+def test_lookup_with_the_sources_process_column_names_each_process_apart(look_up):
+    source = "id,status,time,kind\na,1,2024-01-01,Bug\nb,1,2024-01-01,Order\n"
+    mapping = look_up("kind,id,name\nbug,1,Reported\norder,1,Placed", source, process="kind")
+    assert names(mapping) == {("Bug", "1"): "Reported", ("Order", "1"): "Placed"}
+
+
 @pytest.mark.parametrize(
     ("labels", "expected"),
     [

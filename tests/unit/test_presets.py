@@ -149,6 +149,16 @@ def test_only_a_flag_on_the_last_row_deletes_an_object_and_expired_history_does_
     ]
 
 
+@pytest.mark.parametrize(("currency", "weights"), [("USD", [10, 20]), ("COP", [None, None])])
+def test_amounts_are_weights_only_in_one_currency(load, currency, weights):
+    rows = load(
+        "OpportunityId,StageName,FromOpportunityStageName,CreatedDate,Amount,CurrencyIsoCode\n"
+        f"a,Won,Offer,2024-01-01,10,USD\nb,New,,2024-01-01,20,{currency}\n"
+    )
+    assert [row["weight"] for row in rows] == weights
+    assert [row["from_status"] for row in rows] == ["Offer", None]
+
+
 def test_audited_delete_and_recovery_keep_the_status_before_them(load):
     rows = sorted(load(exports.SERVICENOW), key=lambda row: row["order_text"])
     back = [row for row in rows if row["object_id"] == "back"]

@@ -23,6 +23,9 @@ def preset_settings(sample: Sample, settings: Settings) -> dict[str, Any]:
         return {}
     if not settings.id and not columns.get("id"):
         _refuse_wrong_id(preset, sample)
+    currency = sample.named(*preset.currency)
+    if currency and len(set(sample.filled_values(currency))) > 1:
+        columns["weight"] = None  # Amounts in different currencies cannot be added up.
     given = settings.model_dump(by_alias=True)
     offered = {"preset": name, "shape": preset.shape, **columns}
     added: dict[str, Any] = {

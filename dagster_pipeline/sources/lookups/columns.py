@@ -12,6 +12,7 @@ from dagster_pipeline.storage.spellings import spelling_key
 
 Key = Callable[[str], str]  # What the spellings of one id share.
 PARENT_TABLE = "task"  # In ServiceNow, a table with no choices of its own has this one's.
+_PROCESS_NAMES = ("process", "table", "tablename", "name")
 
 
 @dataclass(frozen=True)
@@ -32,9 +33,17 @@ def spelling_keys(texts: Iterable[str]) -> Key:
 
 
 def choose_columns(
-    lookup: Lookup, statuses: Collection[str], processes: Collection[str], key: Key
+    lookup: Lookup,
+    statuses: Collection[str],
+    key: Key,
+    *,
+    source_column: str | None,
+    processes: Collection[str],
 ) -> Columns | None:
-    """None if no column holds any of the source's statuses as an id."""
+    """None if no column holds any of the source's statuses as an id.
+
+    `source_column` is the source's column for its `processes`, if it has one.
+    """
     # In ServiceNow's sys_choice, `name` is the table and `label` the text.
     if all(map(lookup.named, ("element", "value", "label"))):
         table_column = next(iter(lookup.named("name")), None)
@@ -49,7 +58,12 @@ def choose_columns(
         return None
     _refuse_disagreement(lookup, choices, set(map(key, statuses)), key)
     id_column, name_column = choices[0]
-    return Columns(id_column, name_column, _process_column(lookup, processes, but=name_column))
+    process_columns = [
+        column
+        for column in lookup.named(*filter(None, [source_column]), *_PROCESS_NAMES)
+        if column != name_column and _holds_any(lookup, column, [*processes, PARENT_TABLE])
+    ]
+    return Columns(id_column, name_column, next(iter(process_columns), None))
 
 
 def _id_columns(lookup: Lookup, status_keys: set[str], key: Key) -> list[str]:
@@ -83,13 +97,6 @@ def _name_column(lookup: Lookup, id_column: str, processes: Collection[str]) -> 
                 candidates.remove(column)
     telling = [column for column in candidates if len(lookup.texts(column)) > 1]
     return next(iter(telling or candidates), None)
-
-
-def _process_column(lookup: Lookup, processes: Collection[str], *, but: str) -> str | None:
-    for column in lookup.named("process", "table", "tablename", "pipeline_id", "name"):
-        if column != but and _holds_any(lookup, column, [*processes, PARENT_TABLE]):
-            return column
-    return None
 
 
 def _holds_any(lookup: Lookup, column: str, texts: Collection[str]) -> bool:

@@ -53,7 +53,10 @@ def match_lookup(lookup: Lookup, usage: Mapping[str, Usage], settings: Settings)
     statuses = {status for used in usage.values() for status in used.statuses}
     candidates = [*lookup.id_candidates(), *lookup.name_candidates()]
     key = spelling_keys(statuses.union(*map(lookup.texts, candidates)))
-    columns = choose_columns(lookup, statuses, usage, key)
+    processes = list(usage) if settings.process else []
+    columns = choose_columns(
+        lookup, statuses, key, source_column=settings.process, processes=processes
+    )
     if columns is None:
         return _without_match(lookup, statuses, key, settings)
     are_tables = column_key(settings.process or "") in _TABLE_COLUMNS

@@ -26,6 +26,7 @@ class Preset:
         other_signatures: Each marks a source as this export too.
         columns_like: For a role that `columns` leaves empty, a pattern for its column's name.
         never_id: Columns that look like the object's id, and are not.
+        currency: The names of the column of the weight's currency. With several there is no weight.
         stand_ins: Patterns for the fields to read if no row has one that `where` names, the best
             first.
         marks: For each kind of special row, the patterns by column, one of which such a row fits.
@@ -44,6 +45,7 @@ class Preset:
     other_signatures: Sequence[Sequence[str]] = ()
     columns_like: Mapping[str, str] = field(default_factory=dict)
     never_id: Sequence[str] = ()
+    currency: Sequence[str] = ()
     stand_ins: Sequence[str] = ()
     marks: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     removal_flags: Sequence[str] = ()

@@ -77,13 +77,13 @@ servicenow:  # sys_audit
 
 servicenow-metrics:  # metric_instance. The API and Fivetran give a reference two columns.
   signature: [definition, id, value, start, end]
-  other_signatures: [[value, start, end, calculation_complete]]
+  other_signatures: [[value, start, end, calculation_complete], [value, metric_start, metric_end]]
   shape: intervals
   columns:
     id: [id, id.value, id_value]
     status: [value]
-    time: [start]
-    end: [end]
+    time: [start, metric_start]
+    end: [end, metric_end]
     process: [table]
   where: {field: [state]}
   stand_ins: ['(incident|problem)_state']
@@ -109,7 +109,13 @@ fivetran-history:
 
 salesforce:  # OpportunityHistory
   signature: [OpportunityId, StageName, CreatedDate]
-  columns: {id: [OpportunityId], status: [StageName], time: [CreatedDate], weight: [Amount]}
+  columns:
+    id: [OpportunityId]
+    status: [StageName]
+    from: [FromOpportunityStageName]  # Only Setup's Data Export has it.
+    time: [CreatedDate]
+    weight: [Amount]
+  currency: [CurrencyIsoCode]
   removal_flags: [IsDeleted, _fivetran_deleted]
 
 xes:
