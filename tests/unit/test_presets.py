@@ -185,7 +185,13 @@ def test_metric_of_the_state_is_read_as_intervals_that_delete_nothing(load):
 
 
 def test_metric_is_known_by_its_name_where_the_export_lacks_the_field(load):
-    assert told(load(exports.METRICS.replace(",field,", ",other,"))) == {"a": ["New", "Closed"]}
+    rows = [line.split(",") for line in exports.METRICS.splitlines()]
+    assert told(load(as_csv(row[:3] + row[4:] for row in rows))) == {"a": ["New", "Closed"]}
+
+
+def test_metric_that_the_user_names_is_read_whatever_its_field(load):
+    rows = load(exports.METRICS, where=["definition=Assignment Group"])
+    assert told(rows) == {"a": ["Desk", "Network"]}
 
 
 def test_two_metrics_of_the_state_are_asked_about(load):

@@ -109,9 +109,9 @@ def _usual_start(starts: Counter[str | None], unmoved_count: int) -> str | None:
     raise InputError(
         f"{counted(unmoved_count, 'object')} never changed status, so the export does not say "
         f"which status such an object has. {others}.\n"
-        "Add the current status to the export, as the column Case.Status or the like. Or give "
-        f'them all one status, as in --rename "{UNMOVED}={example}", or leave them out with '
-        f"--ignore {UNMOVED}."
+        "Add the current status to the export, in a column such as Case.Status (for a custom "
+        "field, Parent.Status__c with --where Field=Status__c). Or give them all one status, as "
+        f'in --rename "{UNMOVED}={example}", or leave them out with --ignore {UNMOVED}.'
     )
 
 
