@@ -13,6 +13,8 @@ from dagster_pipeline.engines.protocol import Engine, Outline
 from dagster_pipeline.engines.raw_tables import measure_events, small_tables
 from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.sources.reading import convert, open_and_detect
+from dagster_pipeline.sources.settling.events import DuckDBEvents
+from dagster_pipeline.sources.settling.settlement import settle
 from dagster_pipeline.storage.connections import transaction
 from dagster_pipeline.storage.history import database as history
 from dagster_pipeline.storage.public_tables import PublicTable
@@ -64,15 +66,18 @@ class DuckDBEngine(Engine):
         history.restore(self.connection, inputs.plan.completed_settings)
         with transaction(self.connection):
             conversion = convert(self.connection, inputs)
+            settlement = settle(DuckDBEvents(self.connection), inputs)
             events = measure_events(self.query, self.name("raw", "events"), clock)
-            admission = admit(self.connection, inputs, events.rows, run_id)
-            for name, rows in small_tables(inputs, conversion, events, admission).items():
+            admission = admit(self.connection, inputs, settlement, events.rows, run_id)
+            tables = small_tables(inputs, conversion, settlement, events, admission)
+            for name, rows in tables.items():
                 self.connection.execute(f"drop table if exists raw.{name}")
                 self.connection.from_arrow(rows).create(f"raw.{name}")
         self._limit_memory(settings.memory_gb, events.rows.count)
         first_table = inputs.tables[0]
         types = dict(zip(first_table.columns, map(str.lower, first_table.types), strict=True))
-        return Outline(events.rows.count + conversion.filtered_count, types)
+        filtered_count = conversion.filtered_count + settlement.filtered_count
+        return Outline(events.rows.count + filtered_count, types)
 
     def fetch(self, models: Collection[str]) -> None:
         """They are there already."""

@@ -4,7 +4,15 @@ from typing import Any
 
 from dagster_pipeline.engines.protocol import Engine
 
-SOURCE_VARS = ("shape", "has_from", "has_process", "has_weight", "has_actor", "milestone_count")
+SOURCE_VARS = (
+    "shape",
+    "has_from",
+    "has_process",
+    "has_weight",
+    "has_actor",
+    "milestone_count",
+    "has_undated_deletes",
+)
 
 
 def source_vars(engine: Engine) -> dict[str, Any]:

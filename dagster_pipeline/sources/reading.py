@@ -5,7 +5,9 @@
 3. Convert (conversion/): the tables' rows become raw.events, as the plan says.
 
 The third goes through all the rows, and the second only where the first rows cannot tell. The
-stages draw on roles.py, limits.py, values/ and systems/, which import none of them.
+stages draw on roles.py, limits.py, values/, lookups/ and systems/, which import none of them.
+
+Each engine then settles raw.events (settling/), if the preset marks rows or there is a lookup.
 """
 
 from collections.abc import Sequence

@@ -20,6 +20,7 @@ from dagster_pipeline.engines.spark.catalog import Catalog
 from dagster_pipeline.engines.spark.events import event_rows, open_frame
 from dagster_pipeline.engines.spark.sample import draw_objects
 from dagster_pipeline.engines.spark.session import start_spark
+from dagster_pipeline.engines.spark.settling import SparkEvents
 from dagster_pipeline.engines.spark.values import fill_values
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings.model import Settings
@@ -27,6 +28,7 @@ from dagster_pipeline.sources.conversion.checks import check_counts, check_weigh
 from dagster_pipeline.sources.conversion.events import Conversion
 from dagster_pipeline.sources.detection.plan import Plan
 from dagster_pipeline.sources.reading import detect
+from dagster_pipeline.sources.settling.settlement import settle
 from dagster_pipeline.storage.history import database as history
 from dagster_pipeline.storage.public_tables import PublicTable
 
@@ -97,8 +99,11 @@ class SparkEngine(Engine):
         events = measure_events(self.query, self.name("raw", "events"), clock)
         source_row_count = frame.count()
         conversion = Conversion(source_row_count - events.rows.count, notes)
-        admission = admit(self.connection, inputs, events.rows, run_id)
-        tables = small_tables(inputs, conversion, events, admission)
+        settlement = settle(SparkEvents(self.spark, events.rows.relation), inputs)
+        if settlement.filtered_count:
+            events = measure_events(self.query, events.rows.relation, clock)
+        admission = admit(self.connection, inputs, settlement, events.rows, run_id)
+        tables = small_tables(inputs, conversion, settlement, events, admission)
         for name in history.AS_RAW.values():
             tables[name] = self.connection.table(f"raw.{name}").to_arrow_table()
         for name, small_table in tables.items():

@@ -3,6 +3,7 @@
 from dagster_pipeline.sources.detection.evidence import Evidence
 from dagster_pipeline.sources.detection.findings import Findings
 from dagster_pipeline.sources.detection.names import named_like, suggests
+from dagster_pipeline.sources.systems.presets import preset_named
 from python_models.wording import listed
 
 _MOST_FIELDS = 1000  # A column with more different values does not name fields.
@@ -13,6 +14,8 @@ _MOST_SHARED_VALUES = 0.5
 
 def filter_changelog(evidence: Evidence, findings: Findings) -> None:
     """Where one column holds the new values of many fields, keep only the status field's rows."""
+    if preset_named(findings.value("preset")).where:  # It knows the field, or settling finds it.
+        return
     value_columns = _value_columns(evidence, findings)
     field_columns = _field_columns(evidence, findings, value_columns)
     if not value_columns or not field_columns or set(field_columns) & set(findings.filters):

@@ -10,6 +10,7 @@
 -- depends_on: {{ ref('int_current_rows') if var('standalone', false) and target.type != 'spark' }}
 {% if shape == 'events' %}
     select {{ row_columns('source_rows') }} from {{ ref('int_placed_rows') }} as source_rows
+    {{ undated_deletes(ref('int_placed_rows')) }}
 {% elif shape == 'intervals' %}
     select * from {{ ref('int_interval_rows') }}
 {% elif shape == 'snapshots' %}
