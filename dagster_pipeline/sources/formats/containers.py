@@ -7,9 +7,10 @@ from pathlib import Path
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.sources.formats.databases import open_database_file
 from dagster_pipeline.sources.formats.delimited import open_delimited
+from dagster_pipeline.sources.formats.json_layout import Wishes
 from dagster_pipeline.sources.formats.json_records import open_json
 from dagster_pipeline.sources.formats.parquet import open_parquet
-from dagster_pipeline.sources.formats.table import Table
+from dagster_pipeline.sources.formats.table import EmptyFileError, Table
 from dagster_pipeline.sources.formats.workbooks import open_workbook
 from dagster_pipeline.sources.formats.xes import open_xes
 
@@ -49,12 +50,15 @@ def open_file(
     if not path.is_file():
         raise InputError(f"{path} is not a file.")
     if path.stat().st_size == 0:
-        raise InputError(f"{path} is empty.")
+        raise EmptyFileError(path)
     match container_of(path):
         case Container.PARQUET:
             return open_parquet(path)
         case Container.JSON:
-            return open_json(path, encoding)
+            tables = open_json([path], encoding, Wishes())
+            if not tables:
+                raise InputError(f"{path} holds no records.")
+            return tables[path]
         case Container.WORKBOOK:
             return open_workbook(path, header_hints, table)
         case Container.XES:

@@ -1,155 +1,157 @@
-"""JSON and JSON Lines. Nested objects become dotted columns, such as `owner.name`."""
+"""JSON and JSON Lines. A source's files are opened together, since one page tells too little."""
 
-import json
-import re
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from functools import cache, partial
-from itertools import chain, islice
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
-from dagster_pipeline.errors import InputError
-from dagster_pipeline.sources.formats.streams import open_text
-from dagster_pipeline.sources.formats.table import Table
-from dagster_pipeline.sources.formats.text_rows import check_width, text_table
-from dagster_pipeline.sources.limits import DEEPEST_JSON, LONGEST_JSON
+from dagster_pipeline.errors import InputError, nearest
+from dagster_pipeline.sources.formats import json_layout
+from dagster_pipeline.sources.formats.json_layout import Level, Wishes
+from dagster_pipeline.sources.formats.json_objects import Json, check_not_failure, read_objects
+from dagster_pipeline.sources.formats.json_outline import Outline
+from dagster_pipeline.sources.formats.json_rows import Header, Row, RowMaker
+from dagster_pipeline.sources.formats.table import Table, some_names
+from dagster_pipeline.sources.formats.text_rows import text_table
 from dagster_pipeline.sources.systems import jira
-from dagster_pipeline.storage.spellings import column_key
+from dagster_pipeline.sources.systems.jira_replies import Replies
 
-Record = dict[str, Any]
-
-_RECORDS_FOR_HEADER = 20_000  # A field that first appears later gets no column.
-# The fields in which web APIs put a page of records.
-_PAGE_FIELDS = ("issues", "records", "result", "results", "data", "rows", "items", "values")
-# Numbers stay as they were written, so that ids keep their digits.
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda name: None)
-_NOT_SPACE = re.compile(r"\S")
-_SURROGATE_ESCAPE = re.compile(r"\\ud[89a-f]", re.IGNORECASE)
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
-_cached_key = cache(column_key)  # Every record repeats the same few names.
+_MOST_KINDS = 20  # Beyond so many, the objects' fields vary too much to tell kinds apart.
+_OBJECTS_TRIED_FOR_JIRA = 100  # In each file. A few empty pages may come first.
 
 
-def open_json(path: Path, encoding: str) -> Table:
-    """A row per record or, if the records are Jira's issues, per change in their changelogs."""
-    records = islice(_records(path, encoding), _RECORDS_FOR_HEADER)
-    first = next(records, None)
-    if first is None:
-        raise InputError(f"{path} holds no records.")
-    head = chain([first], records)
-    if jira.is_issue(first):
-        return _jira_table(path, encoding, head)
-    return _record_table(path, encoding, head)
+@dataclass(eq=False)
+class _Kind:
+    """Outermost objects that have most of their fields in common with the first of them."""
+
+    first_fields: frozenset[str]
+    outline: Outline = field(default_factory=Outline)
 
 
-def _jira_table(path: Path, encoding: str, first_issues: Iterable[Record]) -> Table:
-    def rows() -> Iterator[list[str | None]]:
-        for issue in _records(path, encoding):
-            yield from jira.rows(issue)
+def open_json(paths: Sequence[Path], encoding: str, wishes: Wishes) -> dict[Path, Table]:
+    """A table for each file that has records. Jira's replies make one table, under the first file.
 
-    notes = [jira.CUT_SHORT_NOTE] if any(map(jira.is_cut_short, first_issues)) else []
-    return replace(text_table(path.name, jira.COLUMNS, rows), notes=notes)
-
-
-def _record_table(path: Path, encoding: str, first_records: Iterable[Record]) -> Table:
-    """The spellings of one field share a column, which is named by the first of them."""
-    names_by_key: dict[str, str] = {}
-    for record in first_records:
-        for name, _ in _cells(record, path):
-            names_by_key.setdefault(_cached_key(name), name)
-        check_width(path.name, len(names_by_key))
-
-    def rows() -> Iterator[list[str | None]]:
-        for record in _records(path, encoding):
-            cells = {_cached_key(name): value for name, value in _cells(record, path)}
-            yield list(map(cells.get, names_by_key))
-
-    return text_table(path.name, list(names_by_key.values()), rows)
+    Every file is read to its end, since any record may have a field that no other has.
+    """
+    states = [path.stat() for path in paths]
+    versions = tuple((state.st_ino, state.st_size, state.st_ctime_ns) for state in states)
+    return dict(_open(tuple(paths), versions, encoding, wishes))
 
 
-def _records(path: Path, encoding: str) -> Iterator[Record]:
-    with open_text(path, encoding) as text:
-        is_lines = ".jsonl" in path.name.lower() or ".ndjson" in path.name.lower()
-        read = text.readline if is_lines else text.read
-        for line_number, document in enumerate(iter(partial(read, LONGEST_JSON + 1), ""), 1):
-            if len(document) > LONGEST_JSON:
-                raise InputError(
-                    f"{path} has over {LONGEST_JSON / 1e6:g} MB in one piece. Save it as JSON Lines "
-                    "(.jsonl), with a record on each line, which streams."
-                )
-            position = 0
-            # One file often holds several values: a page of results, or a record, after another.
-            while start := _NOT_SPACE.search(document, position):
-                value, position = _decode(document, start.start(), path, line_number)
-                yield from _unwrapped(value, path)
+@lru_cache(maxsize=3)  # A run opens its source, schema and lookup twice: to check, and to read.
+def _open(
+    paths: tuple[Path, ...], versions: object, encoding: str, wishes: Wishes
+) -> dict[Path, Table]:
+    kinds, replies = _survey(paths, encoding)
+    is_jira = bool(replies.files)
+    _check_list_name(kinds, wishes, paths[0], is_jira=is_jira)
+    beside_jira = [kind for kind in kinds if is_jira and not _is_log(kind.outline)]
+    levels = {
+        kind: json_layout.choose_levels(kind.outline, wishes, min(kind.outline.files).name)
+        for kind in kinds
+        if kind not in beside_jira
+    }
+    tables = {}
+    for path in paths:
+        file_levels = {
+            kind: way for kind, way in levels.items() if way and path in kind.outline.files
+        }
+        if file_levels and path in replies.files:
+            raise InputError(f"{path} mixes Jira's issues with other records. Save them apart.")
+        if file_levels:
+            tables[path] = _record_table(path, encoding, kinds, file_levels, wishes)
+    if is_jira:
+        tables[next(iter(replies.files))] = _jira_table(replies, beside_jira)
+    return tables
 
 
-def _decode(document: str, start: int, path: Path, first_line: int) -> tuple[Any, int]:
-    """The value that begins at `start`, and where it ends."""
-    try:
-        value, end = _DECODER.raw_decode(document, start)
-        if _SURROGATE_ESCAPE.search(document, start, end):
-            value = _without_half_characters(value)
-    except json.JSONDecodeError as error:
+def _survey(paths: Sequence[Path], encoding: str) -> tuple[list[_Kind], Replies]:
+    """The one pass that opening takes. It keeps what Jira's replies say, and outlines the rest."""
+    kinds: list[_Kind] = []
+    replies = Replies()
+    for path in paths:
+        is_jira = False
+        for number, value in enumerate(read_objects(path, encoding)):
+            if (is_jira or number < _OBJECTS_TRIED_FOR_JIRA) and replies.add(value, path):
+                is_jira = True
+            elif value:
+                if is_jira or number == 0:
+                    check_not_failure(value, path)
+                kind = _kind_of(value, kinds)
+                if kind is None:
+                    check_not_failure(value, path)
+                    kind = _Kind(frozenset(value))
+                    kinds.append(kind)
+                kind.outline.add(value, path)
+    return kinds, replies
+
+
+def _kind_of(value: Json, kinds: Sequence[_Kind]) -> _Kind | None:
+    for kind in kinds:
+        shared_count = len(kind.first_fields.intersection(value))
+        if 2 * shared_count > min(len(kind.first_fields), len(value)):
+            return kind
+    return kinds[-1] if len(kinds) >= _MOST_KINDS else None
+
+
+def _check_list_name(kinds: Sequence[_Kind], wishes: Wishes, path: Path, *, is_jira: bool) -> None:
+    name = wishes.list_name
+    if name is None or name == json_layout.RECORDS_THEMSELVES or is_jira:
+        return
+    known = [list_path for kind in kinds for list_path in json_layout.list_paths(kind.outline)]
+    if not any(json_layout.is_named(list_path, name) for list_path in known):
         raise InputError(
-            f"{path}, line {first_line + error.lineno - 1} is not valid JSON: {error.msg}."
-        ) from None
-    except RecursionError:
-        raise _too_deep(path) from None
-    return value, end
+            f"{path.name} has no list {name!r} (--table).{nearest(name, known)} "
+            f"Lists found: {', '.join(known) or 'none'}"
+        )
 
 
-def _without_half_characters(value: Any) -> Any:
-    """Systems that shorten a text can cut an emoji in two, and no database stores the half."""
-    return json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
-
-
-def _unwrapped(value: Any, path: Path, depth: int = 0) -> Iterator[Record]:
-    """The records in a value: itself, a list of them, or a page such as {"records": [...]}."""
-    if depth > DEEPEST_JSON:
-        raise _too_deep(path)
-    if isinstance(value, list):
-        for element in value:
-            yield from _unwrapped(element, path, depth + 1)
-    elif not isinstance(value, dict):
-        raise InputError(f"{path} holds {value!r:.40} where a record with named fields should be.")
-    elif (page := _page(value)) is not None:
-        yield from page
-    else:
-        yield value
-
-
-def _page(value: Record) -> list[Record] | None:
-    """The records that an object wraps, or None if it is a record itself."""
-    if "id" in value:
-        return None
-    fields = list(value) if len(value) == 1 else _PAGE_FIELDS  # A sole field may have any name.
-    for field in fields:
-        elements = value.get(field)
-        if isinstance(elements, list):
-            return elements if all(isinstance(element, dict) for element in elements) else None
-    return None
-
-
-def _cells(
-    record: Record, path: Path, prefix: str = "", depth: int = 0
-) -> Iterator[tuple[str, str | None]]:
-    """The dotted name and the text of each field. A list stays JSON."""
-    if depth > DEEPEST_JSON:
-        raise _too_deep(path)
-    for name, value in record.items():
-        if isinstance(value, dict):
-            yield from _cells(value, path, f"{prefix}{name}.", depth + 1)
-        elif value is None or isinstance(value, str):
-            yield prefix + name, value
-        else:
-            try:
-                yield prefix + name, json.dumps(value)
-            except RecursionError:
-                raise _too_deep(path) from None
-
-
-def _too_deep(path: Path) -> InputError:
-    return InputError(
-        f"{path} is nested more than {DEEPEST_JSON} levels deep. Export flat records instead."
+def _is_log(outline: Outline) -> bool:
+    """Whether objects beside Jira's issues have statuses, and are not its boards or sprints."""
+    outlines = list(outline.with_inner())
+    return any(inner.statuses for inner in outlines) and not any(
+        "self" in inner.values for inner in outlines
     )
+
+
+def _record_table(
+    path: Path,
+    encoding: str,
+    kinds: Sequence[_Kind],
+    levels: dict[_Kind, list[Level]],
+    wishes: Wishes,
+) -> Table:
+    header = Header()
+    makers = {kind: RowMaker(way, wishes, header) for kind, way in levels.items()}
+
+    def rows() -> Iterator[Row]:
+        for value in read_objects(path, encoding):
+            kind = kinds[0] if len(kinds) == 1 else _kind_of(value, kinds)
+            if kind in makers:
+                yield from makers[kind].rows(value, path)
+
+    notes = [note for way in levels.values() for note in _notes(way, wishes)]
+    has_no_rows = not any(
+        path in level.outline.files for way in levels.values() for level in way if not level.is_page
+    )
+    return replace(text_table(path.name, header.names, rows), notes=notes, has_no_rows=has_no_rows)
+
+
+def _notes(levels: list[Level], wishes: Wishes) -> Iterator[str]:
+    if wishes.list_name or wishes.is_live_table:
+        return
+    for level in levels:
+        if level.list_name and not level.is_page:
+            yield f"Each entry of the list {level.list_name!r} is read as a row."
+    for name in json_layout.unread_logs(levels):
+        yield f"The list {name!r} has statuses and times too. To read it instead, add --table {name}."
+
+
+def _jira_table(replies: Replies, others: Sequence[_Kind]) -> Table:
+    columns, rows, notes = jira.table_of(replies)
+    passed_over = {file for kind in others for file in kind.outline.files} - replies.files.keys()
+    if passed_over:
+        names = some_names(sorted(file.name for file in passed_over))
+        notes.append(f"There are no Jira issues in {names}.")
+    name = some_names([file.name for file in replies.files], most=1)
+    return replace(text_table(name, columns, lambda: rows), notes=notes)

@@ -13,6 +13,14 @@ from duckdb import DuckDBPyConnection
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.storage.quoting import identifier
 from dagster_pipeline.storage.spellings import column_key
+from python_models.wording import counted, listed
+
+
+class EmptyFileError(InputError):
+    """A file holds nothing, not even a header. Among several files, that is no fault."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is empty.")
 
 
 @dataclass(frozen=True)
@@ -28,6 +36,7 @@ class Table:
         file: The source's file that holds it, if it is in one.
         is_semicolon_separated: Such files tend to have decimal commas.
         is_costly_to_peek_at: Asking for its first rows may make a database work out all of them.
+        has_no_rows: It is known to be a header alone, or an empty page.
         notes: What the user should know of how it was read.
     """
 
@@ -38,6 +47,7 @@ class Table:
     file: Path | None = None
     is_semicolon_separated: bool = False
     is_costly_to_peek_at: bool = False
+    has_no_rows: bool = False
     notes: Sequence[str] = ()
 
     def distinct_names(self) -> list[str]:
@@ -70,6 +80,13 @@ class Table:
             yield
         except duckdb.InvalidInputException as error:
             raise InputError(f"Cannot read {self.name}: {error}") from None
+
+
+def some_names(names: Sequence[str], most: int = 3) -> str:
+    """The first few of these files' names, and how many more there are."""
+    if len(names) <= most:
+        return listed(names)
+    return listed([*names[:most], counted(len(names) - most, "other file")])
 
 
 def typed_query(relation: str, columns: Sequence[str], row_number: str) -> str:

@@ -1,116 +1,223 @@
-"""Issues from Jira's REST API (`expand=changelog`), as rows of status history."""
+"""The replies of Jira's REST API, as rows of status history."""
 
-from collections.abc import Iterator
-from datetime import datetime
-from typing import Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from dagster_pipeline.errors import InputError
+from dagster_pipeline.sources.systems.jira_issues import Issue, gather_issues
+from dagster_pipeline.sources.systems.jira_names import Names
+from dagster_pipeline.sources.systems.jira_replies import EARLIEST, Replies, Snapshot, Time, Value
+from python_models.wording import counted
 
-Json = dict[str, Any]
+Row = list[str | None]
 
-COLUMNS = [
-    "issue_key",
-    "from_status",
-    "to_status",
-    "changed_at",
-    "position",
-    "assignee",
-    "project",
-    "issuetype",
-    "priority",
-]
-CUT_SHORT_NOTE = (
-    "Jira cut some changelogs short. Those issues' histories begin or end in a stay of unknown "
-    "start; export their whole changelogs to fill them in."
-)
+_DETAILS = ["assignee", "project", "issuetype", "priority"]
+COLUMNS = ["issue_key", "from_status", "to_status", "changed_at", "position", *_DETAILS]
+COLUMNS_WITHOUT_CHANGELOG = ["issue_key", "status", "created", "resolutiondate", *_DETAILS]
 _FOLLOWED_FIELDS = ("status", "assignee")
 
 
-class _Change(NamedTuple):
-    """One entry of a changelog, with its item for each followed field that it changed."""
+class _Step(NamedTuple):
+    """The old and the new name of each followed field that changed at one time."""
 
-    time: str
-    items: dict[str, Json]
-
-
-def is_issue(record: Json) -> bool:
-    """Whether a JSON record has the form of Jira's issues."""
-    return "key" in record and isinstance(record.get("fields"), dict)
+    time: Time
+    changes: dict[str, tuple[str | None, str | None]]
 
 
-def is_cut_short(issue: Json) -> bool:
-    """Whether the changelog counts more entries than it holds."""
-    changelog = issue.get("changelog") or {}
-    return float(changelog.get("total") or 0) > len(changelog.get("histories") or [])
+def table_of(replies: Replies) -> tuple[list[str], list[Row], list[str]]:
+    """The columns, the rows and notes. Issues that have no changelog at all get a row each."""
+    issues = gather_issues(replies)
+    names = Names(issues, replies.files)
+    notes = list(_missing_issues(issues, replies))
+    if not any(issue.changelogs for issue in issues):
+        notes.append(
+            "These Jira issues have no changelog, so they tell only when each was created and "
+            "resolved. To see every status, export them with expand=changelog."
+        )
+        rows = [_flat_row(issue, issue.snapshots[-1], names) for issue in issues]
+        return COLUMNS_WITHOUT_CHANGELOG, rows, notes
+    history = _History(issues, names, has_bulk_changelog=replies.has_bulk_changelog)
+    rows = [row for issue in issues for row in history.rows(issue)]
+    return COLUMNS, rows, [*notes, *history.notes(issues)]
 
 
-def rows(issue: Json) -> Iterator[list[str | None]]:
-    """The issue's creation, then each change of its status or its assignee, in `COLUMNS`.
-
-    A changelog that is cut short may lack either end. So it gets no row for the creation, and
-    ends in one for today's status if its changes do not lead there.
-    """
-    created, current, changes = _read_issue(issue)
-    key, fields = issue["key"], issue["fields"]
-    project = key.rpartition("-")[0]
-    details = [project, _name(fields.get("issuetype")), _name(fields.get("priority"))]
-
-    def row(before: str | None, after: Json, time: str, position: int) -> list[str | None]:
-        return [key, before, after["status"], time, str(position), after["assignee"], *details]
-
-    held = _first_values(current, changes)
-    if not is_cut_short(issue):
-        yield row(None, held, created, 0)
-    for position, (time, items) in enumerate(changes, 1):
-        before = items["status"].get("fromString") if "status" in items else held["status"]
-        held |= {field: item.get("toString") for field, item in items.items()}
-        yield row(before, held, time, position)
-    leads_to_current = changes and held["status"] == current["status"]
-    if is_cut_short(issue) and current["status"] and not leads_to_current:
-        last_time = changes[-1].time if changes else created
-        yield row(current["status"], current, fields.get("updated") or last_time, len(changes) + 1)
+def _missing_issues(issues: Sequence[Issue], replies: Replies) -> Iterator[str]:
+    if len(issues) < replies.searched_count:
+        yield (
+            f"Jira's search found {replies.searched_count:,} issues, and the export has only "
+            f"{len(issues):,}. Export the other pages too."
+        )
 
 
-def _read_issue(issue: Json) -> tuple[str, Json, list[_Change]]:
-    """When it was created, what the followed fields hold now, and how they changed."""
-    try:
-        fields = issue["fields"]
-        changes = _changes(issue["changelog"]["histories"])
-        current = {field: _name(fields.get(field)) for field in _FOLLOWED_FIELDS}
-        return fields["created"], current, changes
-    except (KeyError, TypeError, ValueError) as error:
-        raise InputError(
-            f"The Jira issue {issue.get('key')} lacks or garbles {error}. Export issues with "
-            "expand=changelog and the fields created and status."
-        ) from None
+def _flat_row(issue: Issue, latest: Snapshot, names: Names) -> Row:
+    status, assignee = (names.of(issue, field, latest.values[field]) for field in _FOLLOWED_FIELDS)
+    created, resolved = (time.text if time else None for time in (latest.created, latest.resolved))
+    return [issue.key, status, created, resolved, assignee, *_details(issue)]
 
 
-def _changes(entries: list[Json]) -> list[_Change]:
-    """The entries that change a followed field, the oldest first."""
-    changes = []
-    for entry in sorted(entries, key=_entry_order):
-        items = {
-            item["field"].lower(): item
-            for item in entry["items"]
-            if item["field"].lower() in _FOLLOWED_FIELDS and item.get("fieldtype") != "custom"
-        }
-        if items:
-            changes.append(_Change(entry["created"], items))
-    return changes
+def _details(issue: Issue) -> Row:
+    project = issue.key.rpartition("-")[0] or None
+    latest = issue.latest
+    return [project, latest.issuetype if latest else None, latest.priority if latest else None]
 
 
-def _entry_order(entry: Json) -> tuple[datetime, float]:
-    return datetime.fromisoformat(entry["created"]), float(entry.get("id") or 0)
+class _History:
+    """Makes each issue's rows. Where one's changelog falls short, the others tell what is usual."""
+
+    def __init__(self, issues: Sequence[Issue], names: Names, *, has_bulk_changelog: bool) -> None:
+        self.names, self.has_bulk_changelog = names, has_bulk_changelog
+        self.first_statuses: set[str | None] = set()
+        self.earlier_statuses: dict[str | None, set[str | None]] = defaultdict(set)
+        self.categories: dict[str | None, str] = {}
+        for issue in issues:
+            moves = _moves(self._steps(issue), "status")
+            if moves and issue.has_start:
+                self.first_statuses.add(moves[0][1])
+            for _, old, new in moves:
+                self.earlier_statuses[new].add(old)
+            for snapshot in issue.snapshots:
+                if snapshot.category:
+                    self.categories[self._held(issue, snapshot, "status")] = snapshot.category
+
+    def rows(self, issue: Issue) -> Iterator[Row]:
+        """The issue's creation, then each change of its status or its assignee, in `COLUMNS`.
+
+        A row whose old and new status are the same says only that the issue had that status then.
+        """
+        steps = self._steps(issue)
+        held = {field: self._first_value(issue, steps, field) for field in _FOLLOWED_FIELDS}
+        details = _details(issue)
+
+        def row(old: str | None, time: Time, position: int) -> Row:
+            cells = [issue.key, old, held["status"], time.text, str(position), held["assignee"]]
+            return cells + details
+
+        created = self._creation(issue, steps)
+        if created:
+            yield row(None, created, 0)
+        steps += self._sightings(issue, steps, has_creation=created is not None)
+        for position, step in enumerate(sorted(steps, key=lambda step: step.time.moment), 1):
+            old = step.changes["status"][0] if "status" in step.changes else held["status"]
+            held |= {field: new for field, (_, new) in step.changes.items()}
+            if held["status"] or issue.latest:
+                yield row(old, step.time, position)
+
+    def notes(self, issues: Sequence[Issue]) -> Iterator[str]:
+        """What the export lacks, and how to get it."""
+        cut = [issue for issue in issues if issue.changelogs and not issue.is_whole]
+        if cut:
+            yield (
+                f"Jira cut the changelog short for {_some(cut)}. It is unknown when some of their "
+                "stays began. To fill them in, add the replies of Jira's bulk changelog."
+            )
+        bare = [issue for issue in issues if not issue.changelogs and not self._is_unmoved(issue)]
+        if bare:
+            yield (
+                f"There is no changelog for {_some(bare)}, so only the present status is known. "
+                "Export all issues with expand=changelog."
+            )
+        unseen = [issue for issue in issues if not issue.latest or not issue.latest.created]
+        if unseen:
+            yield (
+                f"The export does not say when {_some(unseen)} began, so the wait in the first "
+                "status is unknown, and an issue that never moved may be missing. Add the issues "
+                "themselves, with the fields created and status."
+            )
+
+    def _held(self, issue: Issue, snapshot: Snapshot, field: str) -> str | None:
+        return self.names.of(issue, field, snapshot.values[field])
+
+    def _steps(self, issue: Issue) -> list[_Step]:
+        def named(field: str, old: Value, new: Value) -> tuple[str | None, str | None]:
+            return self.names.of(issue, field, old), self.names.of(issue, field, new)
+
+        steps = []
+        for time, _, changes in issue.entries:
+            fields = [field for field in _FOLLOWED_FIELDS if field in changes]
+            if fields:
+                steps.append(
+                    _Step(time, {field: named(field, *changes[field]) for field in fields})
+                )
+        return steps
+
+    def _first_value(self, issue: Issue, steps: list[_Step], field: str) -> str | None:
+        """No entry says what a field first held: it is its earliest old value, or its oldest seen."""
+        moves = _moves(steps, field)
+        oldest = issue.snapshots[0] if issue.snapshots else None
+        if moves and (issue.is_whole or not oldest or moves[0][0] <= oldest.latest_time):
+            return moves[0][1]
+        seen = self._held(issue, oldest, field) if oldest else None
+        return seen or (moves[0][1] if moves else None)
+
+    def _is_unmoved(self, issue: Issue) -> bool:
+        """The bulk changelog leaves out an issue that never changed, which is where issues begin."""
+        if issue.changelogs or not issue.latest or not self.has_bulk_changelog:
+            return False
+        return self._held(issue, issue.latest, "status") in self.first_statuses
+
+    def _creation(self, issue: Issue, steps: list[_Step]) -> Time | None:
+        """When it got its first status, if that status is known. An import may postdate its edits."""
+        created = next((one.created for one in issue.snapshots if one.created), None)
+        if created is None or not (issue.has_start or self._is_unmoved(issue)):
+            return None
+        moves = _moves(steps, "status")
+        if moves and (moves[0][1] is None or moves[0][0].moment < created.moment):
+            return None
+        return min(created, steps[0].time) if steps else created
+
+    def _sightings(self, issue: Issue, steps: list[_Step], *, has_creation: bool) -> list[_Step]:
+        """The first and last time at which it surely had today's status, if no entry leads there."""
+        latest, moves = issue.latest, _moves(steps, "status")
+        if latest is None:
+            return []
+        status = self._held(issue, latest, "status")
+        if moves:
+            last_move, _, reached = moves[-1]
+            is_outdated = last_move > latest.latest_time
+            # Without ids, a name that differs may be a translation.
+            is_in_doubt = issue.is_whole and not latest.values["status"].id
+            if status in (reached, None) or is_outdated or is_in_doubt:
+                return []
+        elif has_creation and status == self._first_value(issue, steps, "status"):
+            return []
+        since = self._held_since(latest, status, after=moves[-1][0] if moves else EARLIEST)
+        times = sorted({since, max(since, latest.latest_time)})
+        return [_Step(time, {"status": (status, status)}) for time in times]
+
+    def _held_since(self, latest: Snapshot, status: str | None, *, after: Time) -> Time:
+        """A changelog that is cut holds its newest entries, so the status is older than they are."""
+        changelog, changed = latest.changelog, latest.category_changed
+        entries = changelog.entries if changelog and not changelog.has_start else []
+        oldest = min((entry.time for entry in entries), default=EARLIEST)
+        if latest.resolved and latest.category == "done":
+            changed = changed or latest.resolved
+        if (
+            changed
+            and changed > after
+            and (changed > oldest > after or self._opens_category(status))
+        ):
+            return changed
+        return oldest if oldest > after else latest.latest_time
+
+    def _opens_category(self, status: str | None) -> bool:
+        """Whether issues reach this status only from another category, as from To Do to In Progress.
+
+        Jira dates each issue's last change of category, which is then the start of its stay.
+        """
+        category = self.categories.get(status)
+        return category == "done" or all(
+            self.categories[earlier] != category
+            if earlier in self.categories
+            else earlier in self.first_statuses
+            for earlier in self.earlier_statuses[status]
+        )
 
 
-def _first_values(current: Json, changes: list[_Change]) -> Json:
-    """What a field first held has no entry: it is its earliest old value, or else its current one."""
-    return current | {
-        field: item.get("fromString")
-        for change in reversed(changes)
-        for field, item in change.items.items()
-    }
+def _moves(steps: list[_Step], field: str) -> list[tuple[Time, str | None, str | None]]:
+    """The time, the old name and the new name of each change of one field."""
+    return [(step.time, *step.changes[field]) for step in steps if field in step.changes]
 
 
-def _name(value: Json | None) -> str | None:
-    return (value or {}).get("displayName") or (value or {}).get("name")
+def _some(issues: Sequence[Issue]) -> str:
+    example = issues[0].key if len(issues) == 1 else f"such as {issues[0].key}"
+    return f"{counted(len(issues), 'issue')} ({example})"
