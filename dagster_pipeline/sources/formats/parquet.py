@@ -17,9 +17,10 @@ def open_parquet(path: Path) -> Table:
     try:
         with connect() as connection:
             described = connection.execute(f"describe select * from {relation}").fetchall()
+            has_no_rows = not connection.execute(f"select 1 from {relation} limit 1").fetchall()
     except duckdb.Error as error:
         raise InputError(f"Cannot read {path} as Parquet: {error}") from None
     columns = [name for name, *_ in described]
     types = [data_type for _, data_type, *_ in described]
     query = typed_query(relation, columns, "file_row_number + 1")
-    return Table(path.name, columns, types, lambda _: iter([query]))
+    return Table(path.name, columns, types, lambda _: iter([query]), has_no_rows=has_no_rows)

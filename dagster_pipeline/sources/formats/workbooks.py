@@ -2,16 +2,21 @@
 
 import zipfile
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from dagster_pipeline.errors import InputError
+from dagster_pipeline.sources.formats.footers import is_totals_row, totals_note
 from dagster_pipeline.sources.formats.header_row import HEAD_ROWS, HeaderRow, find_header, has_text
 from dagster_pipeline.sources.formats.streams import check_expansion
-from dagster_pipeline.sources.formats.table import Table
+from dagster_pipeline.sources.formats.table import EmptyFileError, Table
 from dagster_pipeline.sources.formats.text_rows import text_table
 from dagster_pipeline.sources.limits import LARGEST_WORKBOOK_BYTES
+
+# Finding the last row takes a pass over the sheet. In a larger one, a footer is a rejected row.
+_MOST_CELLS_WITH_FOOTER = 1_000_000
 
 
 def open_workbook(path: Path, header_hints: Collection[str], sheet_name: str | None) -> Table:
@@ -19,13 +24,29 @@ def open_workbook(path: Path, header_hints: Collection[str], sheet_name: str | N
     sheets = _read_sheets(path, sheet_name)
     best_name, header = _best_sheet(path, sheets, header_hints)
     rows_above, width = header.index + 1, len(header.names)
+    sheet = sheets[best_name]
+    last_number, last_row = _last_row(sheet)
+    has_totals = last_number > rows_above and is_totals_row(last_row)
+    end = last_number - 1 if has_totals else None
 
     def rows() -> Iterator[list[str]]:
         # Cells to the right of the header are notes in the margin: no separator can have slipped.
-        for row in sheets[best_name].to_python(skip_empty_area=False)[rows_above:]:
+        for row in sheet.to_python(skip_empty_area=False)[rows_above:end]:
             yield list(map(_text, row[:width]))
 
-    return text_table(path.name, header.names, rows, first_number=rows_above + 1)
+    return replace(
+        text_table(path.name, header.names, rows, first_number=rows_above + 1),
+        has_no_rows=last_number <= rows_above,
+        notes=[totals_note(path.name, last_row)] if has_totals else [],
+    )
+
+
+def _last_row(sheet: CalamineSheet) -> tuple[int, list[str]]:
+    """The number and the cells of the last row that has a value. A large sheet's cells are not read."""
+    number = sheet.end[0] + 1 if sheet.end else 0
+    if sheet.height * sheet.width > _MOST_CELLS_WITH_FOOTER:
+        return number, []
+    return number, list(map(_text, sheet.to_python()[-1]))
 
 
 def _read_sheets(path: Path, sheet_name: str | None) -> dict[str, CalamineSheet]:
@@ -69,7 +90,7 @@ def _best_sheet(
         name: find_header(head, header_hints) for name, head in heads.items() if has_text(head)
     }
     if not headers:
-        raise InputError(f"{path} is empty.")
+        raise EmptyFileError(path)
     best = max(headers, key=lambda name: headers[name].hint_count)
     alike = [name for name, header in headers.items() if header.names == headers[best].names]
     if len(alike) > 1:
