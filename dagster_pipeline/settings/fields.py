@@ -53,7 +53,9 @@ class Fields(BaseModel):
         use=Use.PATH | Use.OWN_SECRET_RULE | Use.NOT_IN_RESULTS,
     )
     table: str | None = setting(
-        Topic.SOURCE, "The table of a database, or the sheet of a workbook.", value="NAME"
+        Topic.SOURCE,
+        "The table of a database, the sheet of a workbook, or the list in JSON.",
+        value="NAME",
     )
     query: str | None = setting(
         Topic.SOURCE, "A query to read from a database.", value="SQL", use=Use.OWN_SECRET_RULE

@@ -55,6 +55,7 @@ updated:  # When the row last changed, whatever changed.
   - "(.+ )?(last ?)?(update|updated|modified|modification|changed|edited|modstamp|lastupdate)( .+)?"
   - "aktualisiert|geandert.*|mise a jour|actualizad[ao]|atualizad[ao]|aggiornat[ao]|bijgewerkt|обновлено|更新.*"
 no_event:  # Times that are planned, or that are about something else than the object's progress.
+  - ".+ of parent"  # Beside the entries of a history in JSON, which have their own times.
   - "(.+ )?(due|deadline|estimated|expected|planned|plan|target|promised|required|scheduled|forecast|limit|sla|eta|expiry|expires|expiration)( ?date)?( .+)?"
   - "(.+ )?(birth|birthdate|dob|viewed|seen|login|activity|synced|sync|loaded|load|extracted|exported|ingested|emitted|etl)( .+)?"
   - "(custom field|benutzerdefinierte.? feld|champs? personnalise|campo personalizado).*"
