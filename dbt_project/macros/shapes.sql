@@ -1,10 +1,13 @@
-{# The columns that every shape ends in. A shape names those that it computes; the rest pass through. #}
+{#
+    The columns that every shape ends in. A shape names those that it computes; the rest pass through.
+    `is_event` is false on a row that only says how an activity went on, such as its complete.
+#}
 {% macro row_columns(relation, computed={}) -%}
-    {%- set defaults = {'is_from_source': 'true', 'is_start_known': 'true'} -%}
+    {%- set defaults = {'is_from_source': 'true', 'is_start_known': 'true', 'is_event': 'true'} -%}
     {%- set columns = [
         'row_id', 'source', 'row_number', 'row_hash', 'process', 'object_id', 'status', 'from_status',
         'event_at', 'time_text', 'created_at', 'order_text', 'weight', 'actor', 'is_deleted',
-        'is_from_source', 'is_start_known', 'rejection_reason'
+        'is_from_source', 'is_start_known', 'is_event', 'rejection_reason'
     ] + statusflow.carried_columns() -%}
     {%- for column in columns %}
         {{ computed.get(column) or defaults.get(column) or relation ~ '.' ~ column }} as {{ column }}

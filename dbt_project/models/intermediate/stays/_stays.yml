@@ -23,3 +23,7 @@ models:
   - name: int_stays
     description: One row per stay, with names beside the numbers.
     config: {group: core}
+
+  - name: int_stay_work
+    description: One row per stay of the activities shape, with the work that was done during it.
+    config: {group: core}

@@ -6,6 +6,8 @@ with transitions as (
         count(*) as transition_count,
         count(case when duration_seconds = 0 then 1 end) as tied_count,
         {{ quantiles('duration_seconds', [0.5, 0.9]) }} as quantile_seconds,
+        {{ quantile('working_seconds', 0.5) }} as median_working_seconds,
+        {{ quantile('idle_seconds', 0.5) }} as median_idle_seconds,
         stddev_samp(duration_seconds) as sd_seconds,
         sum(exit_weight) as total_weight
     from {{ ref('int_stays') }}
@@ -23,6 +25,8 @@ select
     from_statuses.visit_count,
     {{ element('transitions.quantile_seconds', 1) }} as median_seconds,
     {{ element('transitions.quantile_seconds', 2) }} as p90_seconds,
+    transitions.median_working_seconds,
+    transitions.median_idle_seconds,
     transitions.sd_seconds,
     transitions.total_weight
 from transitions

@@ -1,6 +1,16 @@
 -- One row per stay, with names beside the numbers.
 {{ config(materialized='view') }}
 
+{% set stay_work = ref('int_stay_work') %}
+{% set has_work = var('shape', 'events') == 'activities' %}
+{% set working = 'work.working_seconds' if has_work else 'cast(null as double)' %}
+{% set duration %}
+    case
+        when stays.next_id is not null and stays.is_start_known
+            then {{ seconds_between('stays.entered_at', 'stays.left_at') }}
+    end
+{% endset %}
+
 select
     stays.object_key,
     stays.status_id,
@@ -27,11 +37,14 @@ select
         when stays.ends_in_delete then 'deleted'
         when stays.left_at is not null then 'gap'
     end as end_reason,
-    case
-        when stays.next_id is not null and stays.is_start_known
-            then {{ seconds_between('stays.entered_at', 'stays.left_at') }}
-    end as duration_seconds
+    {{ duration }} as duration_seconds,
+    {{ working }} as working_seconds,
+    {{ duration }} - {{ working }} as idle_seconds
 from {{ ref('int_keyed_stays') }} as stays
+{% if has_work %}
+    left join {{ stay_work }} as work
+        on stays.object_key = work.object_key and stays.step = work.step
+{% endif %}
 left join {{ ref('int_statuses') }} as entered on stays.status_id = entered.status_id
 left join {{ ref('int_statuses') }} as previous on stays.previous_id = previous.status_id
 left join {{ ref('int_statuses') }} as earlier on stays.earlier_id = earlier.status_id

@@ -2,6 +2,8 @@ unit_tests:
   - name: only_a_move_from_a_known_start_has_a_duration
     model: int_stays
     given:
+      - input: ref('int_stay_work')
+        rows: []
       - input: ref('int_statuses')
         format: csv
         rows: |
@@ -26,3 +28,29 @@ unit_tests:
         3,A,,,gap
         4,B,,,deleted
         5,B,,,
+
+  - name: what_is_not_work_is_idle
+    model: int_stays
+    overrides:
+      vars: {shape: activities}
+    given:
+      - input: ref('int_statuses')
+        rows: []
+      - input: ref('int_stay_work')
+        format: csv
+        rows: |
+          object_key,step,working_seconds
+          1,1,400
+          1,2,60
+      - input: ref('int_keyed_stays')
+        format: csv
+        rows: |
+          object_key,step,next_id,entered_at,left_at,is_start_known
+          1,1,2,2024-01-01,2024-01-02,true
+          1,2,,2024-01-02,,true
+    expect:
+      format: csv
+      rows: |
+        step,duration_seconds,working_seconds,idle_seconds
+        1,86400,400,86000
+        2,,60,

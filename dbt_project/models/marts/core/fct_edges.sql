@@ -34,7 +34,9 @@ select
         when
             edges.process in (select any_edge.process from declared as any_edge)
             then declared.process is not null
-    end as is_declared
+    end as is_declared,
+    edges.median_working_seconds,
+    edges.median_idle_seconds
 from edges
 left join inflows on edges.process = inflows.process and edges.from_status = inflows.status
 left join declared

@@ -52,6 +52,12 @@ models:
       - name: is_declared
         data_type: boolean
         description: Whether the declared schema allows the edge; null without a schema.
+      - name: median_working_seconds
+        data_type: double
+        description: Median working time in from_status before this move. Only for activities.
+      - name: median_idle_seconds
+        data_type: double
+        description: Median idle time in from_status before this move. Only for activities.
 
 unit_tests:
   - name: edge_has_its_four_bases

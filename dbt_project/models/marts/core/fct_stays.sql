@@ -15,5 +15,7 @@ select
     weight,
     actor,
     attributes,
-    event_number
+    event_number,
+    working_seconds,
+    idle_seconds
 from {{ ref('int_stays') }}

@@ -57,3 +57,10 @@ models:
       - name: event_number
         data_type: bigint
         description: The row of fct_events that opened the stay.
+      - name: working_seconds
+        data_type: double
+        description: >-
+          The time in the stay, up to as_of, in which any activity was running. Only for activities.
+      - name: idle_seconds
+        data_type: double
+        description: The rest of duration_seconds. Only for activities.

@@ -10,6 +10,8 @@ select
     left_at as changed_at,
     duration_seconds,
     exit_weight as weight,
-    exit_actor as actor
+    exit_actor as actor,
+    working_seconds,
+    idle_seconds
 from {{ ref('int_stays') }}
 where next_id is not null

@@ -35,6 +35,12 @@ models:
       - name: actor
         data_type: varchar
         description: "{{ doc('actor') }}"
+      - name: working_seconds
+        data_type: double
+        description: The part of duration_seconds in which any activity was running. Only for activities.
+      - name: idle_seconds
+        data_type: double
+        description: The rest of duration_seconds. Only for activities.
 
 unit_tests:
   - name: transition_carries_the_values_at_the_change
