@@ -1,7 +1,7 @@
 {#
     What a value of the lifecycle column does to its activity; null if it is none of these. The words
     are the transitions of XES's standard model, bupaR's names for them, and plain ones.
-    dagster_pipeline/sources/lifecycle.py recognises such a column by the same words.
+    dagster_pipeline/sources/systems/lifecycle.py knows such a column by the same words.
 #}
 {% macro lifecycle_step(value) -%}
     {%- set words_by_step = {
