@@ -4,31 +4,88 @@
 --
 -- Starts and completes are matched like brackets, by a running count of each object's activity.
 {% set own_order = 'partition by process_key, object_id, activity_key, is_part
-    order by step_at, change desc, try_cast(order_text as decimal(38, 9)), row_id' %}
+    order by step_at, open_change desc, try_cast(order_text as decimal(38, 9)), row_id' %}
 {% set object_order = 'partition by process_key, object_id
     order by step_at, own_until_at nulls last, row_id' %}
 {# Logs often give these on the complete alone. A predictor counts only once it is known. #}
-{% set shared_values = ['weight', 'actor'] + numbered_columns('attribute') + numbered_columns('customer') %}
+{% set shared_values =
+    ['weight', 'actor'] + numbered_columns('attribute') + numbered_columns('customer') %}
+{# How data frames and databases write an empty cell. #}
+{% set empty_texts = "('null', 'none', 'na', 'nat', 'nan', '-')" %}
 
-with steps as (
+with source_rows as (
+    select
+        *,
+        {{ status_key('process') }} as process_key,
+        {{ status_key('status') }} as activity_key,
+        case when lower(lifecycle) not in {{ empty_texts }} then lifecycle end as lifecycle_word,
+        case when end_at >= {{ earliest_time() }} then end_at end as ended_at,
+        event_at is null and coalesce(lower(time_text) in {{ empty_texts }}, true) as has_no_start
+    from {{ ref('int_source_rows') }}
+    where {{ is_shape('activities') }}
+),
+
+timed as (
+    select
+        *,
+        case when has_no_start then ended_at else event_at end as step_at,
+        {{ lifecycle_step('lifecycle_word') }} as stated_step,
+        -- An activity that has an end on none of its rows, such as Closed, takes no time.
+        count(ended_at) over (partition by activity_key) > 0 as has_ends
+    from source_rows
+),
+
+-- `whole` is a row that holds both start and end. lifecycle_step has the other steps.
+stated as (
+    select
+        *,
+        case
+            when is_deleted then 'delete'
+            when stated_step = 'abort_object' then stated_step
+            when ended_at > step_at then 'whole'
+            when lifecycle_word is not null then stated_step
+            when ended_at is null and has_ends then 'whole'
+            else 'complete'
+        end as step
+    from timed
+),
+
+judged as (
+    select
+        *,
+        case
+            when
+                rejection_reason != 'end before start'
+                and not (rejection_reason in ('no time', 'unreadable time') and step_at is not null)
+                then rejection_reason
+            when step is null then 'a lifecycle value that is not known'
+        end as reason
+    from stated
+),
+
+steps as (
     select
         *,
         step in ('start', 'suspend', 'resume', 'complete', 'cancel') as is_part,
         case when step = 'start' then 1 when step in ('complete', 'cancel') then -1 else 0 end
-            as change,
+            as open_change,
         min(row_id) over (partition by object_id, row_hash, reason) as original_id
-    from {{ ref('int_activity_steps') }}
+    from judged
 ),
 
 counted as (
     select
         *,
-        sum(change) over ({{ own_order }} rows unbounded preceding) as balance,
+        sum(open_change) over ({{ own_order }} rows unbounded preceding) as balance,
         {% for value in shared_values %}
-            coalesce({{ value }}, case when step = 'start' then lead({{ value }}) over ({{ own_order }}) end)
-                as shared_{{ value }},
+            coalesce({{ value }}, case
+                when step = 'start' then lead({{ value }}) over ({{ own_order }})
+            end) as shared_{{ value }},
         {% endfor %}
-        lag(case when step = 'start' then step_at end) over ({{ own_order }}) as previous_start_at,
+        -- The activity starts anew at the moment at which it ends.
+        coalesce(
+            step_at = lag(case when step = 'start' then step_at end) over ({{ own_order }}), false
+        ) as is_restart,
         lead(step) over ({{ own_order }}) as next_step,
         lead(step_at) over ({{ own_order }}) as next_step_at
     from steps
@@ -57,9 +114,8 @@ spans as (
             when step = 'whole' then ended_at
             when not is_part then step_at
             -- Nothing is left under way, or only a start whose complete is missing.
-            when change < 0 and open_count <= 0 then step_at
-            when change < 0 and not is_closed_later and previous_start_at is distinct from step_at
-                then step_at
+            when open_change < 0 and open_count <= 0 then step_at
+            when open_change < 0 and not is_closed_later and not is_restart then step_at
             when is_closed_later or next_step != 'start' then next_step_at
         end as own_until_at
     from matched

@@ -7,18 +7,24 @@ with names as (
     select * from {{ ref('int_status_names') }}
 ),
 
+statuses as (
+    select distinct
+        status_id,
+        process_id
+    from names
+),
+
 stays as (
     select
         keyed.object_key,
         keyed.object_id,
         keyed.step,
         keyed.entered_at,
-        keyed.left_at,
-        keyed.ends_in_delete,
+        keyed.left_at is not null and not keyed.ends_in_delete as has_moved,
+        case when keyed.ends_in_delete then keyed.left_at end as deleted_at,
         statuses.process_id
     from {{ ref('int_keyed_stays') }} as keyed
-    inner join (select distinct names.status_id, names.process_id from names) as statuses
-        on keyed.status_id = statuses.status_id
+    inner join statuses on keyed.status_id = statuses.status_id
     where {{ is_shape('activities') }}
 ),
 
@@ -42,26 +48,24 @@ spans as (
 -- At one moment ends come first, then the new stay, then starts, then a delete. A stay's place is
 -- twice its step, and the time after its delete has the odd place that follows.
 marks as (
-    select
-        process_id, object_id, until_at as marked_at, 1 as mark_rank, row_id as mark_id,
-        0 as place, -1 as open_change, -work_count as work_change
-    from spans
-    union all
-    select
-        process_id, object_id, entered_at as marked_at, 2 as mark_rank, step as mark_id,
-        2 * step as place, 0 as open_change, 0 as work_change
-    from stays
-    union all
-    select
-        process_id, object_id, event_at as marked_at, 3 as mark_rank, row_id as mark_id,
-        0 as place, 1 as open_change, work_count as work_change
-    from spans
-    union all
-    select
-        process_id, object_id, left_at as marked_at, 4 as mark_rank, step as mark_id,
-        2 * step + 1 as place, 0 as open_change, 0 as work_change
-    from stays
-    where ends_in_delete
+    {% for relation, moment, mark_id, place, open_change, work_change in [
+        ('spans', 'until_at', 'row_id', 0, -1, '-work_count'),
+        ('stays', 'entered_at', 'step', '2 * step', 0, 0),
+        ('spans', 'event_at', 'row_id', 0, 1, 'work_count'),
+        ('stays', 'deleted_at', 'step', '2 * step + 1', 0, 0),
+    ] %}
+        select
+            process_id,
+            object_id,
+            {{ moment }} as marked_at,
+            {{ loop.index }} as mark_rank,
+            {{ mark_id }} as mark_id,
+            {{ place }} as place,
+            {{ open_change }} as open_change,
+            {{ work_change }} as work_change
+        from {{ relation }}
+        {% if not loop.last %}union all{% endif %}
+    {% endfor %}
 ),
 
 pieces as (
@@ -98,7 +102,7 @@ select
     -- Times are in microseconds, and a sum of doubles would depend on its order.
     round(totals.working_seconds, 6) as working_seconds,
     case
-        when totals.is_left_under_way and (stays.left_at is null or stays.ends_in_delete) then null
+        when totals.is_left_under_way and not stays.has_moved then null
         else coalesce(totals.busy_until_at, stays.entered_at)
     end as completed_at
 from stays

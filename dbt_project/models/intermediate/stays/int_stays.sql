@@ -1,7 +1,8 @@
 -- One row per stay, with names beside the numbers.
 {{ config(materialized='view') }}
 
-{% set stay_work = ref('int_stay_work') %}
+{# One parsed manifest serves every shape. Only parsing needs this ref, so unit tests do not. #}
+{% do ref('int_stay_work') if not execute %}
 {% set has_work = var('shape', 'events') == 'activities' %}
 {% set working = 'work.working_seconds' if has_work else 'cast(null as double)' %}
 {% set duration %}
@@ -42,7 +43,7 @@ select
     {{ duration }} - {{ working }} as idle_seconds
 from {{ ref('int_keyed_stays') }} as stays
 {% if has_work %}
-    left join {{ stay_work }} as work
+    left join {{ ref('int_stay_work') }} as work
         on stays.object_key = work.object_key and stays.step = work.step
 {% endif %}
 left join {{ ref('int_statuses') }} as entered on stays.status_id = entered.status_id

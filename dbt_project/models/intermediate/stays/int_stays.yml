@@ -2,8 +2,6 @@ unit_tests:
   - name: only_a_move_from_a_known_start_has_a_duration
     model: int_stays
     given:
-      - input: ref('int_stay_work')
-        rows: []
       - input: ref('int_statuses')
         format: csv
         rows: |
