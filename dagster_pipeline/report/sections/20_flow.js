@@ -165,6 +165,7 @@ function edgeDetails(data, edge, method) {
     edgeVerdict(edge),
     edgeRate(data, edge, method),
     edgeWait(data, edge),
+    edge.median_working_seconds != null && edgeWork(edge),
     examples && part("Latest examples", null, element("p.examples", examples.latest.join(", "))),
   ];
 }
@@ -211,6 +212,20 @@ function edgeWait(data, edge) {
     "Wait before the move",
     `Half within ${median}, 90% within ${duration(edge.p90_seconds)}${basis}.`,
     waitBins && waitHistogram(waitBins, edge.median_seconds),
+  );
+}
+
+function edgeWork(edge) {
+  return part(
+    "Working and idle time",
+    "Medians of completed stays, so they need not add up to the wait.",
+    element(
+      "p",
+      bold(duration(edge.median_working_seconds)),
+      " of work, and ",
+      bold(duration(edge.median_idle_seconds)),
+      " with no activity running.",
+    ),
   );
 }
 

@@ -35,6 +35,8 @@ select
     coalesce(verdicts.kept_by, []) as kept_by,
     coalesce(waits.p50_seconds, edges.median_seconds) as median_seconds,
     coalesce(waits.p90_seconds, edges.p90_seconds) as p90_seconds,
+    edges.median_working_seconds,
+    edges.median_idle_seconds,
     waits.p50_seconds is not null as allows_for_open,
     count(*) over () as total
 from fct_edges as edges
