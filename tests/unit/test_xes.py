@@ -129,6 +129,15 @@ def test_event_outside_any_trace_is_read(column):
     assert column("object_id", *parts) == ["a", "7", None]
 
 
+@pytest.mark.parametrize(
+    ("values", "is_read"),
+    [(("start", "complete"), True), (("complete",), False), (("Wait", "Closed"), False)],
+)
+def test_lifecycle_is_read_only_where_it_has_steps_of_activities(column, values, is_read):
+    events = trace("a", *(event("Check", value) for value in values))
+    assert any(column("lifecycle", events)) is is_read
+
+
 def test_pm4pys_interval_log_is_activities(load):
     content = "case:concept:name,concept:name,time:timestamp,start_timestamp\n"
     content += "a,Pay,2024-01-02 00:00:00+00:00,2024-01-01 00:00:00+00:00\n"
