@@ -138,6 +138,12 @@ def test_lifecycle_is_read_only_where_it_has_steps_of_activities(column, values,
     assert any(column("lifecycle", events)) is is_read
 
 
+def test_completes_alone_may_be_read_as_events(column):
+    events = trace("a", event("Check", "start"), event("Check", "complete"))
+    flags = {"shape": "events", "where": ("lifecycle:transition=complete",)}
+    assert column("lifecycle", events, **flags) == [None]
+
+
 def test_pm4pys_interval_log_is_activities(load):
     content = "case:concept:name,concept:name,time:timestamp,start_timestamp\n"
     content += "a,Pay,2024-01-02 00:00:00+00:00,2024-01-01 00:00:00+00:00\n"
