@@ -21,6 +21,7 @@ def headlines(connection: DuckDBPyConnection, process: str) -> list[tuple[str, s
     tables = _Tables(connection, process)
     texts = {
         "Cycle time": _cycle_time(tables),
+        "Work": _work(tables),
         "Open": _open_objects(tables),
         "Overdue": _overdue(tables),
         "Stuck": _stuck(tables),
@@ -98,6 +99,18 @@ def _cycle_time_of_finished(tables: _Tables, finished_count: int) -> str:
         "Over half of all objects take longer than the history covers, or never finish. The "
         f"{finished_count:,} that have finished took {duration(median_seconds)} at the median."
     )
+
+
+def _work(tables: _Tables) -> str | None:
+    """How much of the time is work, if the source says when activities start and end."""
+    if tables.shape != "activities":
+        return None
+    [share] = tables.totals(
+        "sum(working_seconds) / nullif(sum(duration_seconds), 0)", "fct_transitions"
+    )
+    if not share:
+        return None
+    return f"{percent(share)} of the time from one activity's start to the next is spent working."
 
 
 def _open_objects(tables: _Tables) -> str:

@@ -10,6 +10,7 @@ from contextlib import closing
 from xml.etree import ElementTree
 
 import duckdb
+import numpy as np
 import pandas as pd
 
 from python_models.simulator import Workflow, simulate
@@ -46,6 +47,15 @@ def snapshots():
     days = pd.date_range(LOG["logtime"].min().ceil("D"), LOG["logtime"].max().ceil("D"))
     taken = [PLAIN[PLAIN["logtime"] <= day].groupby("id").last().assign(day=day) for day in days]
     return renamed(pd.concat(taken).reset_index(), id="id", status="to", snapshot_date="day")
+
+
+def activities():
+    """A row per piece of work. Most end before the next begins, a few after, and some not yet."""
+    shares = np.random.default_rng(5).uniform(0.05, 1.1, len(LOG))
+    stays = (LOG["until"] - LOG["logtime"]).fillna(pd.Timedelta(hours=2))
+    ends = (LOG["logtime"] + shares * stays).dt.floor("s")
+    log = LOG.assign(end=ends.where(ends <= LOG["logtime"].max()))
+    return renamed(log, id="id", activity="to", started_at="logtime", completed_at="end")
 
 
 def current():
@@ -132,19 +142,18 @@ def jira_issues():
 
 
 def xes():
-    """The bytes of an XES log, in which each activity starts an hour before it completes."""
+    """The bytes of an XES log, which has only each activity's complete."""
     log = ElementTree.Element("log", xmlns="http://www.xes-standard.org/")
     for key, rows in LOG.groupby("id"):
         trace = ElementTree.SubElement(log, "trace")
         ElementTree.SubElement(trace, "string", key="concept:name", value=key)
         for status, time in zip(rows["to"], rows["logtime"], strict=True):
-            for phase, moment in (("start", time - pd.Timedelta(hours=1)), ("complete", time)):
-                event = ElementTree.SubElement(trace, "event")
-                ElementTree.SubElement(event, "string", key="concept:name", value=status)
-                ElementTree.SubElement(event, "string", key="lifecycle:transition", value=phase)
-                ElementTree.SubElement(
-                    event, "date", key="time:timestamp", value=f"{moment.isoformat()}Z"
-                )
+            event = ElementTree.SubElement(trace, "event")
+            ElementTree.SubElement(event, "string", key="concept:name", value=status)
+            ElementTree.SubElement(event, "string", key="lifecycle:transition", value="complete")
+            ElementTree.SubElement(
+                event, "date", key="time:timestamp", value=f"{time.isoformat()}Z"
+            )
     return ElementTree.tostring(log)
 
 
@@ -170,6 +179,7 @@ def write_samples(data):
     """Write the samples of each shape that the docs use into the folder `data`."""
     intervals().to_csv(data / "tickets_intervals.csv", index=False)
     snapshots().to_csv(data / "tickets_snapshots.csv", index=False)
+    activities().to_csv(data / "tickets_activities.csv", index=False)
     current().to_csv(data / "tickets_current.csv", index=False)
     (data / "tickets_jira.json").write_text(json.dumps(jira_issues(), indent=1) + "\n")
 

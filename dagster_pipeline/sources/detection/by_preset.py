@@ -7,6 +7,7 @@ from typing import Any
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.sources.detection.sample import Sample
+from dagster_pipeline.sources.systems.lifecycle import has_several_rows_per_activity
 from dagster_pipeline.sources.systems.presets import Preset, preset_name, presets
 from dagster_pipeline.storage.spellings import column_key
 
@@ -18,6 +19,15 @@ def preset_settings(sample: Sample, settings: Settings) -> dict[str, Any]:
         return {}
     preset = presets()[name]
     columns = {role: _column(role, preset, sample) for role in preset.columns}
+    status_keys = map(column_key, preset.columns.get("status", ()))
+    if settings.status and column_key(settings.status) in status_keys:
+        columns["status"] = settings.status
+    lifecycle = columns.get("lifecycle")
+    if lifecycle and not (
+        settings.shape in (None, "activities")
+        and has_several_rows_per_activity(sample.filled_values(lifecycle))
+    ):
+        del columns["lifecycle"]
     # A preset that was not asked for gives way to a user who reads the table differently.
     if settings.preset is None and _contradicts(columns, settings):
         return {}

@@ -118,14 +118,24 @@ salesforce:  # OpportunityHistory
   currency: [CurrencyIsoCode]
   removal_flags: [IsDeleted, _fivetran_deleted]
 
-xes:
-  signature: ["case:concept:name", "concept:name", "time:timestamp"]
+xes-activities:  # pm4py's interval logs, with each activity's start and complete on one row.
+  signature: ["case:concept:name", "concept:name", "time:timestamp", start_timestamp]
+  shape: activities
   columns:
     id: ["case:concept:name"]
-    status: ["concept:name"]
-    time: ["time:timestamp"]
+    status: ["xes:classifier", "concept:name"]
+    time: [start_timestamp]
+    end: ["time:timestamp"]
+    lifecycle: ["lifecycle:transition"]
     order: [position]
     actor: ["org:resource"]
-  # An activity counts once, when it completes. Applied only to logs that use this value.
-  where: {"lifecycle:transition": [complete, ""]}
-  only_if_seen: true
+
+xes:
+  signature: ["case:concept:name", "time:timestamp"]
+  columns:
+    id: ["case:concept:name"]
+    status: ["xes:classifier", "concept:name"]
+    time: ["time:timestamp"]
+    lifecycle: ["lifecycle:transition"]
+    order: [position]
+    actor: ["org:resource"]

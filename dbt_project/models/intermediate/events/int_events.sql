@@ -42,4 +42,5 @@ left join status_names as old_names
         and source_rows.from_status = old_names.spelling
 where
     source_rows.rejection_reason is null
+    and source_rows.is_event is not false
     and source_rows.event_at <= (select run.as_of from {{ ref('int_run') }} as run)

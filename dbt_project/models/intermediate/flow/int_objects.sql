@@ -1,4 +1,8 @@
 -- One row per object: whether and when it finished. Every later clock and label starts from here.
+{# One parsed manifest serves every shape. Only parsing needs this ref, so unit tests do not. #}
+{% do ref('int_stay_work') if not execute %}
+{% set has_work = var('shape', 'events') == 'activities' %}
+
 with statuses as (
     select
         numbered.status_id,
@@ -27,10 +31,15 @@ endings as (
     select
         stays.object_key,
         stays.step,
-        stays.entered_at,
+        -- An activity finishes its object only once it is completed.
+        {{ 'work.completed_at' if has_work else 'stays.entered_at' }} as finished_at,
         statuses.ending_status
     from {{ ref('int_keyed_stays') }} as stays
     inner join statuses on stays.status_id = statuses.status_id
+    {% if has_work %}
+        inner join {{ ref('int_stay_work') }} as work
+            on stays.object_key = work.object_key and stays.step = work.step
+    {% endif %}
     where statuses.can_end
 )
 
@@ -42,9 +51,9 @@ select
     verdicts.step,
     codes.step_count,
     verdicts.reopen_count,
-    verdicts.is_finished,
+    verdicts.is_finished and endings.finished_at is not null as is_finished,
     endings.ending_status,
-    endings.entered_at as finished_at,
+    endings.finished_at,
     {% for value in ['weight', 'actor', 'attributes'] %}
         {{ given_or_null(value, 'latest.' ~ value) }} as {{ value }},
     {% endfor %}
@@ -55,4 +64,8 @@ inner join {{ ref('int_path_codes') }} as codes on paths.path_key = codes.path_k
 inner join statuses as current_statuses on verdicts.status_id = current_statuses.status_id
 inner join {{ ref('int_keyed_events') }} as latest
     on paths.object_key = latest.object_key and latest.is_last
-left join endings on paths.object_key = endings.object_key and verdicts.ending_step = endings.step
+left join endings
+    on
+        paths.object_key = endings.object_key
+        and verdicts.ending_step = endings.step
+        and endings.finished_at is not null

@@ -60,3 +60,31 @@ unit_tests:
         object_id,status,finished_at,ending_status,reopen_count
         reopened,Closed,2024-01-04,Solved,1
         back,Work,,,1
+
+  - name: activity_finishes_its_object_when_it_is_completed
+    model: int_objects
+    overrides:
+      vars: {shape: activities}
+    given:
+      - input: ref('int_paths')
+        rows: [{object_key: 1, path_key: 1}, {object_key: 2, path_key: 1}]
+      - input: ref('int_path_codes')
+        rows: [{path_key: 1}]
+      - input: ref('int_path_endings')
+        rows: [{path_key: 1, step: 1, status_id: 1, is_ending: true, is_last: true}]
+      - input: ref('int_statuses')
+        rows: [{status_id: 1, process: p, status: Pay}]
+      - input: source('inferred', 'status_roles')
+        rows: [{process: p, status: Pay, ending_status: Pay, is_terminal: true}]
+      - input: ref('int_keyed_events')
+        rows: [{object_key: 1, is_last: true}, {object_key: 2, is_last: true}]
+      - input: ref('int_keyed_stays')
+        rows: [{object_key: 1, step: 1, status_id: 1}, {object_key: 2, step: 1, status_id: 1}]
+      - input: ref('int_stay_work')
+        rows: [{object_key: 1, step: 1, completed_at: 2024-01-02}, {object_key: 2, step: 1}]
+    expect:
+      format: csv
+      rows: |
+        object_key,is_finished,finished_at,ending_status
+        1,true,2024-01-02,Pay
+        2,false,,

@@ -6,8 +6,10 @@
 
 select
     stays.object_key,
-    cells.stuck_probability,
-    cells.stuck_probability > {{ stuck_bar }} as is_stuck
+    -- An object whose ending is still being worked on has no fate to forecast.
+    coalesce(cells.stuck_probability, 0) as stuck_probability,
+    coalesce(cells.stuck_probability, 0) > {{ stuck_bar }} as is_stuck
 from {{ ref('int_current_stays') }} as stays
-inner join {{ source('inferred', 'cell_fates') }} as cells
+left join {{ source('inferred', 'cell_fates') }} as cells
     on stays.process = cells.process and stays.cell_id = cells.cell_id
+where not stays.is_finished

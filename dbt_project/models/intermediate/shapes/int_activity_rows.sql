@@ -19,9 +19,13 @@ with source_rows as (
         {{ status_key('process') }} as process_key,
         {{ status_key('status') }} as activity_key,
         case when lower(lifecycle) not in {{ empty_texts }} then lifecycle end as lifecycle_word,
-        case when end_at >= {{ earliest_time() }} then end_at end as ended_at,
+        -- An end that is ignored still shows that the work is over. A placeholder is no end.
+        case
+            when end_at >= {{ earliest_time() }} then end_at
+            when stated_end_at >= {{ earliest_time() }} then event_at
+        end as ended_at,
         event_at is null and coalesce(lower(time_text) in {{ empty_texts }}, true) as has_no_start
-    from {{ ref('int_source_rows') }}
+    from {{ ref('int_placed_rows') }}
     where {{ is_shape('activities') }}
 ),
 
@@ -55,8 +59,7 @@ judged as (
         *,
         case
             when
-                rejection_reason != 'end before start'
-                and not (rejection_reason in ('no time', 'unreadable time') and step_at is not null)
+                rejection_reason not in ('no time', 'unreadable time') or step_at is null
                 then rejection_reason
             when step is null then 'a lifecycle value that is not known'
         end as reason

@@ -10,7 +10,7 @@ unit_tests:
     overrides: &activities
       vars: {shape: activities}
     given:
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           row_id,row_hash,object_id,status,event_at,end_at,is_deleted
@@ -33,7 +33,7 @@ unit_tests:
     model: int_activity_rows
     overrides: *activities
     given:
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           row_id,row_hash,object_id,status,event_at,end_at
@@ -56,16 +56,17 @@ unit_tests:
     model: int_activity_rows
     overrides: *activities
     given:
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
-          row_id,row_hash,object_id,status,event_at,end_at,time_text,rejection_reason
-          1,1,a,A,,2024-01-02,,no time
-          2,2,a,B,,2024-01-03,NaT,unreadable time
-          3,3,a,C,2024-01-05,2024-01-04,,end before start
-          4,4,a,D,,2024-01-06,soon,unreadable time
-          5,5,a,E,,,,no time
-          6,6,,F,,2024-01-07,,no id
+          row_id,row_hash,object_id,status,event_at,end_at,stated_end_at,time_text,rejection_reason
+          1,1,a,A,,2024-01-02,2024-01-02,,no time
+          2,2,a,B,,2024-01-03,2024-01-03,NaT,unreadable time
+          3,3,a,C,2024-01-05,,2024-01-04,,
+          4,4,a,D,,2024-01-06,2024-01-06,soon,unreadable time
+          5,5,a,E,,,,,no time
+          6,6,,F,,2024-01-07,2024-01-07,,no id
+          7,7,b,C,2024-01-05,2024-01-05,2024-01-05,,
     expect:
       format: csv
       rows: |
@@ -76,13 +77,14 @@ unit_tests:
         D,,,unreadable time
         E,,,no time
         F,,,no id
+        C,2024-01-05,2024-01-05,
 
   # C has no start, and is an instant. D is still running.
   - name: starts_are_paired_with_completes_of_their_own_activity
     model: int_activity_rows
     overrides: *activities
     given:
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           row_id,row_hash,object_id,status,event_at,lifecycle
@@ -107,7 +109,7 @@ unit_tests:
     model: int_activity_rows
     overrides: *activities
     given:
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           row_id,row_hash,object_id,status,event_at,lifecycle
@@ -128,7 +130,7 @@ unit_tests:
     model: int_activity_rows
     overrides: *activities
     given:
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           row_id,row_hash,object_id,status,event_at,lifecycle
@@ -149,7 +151,7 @@ unit_tests:
     model: int_activity_rows
     overrides: *activities
     given:
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           row_id,row_hash,object_id,status,event_at,lifecycle
@@ -168,7 +170,7 @@ unit_tests:
     model: int_activity_rows
     overrides: *activities
     given:
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           row_id,row_hash,object_id,status,event_at,lifecycle
@@ -197,7 +199,7 @@ unit_tests:
     model: int_activity_rows
     overrides: *activities
     given:
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           row_id,row_hash,object_id,status,event_at,lifecycle
@@ -214,7 +216,7 @@ unit_tests:
     model: int_activity_rows
     overrides: *activities
     given:
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           row_id,row_hash,object_id,status,event_at,lifecycle,is_deleted
@@ -236,7 +238,7 @@ unit_tests:
     model: int_activity_rows
     overrides: *activities
     given:
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           row_id,row_hash,object_id,status,event_at,lifecycle
@@ -255,7 +257,7 @@ unit_tests:
     model: int_activity_rows
     overrides: *activities
     given:
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           row_id,row_hash,object_id,status,event_at,lifecycle,actor,weight
@@ -272,7 +274,7 @@ unit_tests:
     model: int_activity_rows
     overrides: *activities
     given:
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           row_id,row_hash,object_id,status,event_at,lifecycle
@@ -287,7 +289,7 @@ unit_tests:
     model: int_activity_rows
     overrides: *activities
     given:
-      - input: ref('int_source_rows')
+      - input: ref('int_placed_rows')
         format: csv
         rows: |
           row_id,row_hash,object_id,status,event_at,end_at

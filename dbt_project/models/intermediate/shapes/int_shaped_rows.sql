@@ -5,12 +5,15 @@
 
 -- One parsed manifest serves every shape, so it has to name the models of all of them.
 -- depends_on: {{ ref('int_placed_rows') }}
+-- depends_on: {{ ref('int_activity_rows') }}
 -- depends_on: {{ ref('int_interval_rows') }}
 -- depends_on: {{ ref('int_snapshot_rows') }}
 -- depends_on: {{ ref('int_current_rows') if var('standalone', false) and target.type != 'spark' }}
 {% if shape == 'events' %}
     select {{ row_columns('source_rows') }} from {{ ref('int_placed_rows') }} as source_rows
     {{ undated_deletes(ref('int_placed_rows')) }}
+{% elif shape == 'activities' %}
+    select * from {{ ref('int_activity_rows') }}
 {% elif shape == 'intervals' %}
     select * from {{ ref('int_interval_rows') }}
 {% elif shape == 'snapshots' %}

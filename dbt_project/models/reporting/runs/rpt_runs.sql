@@ -28,6 +28,18 @@ resent as (
     where is_resent and is_from_source
 ),
 
+-- Rows that only say how an activity went on are used, though they are no events.
+steps as (
+    select
+        count(distinct shaped.row_hash) as used_count,
+        count(*) - count(distinct shaped.row_hash) as resent_count
+    from {{ ref('int_shaped_rows') }} as shaped
+    inner join run on shaped.event_at <= run.as_of
+    inner join {{ ref('int_status_names') }} as names
+        on shaped.process = names.process_spelling and shaped.status = names.spelling
+    where shaped.is_from_source and not shaped.is_event and not names.is_ignored
+),
+
 events as (
     select
         count(case when not is_repeat then row_number end) as used_count,
@@ -50,12 +62,12 @@ select
     run.as_of,
     run.source_latest_at,
     source_rows.read_count + run.filtered_count as read_count,
-    events.used_count,
-    events.repeat_count + resent.resent_count as repeated_count,
+    events.used_count + steps.used_count as used_count,
+    events.repeat_count + resent.resent_count + steps.resent_count as repeated_count,
     source_rows.ignored_count + run.filtered_count as filtered_count,
     source_rows.rejected_count,
     source_rows.later_count,
-    resent.resent_count,
+    resent.resent_count + steps.resent_count as resent_count,
     statuses.gap_count,
     statuses.object_count,
     {{ seconds_between('run.source_latest_at', 'run.started_at') }}
@@ -67,5 +79,6 @@ select
 from run
 cross join source_rows
 cross join resent
+cross join steps
 cross join events
 cross join statuses
