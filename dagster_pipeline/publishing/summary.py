@@ -51,12 +51,30 @@ def _rows(connection: DuckDBPyConnection) -> list[str]:
         f"{counted(run['object_count'], 'object')} as of {run['as_of']:%Y-%m-%d %H:%M} UTC",
         f"{counted(run['read_count'], 'row')} read: {', '.join(counts)}",
     ]
+    if run["shape"] == "milestones":
+        # Its gaps are the endings at an unknown time, of which a note tells.
+        return lines + _rejected_cells(connection)
     reasons = connection.execute(
         "select reason, count(*) from fct_rejected_rows group by 1 order by 2 desc, 1"
     ).fetchall()
     lines += [f"  {count:,}: {reason} (see fct_rejected_rows)" for reason, count in reasons]
     if run["gap_count"]:
         lines.append(f"  {counted(run['gap_count'], 'gap')} where the history misses a move")
+    return lines
+
+
+def _rejected_cells(connection: DuckDBPyConnection) -> list[str]:
+    """In a table of milestones, a fault in one time names its column and spares the others."""
+    faults = connection.execute("""
+        select reason, case when time_text is not null then status end as column_name, count(*)
+        from fct_rejected_rows group by all order by 3 desc, 1, 2
+    """).fetchall()
+    lines = []
+    for reason, column, count in faults:
+        place = f" in {column}" if column else ""
+        lines.append(f"  {count:,}: {reason}{place} (see fct_rejected_rows)")
+    if any(column for _, column, _ in faults):
+        lines.append("  The other times in those rows were used.")
     return lines
 
 

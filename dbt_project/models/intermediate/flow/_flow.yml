@@ -20,6 +20,10 @@ models:
     description: One row per thing that a reader of a process's flow should know.
     config: {group: flow}
 
+  - name: int_milestone_notes
+    description: One row per process and thing that was decided in reading a table of milestones.
+    config: {group: flow}
+
   - name: int_object_states
     description: One row per object, with its state at as_of and its cycle time.
     config: {group: flow}

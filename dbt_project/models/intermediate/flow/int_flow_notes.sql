@@ -101,3 +101,9 @@ from {{ ref('int_processes') }} as processes
 inner join {{ ref('int_path_counts') }} as paths on processes.process = paths.process
 group by processes.process, processes.object_count
 having sum(paths.object_count) < processes.object_count
+union all
+select
+    process,
+    topic,
+    message
+from {{ ref('int_milestone_notes') }}

@@ -1,4 +1,5 @@
 -- One row: what the run read and what became of each row. Each count is taken where it happens.
+-- depends_on: {{ ref('int_milestone_row_counts') }}
 with run as (
     select * from {{ ref('int_run') }}
 ),
@@ -35,6 +36,25 @@ events as (
     from {{ ref('int_keyed_events') }}
 ),
 
+counts as (
+    {% if var('shape', 'events') == 'milestones' %}
+        select
+            run.source_row_count as read_count,
+            milestones.*
+        from {{ ref('int_milestone_row_counts') }} as milestones
+        cross join run
+    {% else %}
+        select
+            source_rows.*,
+            events.used_count,
+            events.repeat_count + resent.resent_count as repeated_count,
+            resent.resent_count
+        from source_rows
+        cross join resent
+        cross join events
+    {% endif %}
+),
+
 statuses as (
     select
         cast(coalesce(sum(gap_count), 0) as bigint) as gap_count,
@@ -49,13 +69,13 @@ select
     run.shape,
     run.as_of,
     run.source_latest_at,
-    source_rows.read_count + run.filtered_count as read_count,
-    events.used_count,
-    events.repeat_count + resent.resent_count as repeated_count,
-    source_rows.ignored_count + run.filtered_count as filtered_count,
-    source_rows.rejected_count,
-    source_rows.later_count,
-    resent.resent_count,
+    counts.read_count + run.filtered_count as read_count,
+    counts.used_count,
+    counts.repeated_count,
+    counts.ignored_count + run.filtered_count as filtered_count,
+    counts.rejected_count,
+    counts.later_count,
+    counts.resent_count,
     statuses.gap_count,
     statuses.object_count,
     {{ seconds_between('run.source_latest_at', 'run.started_at') }}
@@ -65,7 +85,5 @@ select
     cast({{ var('threshold', 0.05) }} as double) as threshold,
     run.fingerprint
 from run
-cross join source_rows
-cross join resent
-cross join events
+cross join counts
 cross join statuses
