@@ -20,6 +20,10 @@ models:
     description: One row per thing that a reader of a process's flow should know.
     config: {group: flow}
 
+  - name: int_imputed_stays
+    description: One row per sampled stay, with a likely time for each ending that has none.
+    config: {group: flow}
+
   - name: int_milestone_notes
     description: One row per process and thing that was decided in reading a table of milestones.
     config: {group: flow}

@@ -80,7 +80,7 @@ select
         when 'untimed_endings'
             then
                 'Some objects have ended, but the table does not say when: ' || words
-                || '. They count as finished, and cycle times leave them out.'
+                || '. They count as finished, but have no cycle time, and no edge for that move.'
         else
             'The status column calls the open objects ' || words
             || '. If one of these is an ending, name it with --terminal.'

@@ -53,7 +53,7 @@ models:
         description: Rows that the settings leave out.
       - name: rejected_count
         data_type: bigint
-        description: Rows in fct_rejected_rows.
+        description: Rows in fct_rejected_rows. A row of milestones counts if any of its times is there.
       - name: later_count
         data_type: bigint
         description: Rows dated after as_of.
@@ -62,7 +62,9 @@ models:
         description: The part of repeated_count that equals an earlier row in every column.
       - name: gap_count
         data_type: bigint
-        description: Rows whose old status is not the one that the history had reached.
+        description: >-
+          Rows whose old status is not the one that the history had reached. For `milestones`,
+          endings at an unknown time.
       - name: object_count
         data_type: bigint
         description: Objects with at least one used row.

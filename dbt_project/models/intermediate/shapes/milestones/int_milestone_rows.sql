@@ -21,7 +21,6 @@ cell_rows as (
         coalesce(stages.reached_at, cells.cell_at) as event_at,
         cells.cell_text as time_text,
         false as is_deleted,
-        true as is_from_source,
         coalesce(stages.is_ending, false) as is_ending,
         case
             when stages.is_misdated then 'misdated'
@@ -57,7 +56,6 @@ closing_rows as (
         known_at as event_at,
         null as time_text,
         closing_status is null as is_deleted,
-        false as is_from_source,
         closing_status is not null as is_ending,
         null as left_out_as,
         null as open_status
@@ -76,7 +74,7 @@ select
     source_row_id * {{ slot_count }} + slot as row_id,
     -- No two of these are copies of each other, even if they come from one row.
     source_row_id * {{ slot_count }} + slot as row_hash,
-    {{ as_text('case when is_from_source then slot else ' ~ slot_count ~ ' end') }} as order_text,
+    {{ as_text('case when slot > 0 then slot else ' ~ slot_count ~ ' end') }} as order_text,
     cast(null as timestamp) as created_at,
     cast(null as timestamp) as end_at,
     {{ as_text('null') }} as end_text,
