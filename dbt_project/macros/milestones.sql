@@ -4,6 +4,14 @@
     {{ return(range(1, var('milestone_count', 0) + 1) | list) }}
 {%- endmacro %}
 
+{# The columns of a row that each of its cells passes on untouched. #}
+{% macro passed_on_columns() -%}
+    {{ return(
+        ['source', 'row_number', 'has_extra_fields', 'process', 'object_id', 'weight', 'actor']
+        + statusflow.carried_columns()
+    ) }}
+{%- endmacro %}
+
 {# A relation with the column milestone_number, from 0 to the last milestone's. #}
 {% macro milestone_slots() -%}
     (values (0){% for number in statusflow.milestone_numbers() %}, ({{ number }}){% endfor %})

@@ -85,6 +85,13 @@ def test_which_statuses_end_an_object_that_has_no_time_for_it(built):
     assert [status for (status,) in closings] == [*own, "resolved_at", "resolved_at"]
 
 
+def test_status_that_open_objects_have_too_ends_none(built):
+    text, flags = table("new,sent", ["confirmed:12"] * 9 + ["confirmed:8-", *["void:1-"] * 2])
+    with built("int_milestone_rows", text, **flags) as engine:
+        closings = engine.query("select status from int_milestone_rows where from_status = status")
+    assert closings == [("void",), ("void",)]
+
+
 def test_deleted_row_keeps_its_stays_and_is_not_left_open(built):
     text, flags = table("new,work,done", ["true:12-"])
     text = text.replace("status", "gone")

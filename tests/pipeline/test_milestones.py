@@ -25,7 +25,9 @@ HOUR, DAY = 3600, 86400
 
 def order(process, name, *times, status=None, updated=None):
     """A row. A whole number is that day of March, at 09:00."""
-    cells = [f"2024-03-{cell:02} 09:00" if isinstance(cell, int) else cell for cell in (updated, *times)]
+    cells = [
+        f"2024-03-{cell:02} 09:00" if isinstance(cell, int) else cell for cell in (updated, *times)
+    ]
     return dict(zip(COLUMNS, [process, name, status, *cells], strict=False))
 
 
@@ -61,7 +63,10 @@ ROWS = [
     order("cells", "unread", 1, "soon", "later", 4),
     order("cells", "empty", None, "N/A"),
     order("cells", None, 1, 2, 3),
-    *(order("status", f"d{day}", day, day + 1, day + 2, day + 3, status="OK") for day in range(1, 9)),
+    *(
+        order("status", f"d{day}", day, day + 1, day + 2, day + 3, status="OK")
+        for day in range(1, 9)
+    ),
     order("status", "usual", 1, 2, 3, status="OK"),
     order("status", "word", 1, 2, status="Canceled", updated=4),
     order("status", "named", 1, status="archived"),
@@ -139,7 +144,9 @@ def test_misdated_stage_leaves_no_finished_object_open_and_is_told(results):
 
 
 def test_placeholders_mean_not_reached(results):
-    assert stays(results, "cells", "nulls") == stays(results, "cells", "zeros") == [("placed", None)]
+    assert (
+        stays(results, "cells", "nulls") == stays(results, "cells", "zeros") == [("placed", None)]
+    )
 
 
 def test_unreadable_cells_and_rows_without_a_time_or_an_id_are_rejected(results):
@@ -171,7 +178,9 @@ def test_status_that_has_ended_closes_its_object(results):
 
 def test_ending_at_an_unknown_time_gives_no_wait_and_no_cycle_time(results):
     assert stays(results, "status", "word") == [("placed", DAY), ("paid", None), ("Canceled", None)]
-    assert results.rows("select cycle_seconds from rpt_objects where object_id = 'word'") == [(None,)]
+    assert results.rows("select cycle_seconds from rpt_objects where object_id = 'word'") == [
+        (None,)
+    ]
     assert results.rows(
         "select object_count, p50_seconds from rpt_spans where process = 'status'"
     ) == [(12, 3 * DAY)]

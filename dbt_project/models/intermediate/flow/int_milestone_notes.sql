@@ -4,7 +4,14 @@
 {# A longer list would not read as a sentence. #}
 {% set most_named = 5 %}
 
-with milestones as (
+with processes as (
+    select distinct
+        process_spelling,
+        process
+    from {{ ref('int_status_names') }}
+),
+
+milestones as (
     select
         processes.process,
         milestones.object_id,
@@ -13,12 +20,7 @@ with milestones as (
         milestones.left_out_as,
         milestones.from_status
     from {{ ref('int_milestone_rows') }} as milestones
-    inner join (
-        select distinct
-            process_spelling,
-            process
-        from {{ ref('int_status_names') }}
-    ) as processes on milestones.process = processes.process_spelling
+    inner join processes on milestones.process = processes.process_spelling
     where milestones.event_at <= (select run.as_of from {{ ref('int_run') }} as run)
 ),
 

@@ -1,12 +1,9 @@
 -- One row per filled milestone cell. A row without one, or without a sound id, is kept as slot 0.
 {{ config(materialized='ephemeral') }}
 
-{% set row_values = ['row_id', 'source', 'row_number', 'row_hash', 'has_extra_fields', 'process',
-    'object_id', 'status', 'is_deleted', 'weight', 'actor'] + carried_columns() %}
-
 with slotted as (
     select
-        {% for column in row_values %}
+        {% for column in ['row_id', 'row_hash', 'status', 'is_deleted'] + passed_on_columns() %}
             events.{{ column }},
         {% endfor %}
         {{ reached_at('events.event_at') }} as updated_at,

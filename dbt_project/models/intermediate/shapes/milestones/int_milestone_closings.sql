@@ -25,36 +25,44 @@ objects as (
         stages.*,
         statuses.status_key,
         statuses.is_declared_terminal,
-        statuses.is_declared_working
+        statuses.is_declared_working,
+        statuses.says_broken_off,
+        statuses.says_done or (statuses.says_broken_off and not statuses.says_undecided)
+            as says_ended
     from stages
     left join {{ ref('int_milestone_names') }} as statuses
         on stages.todays_status = statuses.spelling and statuses.milestone_number is null
     where stages.recency = 1 and not stages.is_misdated
 ),
 
-resting_places as (
+status_counts as (
+    select
+        status_key,
+        avg(cast(is_ending as integer)) as ended_share,
+        count(case when not is_ending and says_ended is not true then 1 end) as open_count
+    from objects
+    group by status_key
+),
+
+-- A status such as "confirmed", which most open objects have as well, says nothing of an ending.
+proven_statuses as (
+    select status_key from status_counts
+    where
+        ended_share >= {{ least_ended_share }}
+        and open_count <= (select sum(totals.open_count) / 2 from status_counts as totals)
+),
+
+-- The ending milestones that the objects of each status are in, commonest first. A refunded order
+-- that has no time of delivery was not delivered, however many others were.
+usual_endings as (
     select
         status_key,
         milestone,
         milestone_key,
-        is_ending,
-        count(*) as object_count,
-        sum(case when is_ending then count(*) else 0 end) over (partition by status_key)
-        / sum(count(*)) over (partition by status_key) as ended_share,
-        row_number() over (
-            partition by status_key order by is_ending desc, count(*) desc, milestone asc
-        ) as place_rank
+        row_number() over (partition by status_key order by count(*) desc, milestone asc) as place
     from objects
-    group by status_key, milestone, milestone_key, is_ending
-),
-
--- The ending milestone in which most objects of each status are. A refunded order that has no time
--- of delivery was not delivered, however many others were.
-usual_endings as (
-    select * from resting_places
-    where
-        place_rank = 1 and is_ending
-        and (not {{ says_broken_off('status_key') }} or {{ says_broken_off('milestone_key') }})
+    where is_ending and (is_breaking_off or not says_broken_off)
+    group by status_key, milestone, milestone_key
 ),
 
 own_milestones as (
@@ -83,15 +91,10 @@ select
             instr(objects.milestone_key, objects.status_key) > 0
             and coalesce(instr(usual_endings.milestone_key, objects.status_key), 0) = 0
             then null
-        when usual_endings.ended_share >= {{ least_ended_share }} then usual_endings.milestone
-        when
-            {{ says_done('objects.status_key') }}
-            or (
-                {{ says_broken_off('objects.status_key') }}
-                and not {{ says_undecided('objects.status_key') }}
-            )
-            then coalesce(usual_endings.milestone, objects.todays_status)
+        when objects.says_ended then coalesce(usual_endings.milestone, objects.todays_status)
+        when proven_statuses.status_key is not null then usual_endings.milestone
     end as closing_status
 from objects
-left join usual_endings on objects.status_key = usual_endings.status_key
+left join usual_endings on objects.status_key = usual_endings.status_key and usual_endings.place = 1
+left join proven_statuses on objects.status_key = proven_statuses.status_key
 left join own_milestones on objects.status_key = own_milestones.status_key

@@ -7,10 +7,7 @@
 {% set fewest_objects, most_passing_share = 5, 0.2 %}
 
 with milestones as (
-    select
-        *,
-        {{ says_broken_off('status_key') }} as is_about_breaking_off
-    from {{ ref('int_milestone_names') }}
+    select * from {{ ref('int_milestone_names') }}
     where milestone_number is not null and not is_ignored
 ),
 
@@ -47,7 +44,7 @@ placed as (
         milestones.milestone_number = max(milestones.milestone_number) over () as is_last,
         -- As delivered is, before cancelled and returned.
         milestones.milestone_number = max(
-            case when not milestones.is_about_breaking_off then milestones.milestone_number end
+            case when not milestones.says_broken_off then milestones.milestone_number end
         ) over () as is_goal
     from milestones
     left join counts on milestones.milestone_number = counts.milestone_number
@@ -57,13 +54,14 @@ select
     milestone_number,
     spelling,
     status_key,
+    says_broken_off,
     coalesce(case
         when is_declared_terminal then true
         when is_declared_working or is_first then false
         -- One time that is out of order proves nothing, even in the smallest table.
         when is_last then coalesce(passed_count <= greatest(reached_count / 2, 1), true)
-        when is_about_breaking_off and {{ says_undecided('status_key') }} then false
-        when is_about_breaking_off or is_goal then coalesce(passed_count <= reached_count / 2, true)
+        when says_broken_off and says_undecided then false
+        when says_broken_off or is_goal then coalesce(passed_count <= reached_count / 2, true)
         else
             reached_count >= {{ fewest_objects }}
             and passed_count < {{ most_passing_share }} * reached_count

@@ -1,6 +1,5 @@
--- One row per milestone, and per value of the status column, with what the settings say of it.
-{{ config(materialized='ephemeral') }}
-
+-- One row per milestone, and per value of the status column, with what the settings and its own
+-- words say of it.
 with spellings as (
     select
         slots.milestone_number,
@@ -55,7 +54,10 @@ select
     keyed.*,
     coalesce(roles.is_terminal, false) as is_declared_terminal,
     coalesce(roles.is_working, false) as is_declared_working,
-    ignored.kind is not null as is_ignored
+    ignored.kind is not null as is_ignored,
+    {{ says_broken_off('keyed.status_key') }} as says_broken_off,
+    {{ says_undecided('keyed.status_key') }} as says_undecided,
+    {{ says_done('keyed.status_key') }} as says_done
 from keyed
 left join roles on keyed.status_key = roles.status_key
 left join mapping as ignored on ignored.kind = 'ignore' and keyed.status_key = ignored.status_key

@@ -1,5 +1,5 @@
--- One row: what became of the rows of a table of milestones. Each counts once, however many times it
--- holds: as rejected if any of them is, and otherwise by the one that got furthest.
+-- One row: what became of the rows of a table of milestones. Each counts once, however many times
+-- it holds: as rejected if any of them is, and otherwise by the one that got furthest.
 {{ config(materialized='ephemeral') }}
 
 with cells as (
@@ -36,7 +36,7 @@ fates as (
         end as fate,
         row_number() over (
             partition by source_rows.source_row_hash
-            order by cells.row_number asc nulls last, source_rows.source asc, source_rows.row_number asc
+            order by cells.row_number asc nulls last
         ) > 1 as is_copy
     from source_rows
     left join cells

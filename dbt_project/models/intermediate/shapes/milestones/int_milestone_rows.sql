@@ -1,7 +1,5 @@
--- One row per filled milestone cell, and one per ending or delete that has no time of its own, in the
--- columns of stg_events. A row with a reason to be left out is here only to be counted.
-{% set passed_on = ['source', 'row_number', 'has_extra_fields', 'process', 'object_id', 'weight',
-    'actor'] + carried_columns() %}
+-- One row per filled milestone cell, and one per ending or delete that has no time of its own, in
+-- the columns of stg_events. A row with a reason to be left out is here only to be counted.
 {% set slot_count = milestone_numbers() | length + 1 %}
 
 with closings as (
@@ -10,7 +8,7 @@ with closings as (
 
 cell_rows as (
     select
-        {% for column in passed_on %}
+        {% for column in passed_on_columns() %}
             cells.{{ column }},
         {% endfor %}
         cells.row_id as source_row_id,
@@ -45,7 +43,7 @@ cell_rows as (
 -- An event that leaves the status that it enters opens a stay of unknown start.
 closing_rows as (
     select
-        {% for column in passed_on %}
+        {% for column in passed_on_columns() %}
             {{ column }},
         {% endfor %}
         row_id as source_row_id,

@@ -1,6 +1,6 @@
--- One row per object and milestone that it has reached, with whether its time would leave a finished
--- object open. That is so of an earlier stage that is stamped after the ending. But if the ending is
--- stamped before all other stages, it is the ending's time that is not believed.
+-- One row per object and milestone that it has reached, with whether its time would leave a
+-- finished object open. That is so of an earlier stage that is stamped after the ending. But if the
+-- ending is stamped before all other stages, it is the ending's time that is not believed.
 {{ config(materialized='ephemeral') }}
 
 with stages as (
@@ -8,6 +8,7 @@ with stages as (
         times.*,
         endings.status_key as milestone_key,
         endings.spelling as milestone,
+        endings.says_broken_off as is_breaking_off,
         endings.is_ending
     from {{ ref('int_milestone_times') }} as times
     left join {{ ref('int_milestone_endings') }} as endings
@@ -26,7 +27,7 @@ bounds as (
 
 select
     *,
-    coalesce(case
+    is_ending is not null and coalesce(case
         when ended_at < began_at then is_ending
         else reached_at > ended_at and milestone_number < ending_number
     end, false) as is_misdated

@@ -13,7 +13,9 @@ unit_tests:
       - input: ref('int_milestone_endings')
         format: sql
         rows: |
-          select n as milestone_number, '' as spelling, '' as status_key, n = 3 as is_ending
+          select
+              n as milestone_number, '' as spelling, '' as status_key, false as says_broken_off,
+              n = 3 as is_ending
           from (values (1), (2), (3)) as numbers (n)
     expect:
       format: csv

@@ -1,13 +1,13 @@
 -- One row per object and milestone that it has reached, from the newest of its rows that has it.
-{{ config(materialized='ephemeral') }}
-
 -- Of rows that are otherwise equally new, one whose status has ended is the newer.
 with cells as (
     select
-        *,
-        {{ says_broken_off('status') }} or {{ says_done('status') }} as has_ended
-    from {{ ref('int_milestone_cells') }}
-    where cell_at is not null
+        filled.*,
+        statuses.says_broken_off or statuses.says_done or statuses.is_declared_terminal as has_ended
+    from {{ ref('int_milestone_cells') }} as filled
+    left join {{ ref('int_milestone_names') }} as statuses
+        on filled.status = statuses.spelling and statuses.milestone_number is null
+    where filled.cell_at is not null
 ),
 
 ranked as (

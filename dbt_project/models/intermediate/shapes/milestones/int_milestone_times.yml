@@ -2,6 +2,8 @@ unit_tests:
   - name: newest_row_of_an_object_gives_its_times
     model: int_milestone_times
     given:
+      - input: ref('int_milestone_names')
+        rows: []
       - input: ref('int_milestone_cells')
         format: sql
         rows: |
