@@ -9,6 +9,7 @@ import dagster as dg
 from dagster_pipeline.assets import pending
 from dagster_pipeline.assets.future_rows import check_little_is_in_the_future
 from dagster_pipeline.assets.metadata import as_markdown_text, outline_metadata
+from dagster_pipeline.assets.movement import check_objects_can_move
 from dagster_pipeline.assets.run import RESOURCE, within_run
 from dagster_pipeline.dbt.manifest import ParsedProject
 from dagster_pipeline.engines.protocol import Engine, Outline
@@ -73,7 +74,7 @@ def _observation(source: Outline) -> dg.AssetObservation:
 
 @dg.asset_check(asset="rpt_runs", blocking=True, required_resource_keys={RESOURCE})
 def most_rows_are_usable(context: dg.AssetCheckExecutionContext) -> dg.AssetCheckResult:
-    """At most half of the rows are rejected, and some lie before as_of."""
+    """At most half of the rows are rejected, some lie before as_of, and objects can move."""
     with within_run(context) as run:
         rejected_count = check_usable_rows(run.engine)
         return dg.AssetCheckResult(passed=True, metadata={"rejected": rejected_count})
@@ -91,16 +92,22 @@ def check_usable_rows(engine: Engine) -> int:
     check_little_is_in_the_future(engine)
     if not object_count:
         raise InputError(f"No usable row is dated {as_of:%Y-%m-%d %H:%M} UTC or earlier.")
+    check_objects_can_move(engine)
     return rejected_count
 
 
 def _rejection_lines(engine: Engine) -> Iterator[str]:
+    [(shape,)] = engine.query(f"select shape from {engine.name('raw', 'run')}")
     reasons = engine.query(f"""
-        select reason, count(*), min(row_number), min_by(time_text, row_number)
+        select
+            reason, count(*), min(row_number), min_by(time_text, (row_number, status)),
+            min_by(status, (row_number, status))
         from {engine.name("fct_rejected_rows")} group by reason order by count(*) desc, reason
     """)
-    for reason, count, row_number, time_text in reasons:
+    for reason, count, row_number, time_text, status in reasons:
         line = f"  {reason}: {count:,}, first in row {row_number}"
-        if reason == "unreadable time":
+        if reason == "unreadable time" and shape == "milestones":
+            line += f" ({time_text!r} in {status}; see --time-format, or --empty if it means none)"
+        elif reason == "unreadable time":
             line += f" ({time_text!r}; see --time and --time-format)"
         yield line

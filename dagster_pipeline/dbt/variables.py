@@ -14,6 +14,7 @@ def dbt_vars(settings: Settings) -> dict[str, Any]:
         **{f"{kind}_count": len(names) for kind, names in settings.carried_columns().items()},
         "collapse_repeats": settings.repeats == "collapse",
         "report_timezone": settings.local_timezone,
+        "source_timezone": settings.timezone,
         "has_pauses": bool(settings.paused),
         "working_days": [WEEKDAYS.index(day) for day in settings.working_days],
         "drift_days": settings.drift_days or 0,

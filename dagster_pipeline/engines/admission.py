@@ -1,7 +1,7 @@
 """Checking the loaded events against the settings and the history, on either engine."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from duckdb import DuckDBPyConnection
 
@@ -59,6 +59,7 @@ def _known_statuses(inputs: Inputs, settlement: Settlement, rows: LoadedRows) ->
     """Those in the rows, and the names that the lookup and the setting `rename` give."""
     pairs = rows.query(f"select distinct status, from_status from {rows.relation}")
     statuses = {status for pair in pairs for status in pair}
+    statuses |= set(inputs.milestone_names().values())
     statuses |= {name for _, _, name in settlement.status_names}
     statuses |= {name.strip() for name in inputs.plan.completed_settings.rename.values()}
     return sorted(filter(None, statuses))
@@ -73,6 +74,10 @@ def _find_in_history(
 ) -> tuple[str, list[tuple[str, str]]]:
     """The key of this source's records, and notes. A new source takes its first run's id."""
     settings, header = inputs.plan.completed_settings, inputs.tables[0].columns
+    if inputs.plan.shape == "milestones":
+        # An object's status and last update change from export to export, and its start does not.
+        starts = "object_id, row_hash, 'start' as status, milestone_1_at as event_at"
+        rows = replace(rows, relation=f"(select {starts} from {rows.relation})")
     if inputs.plan.shape != "current":
         source = describe(settings, header, [], key=run_id, clock=rows.clock)
         return logs.recognise(connection, settings, source, rows), []

@@ -15,7 +15,6 @@ from dagster_pipeline.settings.limits import parse_limit
 from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.sources.conversion.events import Conversion
 from dagster_pipeline.sources.reading import Inputs
-from dagster_pipeline.sources.roles import milestone_columns
 from dagster_pipeline.sources.settling.settlement import Settlement
 from dagster_pipeline.storage.connections import Query
 from dagster_pipeline.storage.history.loaded import LoadedRows
@@ -82,13 +81,14 @@ def _run(
     plan, settings, clock = inputs.plan, inputs.plan.completed_settings, events.rows.clock
     # Recorded history may hold values of a column that is no longer read.
     is_recorded = plan.shape == "current"
-    milestones = milestone_columns(settings)
+    milestones = inputs.milestone_names()
     columns = {
         "run_id": [admission.run_id],
         "started_at": [clock],
         "source": [plan.source_name],
         "shape": [plan.shape],
-        "has_from": [plan.has("from")],
+        # A milestone table's endings at an unknown time are events that state an old status.
+        "has_from": [plan.has("from") or plan.shape == "milestones"],
         "has_process": [plan.has("process") or settlement.has_pipelines or is_recorded],
         "has_weight": [plan.has("weight") or is_recorded],
         "has_actor": [plan.has("actor") or is_recorded],

@@ -23,6 +23,7 @@ from dagster_pipeline.sources.detection.plan import Plan, make_plan
 from dagster_pipeline.sources.detection.sample import ObjectReader, Sample, scan_objects
 from dagster_pipeline.sources.formats.table import Table
 from dagster_pipeline.sources.opening import open_source
+from dagster_pipeline.sources.roles import milestone_columns
 from dagster_pipeline.sources.side_tables import SideTables, read_side_tables
 
 
@@ -33,6 +34,12 @@ class Inputs:
     tables: Sequence[Table]
     plan: Plan
     side_tables: SideTables
+
+    def milestone_names(self) -> dict[str, str]:
+        """Each milestone's status by its role: its column's name in the header, on one line."""
+        header, indexes = self.tables[0].distinct_names(), self.plan.columns[0]
+        roles = milestone_columns(self.plan.completed_settings)
+        return {role: " ".join(header[indexes[role]].split()) for role in roles}
 
 
 def open_and_detect(settings: Settings) -> Inputs:

@@ -7,8 +7,8 @@
 {# The columns of a row that each of its cells passes on untouched. #}
 {% macro passed_on_columns() -%}
     {{ return(
-        ['source', 'row_number', 'has_extra_fields', 'process', 'object_id', 'weight', 'actor']
-        + statusflow.carried_columns()
+        ['source', 'row_number', 'has_extra_fields', 'process', 'has_empty_process', 'object_id']
+        + ['weight', 'actor'] + statusflow.carried_columns()
     ) }}
 {%- endmacro %}
 

@@ -72,7 +72,7 @@ def test_bad_extract_leaves_the_record_alone(results, rows, flags, message):
 
 def test_run_of_another_shape_leaves_the_record_alone(results):
     before = recorded(results.source.parent)
-    run(results.source.parent, "id,to,logtime\n1,A,2024-01-01\n", only="flow")
+    run(results.source.parent, "id,to,logtime\n1,A,2024-01-01\n1,B,2024-01-02\n", only="flow")
     assert recorded(results.source.parent) == before
 
 

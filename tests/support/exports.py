@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from python_models.simulator import Workflow, simulate
+from tests.support import milestone_tables
 from tests.support.harness import REPOSITORY
 from tests.support.scenarios import STEADY
 
@@ -181,6 +182,7 @@ def write_samples(data):
     snapshots().to_csv(data / "tickets_snapshots.csv", index=False)
     activities().to_csv(data / "tickets_activities.csv", index=False)
     current().to_csv(data / "tickets_current.csv", index=False)
+    milestone_tables.orders().to_csv(data / "orders_milestones.csv", index=False)
     (data / "tickets_jira.json").write_text(json.dumps(jira_issues(), indent=1) + "\n")
 
 

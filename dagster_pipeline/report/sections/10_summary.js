@@ -5,6 +5,8 @@ const BANNER_TOPICS = [
   "arrivals_missing",
   "too_little_data",
   "suggested_terminal",
+  "untimed_endings",
+  "misdated_milestones",
   "base_rate",
   "untested",
   "short_history",

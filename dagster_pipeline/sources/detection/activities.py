@@ -1,14 +1,12 @@
 """Lifecycle rows: a column that says whether each row starts or completes a piece of work."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import pandas as pd
 
 from dagster_pipeline.sources.detection.evidence import Evidence
+from dagster_pipeline.sources.systems.lifecycle import COMPLETES, STARTS
 
-# These must be among the words that the dbt model int_activity_rows knows.
-_STARTS = ("start", "started", "begin")
-_COMPLETES = ("complete", "completed", "end", "ended", "finish", "finished")
 _MOST_LIFECYCLE_VALUES = 20  # XES has 13.
 _LEAST_COMPLETED_SHARE = 0.5
 
@@ -19,8 +17,8 @@ def lifecycle_columns(evidence: Evidence, columns: Sequence[str]) -> list[str]:
         name
         for name in columns
         if evidence.variety[name] <= _MOST_LIFECYCLE_VALUES
-        and _is_among(evidence.texts[name], _STARTS).any()
-        and _is_among(evidence.texts[name], _COMPLETES).any()
+        and _is_among(evidence.texts[name], STARTS).any()
+        and _is_among(evidence.texts[name], COMPLETES).any()
     ]
 
 
@@ -29,10 +27,10 @@ def pairs_up(evidence: Evidence, lifecycle: str, id_column: str, status: str) ->
     texts = evidence.texts
     started, completed = (
         set(zip(rows[id_column], rows[status], strict=True))
-        for rows in (texts[_is_among(texts[lifecycle], words)] for words in (_STARTS, _COMPLETES))
+        for rows in (texts[_is_among(texts[lifecycle], words)] for words in (STARTS, COMPLETES))
     )
     return len(started & completed) > _LEAST_COMPLETED_SHARE * len(started)
 
 
-def _is_among(values: pd.Series, words: Sequence[str]) -> pd.Series:
+def _is_among(values: pd.Series, words: Collection[str]) -> pd.Series:
     return values.str.lower().isin(words)

@@ -11,7 +11,7 @@ with cycles as (
         ) }} as seconds
     from {{ ref('int_objects') }} as objects
     cross join {{ ref('int_run') }} as run
-    where objects.is_start_known
+    where objects.is_start_known and not objects.is_finish_untimed
 )
 
 select

@@ -4,7 +4,7 @@
 select
     objects.*,
     case
-        when objects.is_start_known
+        when objects.is_start_known and not objects.is_finish_untimed
             then {{ seconds_between('objects.started_at', 'objects.finished_at') }}
     end as cycle_seconds,
     case

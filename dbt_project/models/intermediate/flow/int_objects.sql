@@ -33,6 +33,7 @@ endings as (
         stays.step,
         -- An activity finishes its object only once it is completed.
         {{ 'work.completed_at' if has_work else 'stays.entered_at' }} as finished_at,
+        stays.is_start_known,
         statuses.ending_status
     from {{ ref('int_keyed_stays') }} as stays
     inner join statuses on stays.status_id = statuses.status_id
@@ -54,6 +55,7 @@ select
     verdicts.is_finished and endings.finished_at is not null as is_finished,
     endings.ending_status,
     endings.finished_at,
+    {{ is_shape('milestones') }} and endings.is_start_known is false as is_finish_untimed,
     {% for value in ['weight', 'actor', 'attributes'] %}
         {{ given_or_null(value, 'latest.' ~ value) }} as {{ value }},
     {% endfor %}

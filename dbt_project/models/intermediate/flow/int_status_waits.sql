@@ -24,6 +24,7 @@ statuses as (
         counts.status_id,
         counts.is_declared_terminal,
         counts.visit_count,
+        sum(counts.outflow_count) over (partition by counts.process) > 0 as has_moves,
         models.never_moves_share,
         -- Sums of doubles depend on their order; whole seconds do not.
         case when roles.is_terminal then 0 else round(waiting.seconds) end as waiting_seconds
@@ -38,7 +39,7 @@ statuses as (
 select
     *,
     waiting_seconds / nullif(sum(waiting_seconds) over (partition by process), 0) as waiting_share,
-    waiting_seconds > 0
+    has_moves and waiting_seconds > 0
     and row_number() over (partition by process order by waiting_seconds desc, status asc) = 1
         as is_bottleneck
 from statuses

@@ -19,6 +19,6 @@ select
     stays.weight,
     stays.actor,
     stays.predictors
-from {{ ref('int_sampled_stays') }} as stays
+from {{ ref('int_imputed_stays') }} as stays
 inner join {{ ref('int_path_endings') }} as steps
     on stays.path_key = steps.path_key and stays.step = steps.step

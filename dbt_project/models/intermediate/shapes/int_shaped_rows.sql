@@ -14,6 +14,12 @@
     {{ undated_deletes(ref('int_placed_rows')) }}
 {% elif shape == 'activities' %}
     select * from {{ ref('int_activity_rows') }}
+{% elif shape == 'milestones' %}
+    -- No cell states an old status or a delete, so such a row is one that the table only implies.
+    select {{ row_columns('source_rows', {
+        'is_from_source': 'source_rows.from_status is null and not source_rows.is_deleted',
+    }) }}
+    from {{ ref('int_placed_rows') }} as source_rows
 {% elif shape == 'intervals' %}
     select * from {{ ref('int_interval_rows') }}
 {% elif shape == 'snapshots' %}

@@ -11,4 +11,4 @@ select
     weight,
     actor
 from {{ ref('int_shaped_rows') }}
-where rejection_reason is not null
+where rejection_reason is not null and is_from_source

@@ -5,7 +5,8 @@ models:
     data_tests:
       - key:
           name: fct_rejected_rows_key
-          arguments: {columns: [source, row_number]}
+          # A row of milestones can have an unreadable time for each of its statuses.
+          arguments: {columns: [source, row_number, "coalesce(status, '')"]}
     columns:
       - name: source
         data_type: varchar

@@ -2,7 +2,8 @@
 {% if var('standalone', false) %}
     {% set objects = ref('int_objects') %}
     {% set is_finished = 'objects.is_finished' %}
-    {% set end_at = 'coalesce(objects.finished_at, objects.last_changed_at)' %}
+    {% set end_at = 'case when objects.is_finish_untimed is not true then '
+        ~ 'coalesce(objects.finished_at, objects.last_changed_at) end' %}
 {% else %}
     {# Endings are inferred in Python, so a package knows of none. #}
     {% set objects = ref('int_paths') %}

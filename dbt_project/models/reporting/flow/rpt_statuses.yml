@@ -25,7 +25,7 @@ models:
         description: Objects here are finished, by inference or by the `terminal` setting.
       - name: is_declared_terminal
         data_type: boolean
-        description: The `terminal` setting names it.
+        description: The `terminal` setting names it, or a table of milestones plainly ends in it.
       - name: is_resting_place
         data_type: boolean
         description: It is terminal, or a quarter or more of its stays last for good.

@@ -58,10 +58,11 @@ counts as (
     {% else %}
         select
             source_rows.*,
-            events.used_count,
-            events.repeat_count + resent.resent_count as repeated_count,
-            resent.resent_count
+            events.used_count + steps.used_count as used_count,
+            events.repeat_count + resent.resent_count + steps.resent_count as repeated_count,
+            resent.resent_count + steps.resent_count as resent_count
         from source_rows
+        cross join steps
         cross join resent
         cross join events
     {% endif %}

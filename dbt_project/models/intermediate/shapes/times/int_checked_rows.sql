@@ -1,8 +1,16 @@
 -- One row per source row, with what is wrong with it as far as that row alone can tell.
 {{ config(materialized='view') }}
 
+{# One parsed manifest serves every shape. Only parsing needs this ref, so unit tests do not. #}
+{% do ref('int_milestone_rows') if not execute %}
+
 with events as (
-    select * from {{ ref('stg_events') }}
+    {% if var('shape', 'events') == 'milestones' %}
+        select * from {{ ref('int_milestone_rows') }}
+        where left_out_as is null
+    {% else %}
+        select * from {{ ref('stg_events') }}
+    {% endif %}
 )
 
 select
