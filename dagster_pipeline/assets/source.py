@@ -97,7 +97,12 @@ def check_usable_rows(engine: Engine) -> int:
 
 
 def _rejection_lines(engine: Engine) -> Iterator[str]:
-    [(shape,)] = engine.query(f"select shape from {engine.name('raw', 'run')}")
+    [(shape, id_name, status_name, time_name)] = engine.query(
+        f"select shape, id_name, status_name, time_name from {engine.name('raw', 'run')}"
+    )
+    empty_columns = {"no id": id_name, "no status": status_name}
+    if shape != "milestones":
+        empty_columns["no time"] = time_name
     reasons = engine.query(f"""
         select
             reason, count(*), min(row_number), min_by(time_text, (row_number, status)),
@@ -109,5 +114,7 @@ def _rejection_lines(engine: Engine) -> Iterator[str]:
         if reason == "unreadable time" and shape == "milestones":
             line += f" ({time_text!r} in {status}; see --time-format, or --empty if it means none)"
         elif reason == "unreadable time":
-            line += f" ({time_text!r}; see --time and --time-format)"
+            line += f" ({time_text!r} in the column {time_name!r}; see --time and --time-format)"
+        elif reason in empty_columns:
+            line += f" (the column {empty_columns[reason]!r} is empty; see --{reason.split()[-1]})"
         yield line

@@ -92,6 +92,7 @@ def _run(
         "has_process": [plan.has("process") or settlement.has_pipelines or is_recorded],
         "has_weight": [plan.has("weight") or is_recorded],
         "has_actor": [plan.has("actor") or is_recorded],
+        **{f"{role}_name": [getattr(settings, role) or ""] for role in ("id", "status", "time")},
         "milestone_count": [len(milestones)],
         "has_undated_deletes": [settlement.has_undated_deletes],
         "source_key": [admission.source_key],

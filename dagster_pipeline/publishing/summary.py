@@ -23,12 +23,13 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 def summary(settings: Settings) -> str:
     """The text for the terminal, with users' text unable to move its cursor."""
     with connect(settings.published_database, read_only=True) as connection:
-        lines = _rows(connection)
+        lines = _rows(connection) + _reading(connection)
         processes = largest_first(connection)
         for process in processes[:_PROCESSES_SHOWN]:
             lines += ["", f"Process {process}"] if len(processes) > 1 else [""]
-            for section in (_headlines, _edges, _notes):
-                lines += section(connection, process)
+            lines += _headlines(connection, process) + _edges(connection, process)
+            if notes := _notes(connection, process):
+                lines += ["", *notes]
         if len(processes) > _PROCESSES_SHOWN:
             more = counted(len(processes) - _PROCESSES_SHOWN, "more process", "more processes")
             lines += ["", f"The tables hold {more}."]
@@ -78,6 +79,12 @@ def _rejected_cells(connection: DuckDBPyConnection) -> list[str]:
     return lines
 
 
+def _reading(connection: DuckDBPyConnection) -> list[str]:
+    """How the rows were read comes first, since all else rests on it."""
+    notes = connection.execute("select message from rpt_notes where topic = 'chosen'").fetchall()
+    return [f"Note: {text}" for (text,) in notes]
+
+
 def _headlines(connection: DuckDBPyConnection, process: str) -> list[str]:
     return [f"{topic}: {text}" for topic, text in headlines(connection, process)]
 
@@ -113,7 +120,8 @@ def _edges(connection: DuckDBPyConnection, process: str) -> list[str]:
 
 def _notes(connection: DuckDBPyConnection, process: str | None) -> list[str]:
     notes = connection.execute(
-        "select message from rpt_notes where process is not distinct from ? order by all", [process]
+        "select message from rpt_notes where process is not distinct from ? and topic != 'chosen' order by all",
+        [process],
     ).fetchall()
     warnings = connection.execute(
         "select message from rpt_warnings where process = ? order by all", [process]

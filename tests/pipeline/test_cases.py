@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings.loading import load_settings
 from dagster_pipeline.sources.reading import open_and_detect
 from tests.support.harness import run
@@ -138,7 +139,11 @@ def test_zone_in_america(case):
 
 
 def test_dates_shifted_into_the_future(case):
-    assert edges(case("shifted_dates")) == {"Admit > Leave": (3, 2 * HOUR)}
+    with pytest.raises(InputError, match="--as-of 2152-03-01T11:00:00Z"):
+        case("shifted_dates")
+    assert edges(case("shifted_dates", as_of="2152-03-01T11:00:00Z")) == {
+        "Admit > Leave": (3, 2 * HOUR)
+    }
 
 
 def test_return_within_a_tie(case):
@@ -174,7 +179,12 @@ def test_jira_issue_moved(case):
 
 
 def test_jira_entries_without_items(case):
-    assert counts(case("jira_without_items")) == {"Open > In Progress": 2, "In Progress > Done": 2}
+    assert counts(case("jira_without_items")) == {
+        "Open > In Progress": 2,
+        "In Progress > Review": 1,
+        "Review > In Progress": 1,
+        "In Progress > Done": 2,
+    }
 
 
 @pytest.mark.parametrize("name", ["issues.json", "bulk.json"])

@@ -33,7 +33,7 @@ def test_system_needs_only_its_lookup(tmp_path, preset):
     results = run(tmp_path, rows, lookup=tmp_path / "names.csv", only="flow")
     assert results.rows(TRANSITIONS) == transitions_of(exports.LOG)
     assert results.value("select read_count from rpt_runs") == len(rows)
-    assert f"--preset {preset} " in results.value(
+    assert f"preset {preset}." in results.value(
         "select message from rpt_notes where topic = 'chosen'"
     )
 

@@ -102,5 +102,7 @@ def choose_id(evidence: Evidence, findings: Findings) -> None:
 
 
 def choose_time(evidence: Evidence, findings: Findings) -> None:
-    """The only column of times."""
-    findings.choose("time", time_candidates(evidence, findings))
+    """The only column of times, or the only one of them that is called just that."""
+    candidates = time_candidates(evidence, findings)
+    well_named = named_like("event_time", candidates)
+    findings.choose("time", well_named if len(well_named) == 1 else candidates)

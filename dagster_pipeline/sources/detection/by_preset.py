@@ -102,8 +102,6 @@ def _filters(preset: Preset, sample: Sample, settings: Settings) -> dict[str, tu
     filters = {}
     for name, values in preset.where.items():
         column = sample.named(name)
-        if not column or column_key(column) in user_keys:
-            continue
-        if not preset.only_if_seen or values[0] in map(str.lower, sample.filled_values(column)):
+        if column and column_key(column) not in user_keys:
             filters[column] = tuple(values)
     return filters

@@ -140,6 +140,8 @@ def _completed(given: Settings, detected: dict[str, Any]) -> Settings:
         raise InputError(f"--lifecycle belongs to the shape activities, not {settings.shape}.")
     if settings.milestones and settings.shape != "milestones":
         raise InputError(f"--milestone belongs to the shape milestones, not {settings.shape}.")
+    if settings.shape == "milestones" and (settings.from_ or settings.created or settings.order):
+        raise InputError("The shape milestones takes no --from, --created or --order.")
     if settings.shape == "milestones" and len(set(settings.milestones)) < FEWEST_MILESTONES:
         raise InputError(
             "The shape milestones needs a column of times for each of two statuses or more. "

@@ -22,7 +22,6 @@ class Preset:
             `deleted`, each one that the source has counts.
         shape: The export's shape, if the roles do not imply it.
         where: The values to keep, by column.
-        only_if_seen: Filter on a column only if the first rows have the first of its values.
         other_signatures: Each marks a source as this export too.
         columns_like: For a role that `columns` leaves empty, a pattern for its column's name.
         never_id: Columns that look like the object's id, and are not.
@@ -41,7 +40,6 @@ class Preset:
     columns: Mapping[str, Sequence[str]]
     shape: str | None = None
     where: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    only_if_seen: bool = False
     other_signatures: Sequence[Sequence[str]] = ()
     columns_like: Mapping[str, str] = field(default_factory=dict)
     never_id: Sequence[str] = ()
