@@ -78,6 +78,21 @@ def test_board_with_a_column_per_stage(case):
     assert states(results) == {"finished": 8, "open": 4}
 
 
+def test_open_deals_close_date_is_only_a_plan(tmp_path):
+    deals = """Opportunity ID,Stage,Created Date,Close Date,is_deleted
+        1,Closed Won,2024-01-01,2024-01-11,false
+        2,Closed Lost,2024-01-02,2024-01-12,false
+        3,Proposal,2024-01-03,2024-01-20,false
+        4,Proposal,2024-01-25,2024-03-01,false
+        5,Proposal,2024-01-30,2024-03-02,false
+        6,Proposal,2024-01-30,2024-03-02,true
+        """
+    results = run(tmp_path, deals, only="flow")
+    assert edges(results) == {"Created Date > Close Date": (2, 10 * DAY)}
+    assert states(results) == {"finished": 2, "open": 3, "deleted": 1}
+    assert results.value("select as_of from rpt_runs") == datetime(2024, 1, 30)
+
+
 def test_jira_csv_in_french(case):
     results = case("jira_csv")
     assert edges(results) == {"Création > Résolu": (4, 10 * DAY)}

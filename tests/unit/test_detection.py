@@ -252,10 +252,25 @@ def test_order_lines_are_read_as_their_orders(tmp_path):
     }
 
 
-def test_time_that_may_be_a_plan_is_asked_about(tmp_path):
-    rows = orders().assign(wished=lambda rows: rows["placed_at"] + 900 * HOUR)
+def test_customers_own_date_is_no_milestone(tmp_path):
+    rows = orders()
+    rows = rows.assign(joined=pd.Timestamp("2020-01-01") + 100 * HOUR * rows["customer_id"])
+    assert detected(tmp_path, rows)["milestones"] == ("placed_at", "shipped_at", "delivered_at")
+
+
+def test_creation_time_dates_the_first_old_status(tmp_path):
+    rows = history().dropna(subset="old")
+    rows = exports.renamed(
+        rows, id="object", old_status="old", new_status="status", time="time", opened_at="opened"
+    )
+    assert plan(tmp_path, rows).completed_settings.created == "opened_at"
+
+
+@pytest.mark.parametrize("name", ["wished", "delivery_slot"])
+def test_time_that_may_be_a_plan_is_asked_about(tmp_path, name):
+    rows = orders().assign(**{name: lambda rows: rows["placed_at"] + 900 * HOUR})
     remedy = "--milestone placed_at --milestone shipped_at --milestone delivered_at\n"
-    with pytest.raises(InputError, match=f"'wished' may be a plan.*{remedy}"):
+    with pytest.raises(InputError, match=f"'{name}' may be a plan.*{remedy}"):
         plan(tmp_path, rows)
 
 

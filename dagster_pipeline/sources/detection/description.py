@@ -40,6 +40,12 @@ def describe(settings: Settings, detected: Mapping[str, Any]) -> str:
     if settings.milestones:
         columns.append(f"the times in {listed(list(map(repr, settings.milestones)))} as its steps")
     sentences = [f"Each row was read as {row}, with {listed(columns)}."]
+    if "working" in detected:
+        sentences.append(
+            f"In {listed(settings.working)}, {settings.milestones[-1]!r} is only a plan."
+        )
+    if "deleted" in detected and settings.milestones:
+        sentences.append(f"An object that is marked in {settings.deleted!r} counts as deleted.")
     if "process" in detected:
         sentences.append(f"Each value of {settings.process!r} is a process of its own.")
     if "preset" in detected:

@@ -78,6 +78,9 @@ def _detect_from_rows(settings: Settings, findings: Findings) -> None:
         evidence = _wanted(as_evidence(rows, is_sampled=is_sampled), findings)
         readings = _readings(evidence, findings)
     _choose_columns(evidence, readings, findings)
+    guess = findings.column("status")
+    if "status" in findings.questions and (guess is None or evidence.holds_numbers(guess)):
+        findings.questions["status"] += " For a table of purchases, give --customer instead."
 
 
 def _time_columns(findings: Findings) -> list[str]:
@@ -141,6 +144,7 @@ def _choose_log(evidence: Evidence, readings: list[logs.Reading], findings: Find
     log_shapes.choose_shape(reading.objects, status, time, findings)
     if not findings.value("preset"):
         log_shapes.choose_from(reading.objects, status, time, findings)
+        log_shapes.choose_created(reading.objects, findings)
         log_shapes.choose_order(reading.objects, time, findings)
 
 

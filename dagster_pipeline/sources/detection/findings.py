@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from dagster_pipeline.sources.detection.names import suggests
 from dagster_pipeline.sources.detection.sample import Sample
 from dagster_pipeline.storage.spellings import column_key
 from python_models.wording import listed
@@ -46,8 +45,9 @@ class Findings:
         return {column: filters[name] for name in filters if (column := self.sample.named(name))}
 
     def free(self, columns: Sequence[str]) -> list[str]:
-        """Those of the columns that have no role yet."""
-        names = [*map(self.value, _EXCLUSIVE_ROLES), *self.given["milestones"]]
+        """Those of the columns that have no role yet, other than by a guess."""
+        roles = [role for role in _EXCLUSIVE_ROLES if role not in self.questions]
+        names = [*map(self.value, roles), *self.given["milestones"]]
         taken = {column_key(name) for name in names if name}
         return [name for name in columns if column_key(name) not in taken]
 
@@ -75,13 +75,8 @@ class Findings:
         if candidates:
             options = [self.with_examples(name) for name in candidates[:_MOST_CANDIDATES_NAMED]]
             question += f" It may be {listed(options, 'or')}."
-        if role == "status" and not any(
-            suggests(name, "qualified_status") for name in self.sample.columns
-        ):
-            question += (
-                " If each row is a purchase, name the buyer's column with --customer instead."
-            )
-        self.doubt(role, next(iter(candidates), None), question)
+        guesses = [self.detected.get(setting) for setting in self.questions]
+        self.doubt(role, next((name for name in candidates if name not in guesses), None), question)
 
     def with_examples(self, column: str) -> str:
         """A column's name, followed by its first values in brackets."""

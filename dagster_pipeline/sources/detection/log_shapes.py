@@ -126,6 +126,14 @@ def choose_from(objects: Objects, status: str, time: str, findings: Findings) ->
     findings.take("from", max(fitting, key=shares.__getitem__, default=None))
 
 
+def choose_created(objects: Objects, findings: Findings) -> None:
+    """If rows name their old status, the object's own creation time says when its first began."""
+    times = findings.free(list(objects.evidence.times))
+    columns = [name for name in named_like("created", times) if not objects.varies(name)]
+    if findings.value("from") and len(columns) == 1:
+        findings.take("created", columns[0])
+
+
 def choose_order(objects: Objects, time: str, findings: Findings) -> None:
     """If some rows are tied, a column named like a sequence number that grows with the time."""
     evidence = objects.evidence

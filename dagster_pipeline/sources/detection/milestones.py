@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from dagster_pipeline.sources.detection import false_milestones
 from dagster_pipeline.sources.detection.candidates import (
     IdName,
     StatusName,
@@ -22,7 +23,6 @@ from dagster_pipeline.sources.detection.names import named_like, suggests, words
 from python_models.wording import listed
 
 FEWEST_MILESTONES = 2
-_NEARLY_ALL = 0.98
 _MOST_REVISED_SHARE = 0.2  # Of the objects. Overlapping exports show some of them twice.
 _LEAST_OBJECTS_PER_ROW = 0.1  # Order lines repeat their order's times, but hardly more often.
 _LEAST_ROWS_TO_DOUBT = 5
@@ -76,9 +76,16 @@ def _in_usual_order(times: pd.DataFrame) -> list[str]:
 
 def choose_milestones(evidence: Evidence, columns: Sequence[str], findings: Findings) -> None:
     """Read the source as milestones, with today's status and the time of its last update if it has them."""
+    if not findings.given["milestones"]:
+        progress = [
+            name
+            for name in columns
+            if not false_milestones.belongs_to_party(evidence, name, columns)
+        ]
+        columns = progress if len(progress) >= FEWEST_MILESTONES else columns
     _choose_id(evidence, columns, findings)
     findings.take("shape", "milestones")
-    if doubtful := _doubtful(evidence, columns):
+    if doubtful := false_milestones.doubtful(evidence, columns):
         likely = [name for name in columns if name not in doubtful]
         likely = likely if len(likely) >= FEWEST_MILESTONES else list(columns)
         flags = " ".join(f"--milestone {shlex.quote(name)}" for name in likely)
@@ -90,16 +97,25 @@ def choose_milestones(evidence: Evidence, columns: Sequence[str], findings: Find
             f"Name the columns that mark progress, in their order, such as: {flags}",
         )
     findings.take("milestones", tuple(columns))
+    _choose_state_today(evidence, columns, findings)
+
+
+def _choose_state_today(evidence: Evidence, milestones: Sequence[str], findings: Findings) -> None:
+    """The columns that tell what has become of an object whose times stop short."""
+    flags = named_like("dropped_flag", findings.free(evidence.labels))
+    findings.take("deleted", next((name for name in flags if evidence.variety[name] <= 2), None))
     statuses = [
         name
         for name in status_candidates(evidence, findings)
         if status_name(name) >= StatusName.QUALIFIED
     ]
-    statuses = without_addresses(evidence, statuses)
-    findings.take("status", next(iter(statuses), None))
-    updates = named_like("updated", findings.free(list(evidence.times)))
-    if findings.value("status"):
+    findings.take("status", next(iter(without_addresses(evidence, statuses)), None))
+    if status := findings.column("status"):
+        updates = named_like("updated", findings.free(list(evidence.times)))
         findings.take("time", next(filter(evidence.is_filled, updates), None))
+        findings.take(
+            "working", false_milestones.statuses_with_planned_end(evidence, status, milestones)
+        )
 
 
 def _choose_id(evidence: Evidence, milestones: Sequence[str], findings: Findings) -> None:
@@ -125,18 +141,3 @@ def _choose_id(evidence: Evidence, milestones: Sequence[str], findings: Findings
             f"If the object is {named[0]!r}, say so with --id. If each row is an object by itself, "
             "with a time for each status, add --shape milestones.",
         )
-
-
-def _doubtful(evidence: Evidence, columns: Sequence[str]) -> list[str]:
-    """Late times that every object has, though some lack an earlier one, and whose names do not end it."""
-    filled_shares = evidence.times[list(columns)].notna().mean()
-    return [
-        name
-        for number, name in enumerate(columns)
-        if filled_shares[name] >= _NEARLY_ALL
-        and any(
-            filled_shares[earlier] < filled_shares[name] and suggests(earlier, "ending")
-            for earlier in columns[:number]
-        )
-        and not suggests(name, "ending")
-    ]

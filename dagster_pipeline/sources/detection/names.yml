@@ -11,7 +11,7 @@ object_noun:
   - "ticket|issue|order|incident|deal|opportunity|opp|lead|loan|application|request|claim|invoice"
   - "patient|shipment|bug|problem|work item|card|job|candidate|contract|complaint|subscription|pr|sr"
   - "case|object|entity|document|auditable|auftrag|bestellung|vorgang|commande|dossier|pedido|incidencia|chamado"
-object_id: ["{object_noun}", "(?!parent )(.+ )?{object_noun} ?{id_word}", "{id_word} (de |da |do |of )?{object_noun}"]
+object_id: ["{object_noun}", "(?!parent )(.+ )?{object_noun}s? ?{id_word}", "{id_word} (de |da |do |of )?{object_noun}"]
 any_id: ["(.+ )?{id_word}", "{id_word} .+", "[a-z]{3,}(?<![aeiou])id"]
 party_noun:  # Who or what many objects have in common.
   - "customer|client|user|actor|author|owner|agent|assignee|reporter|creator|requester|caller|by"
@@ -31,7 +31,7 @@ status_word:
 old_word: ["from|old|prev|previous|prior|before|last"]
 new_value: ["(.+ )?(new|to) ?(value|string)", "to"]
 any_value: ["{new_value}", "value"]
-status: ["((new|to) ?)?{status_word}( ?(name|label))?", "concept name"]
+status: ["((new|to|current) ?)?{status_word}( ?(name|label)| en| de)?", "concept name"]
 qualified_status: ["(?!(.+ )?{old_word} )(.+ )?{status_word}( (name|label|code|id|c|desc|description|to|new|after))?"]
 event: ["(event|action|step|task|operation|milestone|act)( ?(name|type|label|description))?"]
 from:
@@ -53,17 +53,22 @@ validity: ["(.+ )?(valid|effective) .+"]
 snapshot: ["(.+ )?snapshot.*"]
 updated:  # When the row last changed, whatever changed.
   - "(.+ )?(last ?)?(update|updated|modified|modification|changed|edited|modstamp|lastupdate)( .+)?"
-  - "aktualisiert|geandert.*|mise a jour|actualizad[ao]|atualizad[ao]|aggiornat[ao]|bijgewerkt|обновлено|更新.*"
+  - "aktualisiert|.*geandert.*|.*(modifi|changement|cambi).*|mise a jour|actualizad[ao]|atualizad[ao]|aggiornat[ao]|bijgewerkt|обновлено|更新.*"
 no_event:  # Times that are planned, or that are about something else than the object's progress.
   - ".+ of parent"  # Beside the entries of a history in JSON, which have their own times.
-  - "(.+ )?(due|deadline|estimated|expected|planned|plan|target|promised|required|scheduled|forecast|limit|sla|eta|expiry|expires|expiration)( ?date)?( .+)?"
-  - "(.+ )?(birth|birthdate|dob|viewed|seen|login|activity|synced|sync|loaded|load|extracted|exported|ingested|emitted|etl)( .+)?"
+  - "(.+ )?(due|deadline|est|estimate|estimated|exp|expected|latest|earliest|requested (delivery|ship)|committed|projected|predicted|desired|planned|plan|target|promised|required|scheduled|forecast|limit|sla|eta|expiry|expires|expiration)( ?date)?( .+)?"
+  - "(.+ )?(birth|since|birthdate|dob|viewed|seen|login|activity|synced|sync|loaded|load|extracted|exported|ingested|emitted|etl)( .+)?"
   - "(custom field|benutzerdefinierte.? feld|champs? personnalise|campo personalizado).*"
-  - ".*(fallig|echeance|vencimiento|vencimento|scadenza|derniere consultation|zuletzt angesehen|ultima vista).*"
+  - ".+ (by|before)( date)?"
+  - ".*(wunsch|soll|geplant|voraussichtlich|frist|prevu|previst|estimad|fallig|echeance|vencimiento|vencimento|scadenza|derniere consultation|zuletzt angesehen|ultima vista).*"
 ending:
   - ".*(clos|done|end|complet|finish|resol|deliver|receiv|paid|ship|merg|cancel|return|releas|deploy|arriv|drop ?off|exit|out|discharg|erledigt|termin|ferm|cerr).*"
 
+created: ["(.+ )?(created|opened|creation)( .+)?"]
+
 # Others
+finished_status: [".*(clos|won|lost|done|complet|resol|deliver|cancel|finish).*"]  # A value, and no name.
+dropped_flag: ["(is )?(cancel+ed|deleted|void|voided)( flag)?"]
 process: ["(process|workflow)( name)?", "(entity|object|auditable) (type|name)", "table ?name"]
 address: ["(.+ )?(city|zip|zipcode|postal code|postcode)( .+)?"]
 place: ["(.+ )?(state|estado|stato)"]

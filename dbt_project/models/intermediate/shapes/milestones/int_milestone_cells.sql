@@ -13,7 +13,15 @@ with slotted as (
         {{ slot_value('events', 'text') }} as written_text
     from {{ ref('stg_events') }} as events
     cross join {{ milestone_slots() }}  -- noqa: AL05, ST11
-    where {{ is_shape('milestones') }}
+    left join {{ ref('int_milestone_names') }} as statuses
+        on events.status = statuses.spelling and statuses.milestone_number is null
+    where
+        {{ is_shape('milestones') }}
+        -- While a deal is still being worked on, its close date is only a plan.
+        and not (
+            coalesce(statuses.is_declared_working, false)
+            and slots.milestone_number = {{ var('milestone_count', 0) }}
+        )
 ),
 
 cells as (
