@@ -10,7 +10,9 @@ from dagster_pipeline.engines.opening import open_engine
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings.loading import load_settings
 from tests.pipeline.test_spark import QUICK_JAVA, SMALL
+from tests.support.exports import renamed
 from tests.unit.conftest import load_path
+from tests.unit.test_detection import history
 
 pytestmark = pytest.mark.skipif(not find_spec("pyspark"), reason="the spark extra is not installed")
 
@@ -44,6 +46,7 @@ def test_texts_are_read_as_on_duckdb(tmp_path, monkeypatch):
             monkeypatch.setattr("dagster_pipeline.engines.spark.values.MOST_TEXTS", 2)
             with pytest.raises(InputError, match="'logtime' has more than 2 different texts"):
                 engine.load(settings, run_id="test", clock=datetime(2030, 1, 1))
+            check_whole_objects_are_drawn(engine, settings, monkeypatch)
         finally:
             engine.spark.stop()
     events = events.sort_values("row_id").astype(object)
@@ -53,3 +56,13 @@ def test_texts_are_read_as_on_duckdb(tmp_path, monkeypatch):
     assert rows[0]["weight"] == 1234.5
     assert set(notes["message"]) == {note["message"] for note in expected_notes}
     assert "Dates were read day-first." in set(notes["message"])
+
+
+def check_whole_objects_are_drawn(engine, settings, monkeypatch):
+    """The first rows hold only one status, and in them only the customer's id repeats."""
+    monkeypatch.setattr("dagster_pipeline.sources.detection.sample.SAMPLE_ROWS", 300)
+    log = history(600).sort_values("status", kind="stable")
+    log = renamed(log, customer_id="customer", order_id="object", status="status", time="time")
+    log.astype(str).to_parquet(settings.source[0])
+    engine.load(settings, run_id="drawn", clock=datetime(2030, 1, 1))
+    assert engine.query(f"select id_name from {engine.name('raw', 'run')}") == [("order_id",)]

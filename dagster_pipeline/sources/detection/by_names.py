@@ -77,6 +77,8 @@ def choose_status(evidence: Evidence, findings: Findings) -> None:
     named = [name for name in candidates if status_name(name) >= StatusName.QUALIFIED]
     named = without_addresses(evidence, named) or named
     named = named or best_named(list(filter(status_name, candidates)), status_name)
+    # An empty column is still the status, and the run then says that it is empty.
+    named = named or named_like("status", findings.free(findings.sample.columns))
     if named:
         findings.choose("status", without_synonyms(evidence, named))
     else:

@@ -27,11 +27,12 @@ def locate_columns(
                 f"{len(matches)} columns are named {name!r}, and {flag} reads the first. "
                 f"The next one goes by {shown[matches[1]]!r}."
             )
-    faults += [
-        f"Say which column holds the {role}, with --{role}."
-        for role in required_roles
-        if role not in names
-    ]
+    if not faults:  # Beside a misspelt name, the other roles have not been looked for.
+        faults += [
+            f"Say which column holds the {role}, with --{role}."
+            for role in required_roles
+            if role not in names
+        ]
     faults += [
         f"--{one} and --{other} are the same column, {names[one]!r}."
         for one, other in combinations(_DISTINCT_ROLES, 2)

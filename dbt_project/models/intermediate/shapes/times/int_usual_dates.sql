@@ -97,13 +97,16 @@ bulks as (
     group by process
 )
 
--- A process with too few times of its own is held against the whole log.
+-- A process with too few times of its own is held against the whole log, unless all of it is older.
 select
     own.process,
     coalesce(
         own.usual_from_date,
         case
-            when own.total_count < {{ fewest_times }} and own.first_date < whole.usual_from_date
+            when
+                own.total_count < {{ fewest_times }}
+                and own.first_date < whole.usual_from_date
+                and own.last_date >= whole.usual_from_date
                 then whole.usual_from_date
         end
     ) as usual_from_date,
