@@ -97,7 +97,7 @@ bulks as (
     group by process
 )
 
--- A process with too few times of its own is held against the whole log, unless all of it is older.
+-- A process with too few times of its own is held against the whole log, unless it is simply older.
 select
     own.process,
     coalesce(
@@ -106,7 +106,10 @@ select
             when
                 own.total_count < {{ fewest_times }}
                 and own.first_date < whole.usual_from_date
-                and own.last_date >= whole.usual_from_date
+                and (
+                    own.last_date >= whole.usual_from_date
+                    or {{ may_be_placeholder('own.first_date') }}
+                )
                 then whole.usual_from_date
         end
     ) as usual_from_date,
