@@ -123,7 +123,7 @@ def write_folder(path, rows):
 WRITERS = {
     "log.csv": lambda path, rows: path.write_text(as_csv([HEADER, *rows]), newline=""),
     "log.tsv": lambda path, rows: path.write_text(
-        as_csv([HEADER, *rows], delimiter="\t"), encoding="utf-16", newline=""
+        as_csv([HEADER, *rows], delimiter="\t"), newline=""
     ),
     "log.csv.gz": lambda path, rows: path.write_bytes(
         gzip.compress(as_csv([HEADER, *rows], delimiter=";").encode("utf-8-sig"))

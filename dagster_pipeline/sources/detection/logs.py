@@ -23,15 +23,14 @@ from dagster_pipeline.sources.detection.names import named_like
 from dagster_pipeline.sources.roles import PLAIN_NAMES
 from dagster_pipeline.storage.spellings import column_key
 
-# Real logs reach 0.3 to 1, and a table of orders grouped by customer or region stays under 0.1.
+# Orders that are grouped by customer can beat every shuffle by luck, but only narrowly.
 _LEAST_ORDERLINESS = 0.2
 _EQUALLY_ORDERLY = 0.1
 _LEAST_ROWS_FOR_ORDERLINESS = 20  # In fewer, chance looks as orderly as any process.
 _LEAST_MOVING_SHARE = 0.2
 _MOST_STATUSES_TRIED = 6
-_MOST_REASSIGNED_SHARE = (
-    0.2  # Some orders pass to another customer, and some tickets to another team.
-)
+# Some orders pass to another customer, and some tickets to another team.
+_MOST_REASSIGNED_SHARE = 0.2
 # A column that changes in far fewer objects than another is a detail that was sometimes corrected.
 _LEAST_RELATIVE_VARYING = 0.25
 
@@ -163,7 +162,7 @@ def _best(evidence: Evidence, readings: list[Reading]) -> list[Reading]:
         return readings
     finest = [
         reading for reading in readings if not any(_lumps(reading, other) for other in readings)
-    ]
+    ] or readings
     least = max(reading.best_orderliness for reading in finest) - _EQUALLY_ORDERLY
     orderly = [reading.id for reading in finest if reading.best_orderliness >= least]
     names = without_synonyms(evidence, best_named(orderly, id_name))

@@ -1,6 +1,5 @@
 """A file's bytes, text and lines, unpacked and kept within the limits."""
 
-import codecs
 import csv
 import gzip
 import io
@@ -14,17 +13,9 @@ from typing import IO, Any, TextIO
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.sources.limits import HARMLESS_BYTES, LONGEST_ROW, MOST_EXPANSION
 
-# Each of these codecs drops its mark. UTF-32's comes first, since it begins like UTF-16's.
-_CODECS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-
 
 @contextmanager
-def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
+def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     """The file's bytes, unpacked if it is gzipped."""
     with path.open("rb") as file:
         yield io.BufferedReader(_Unpacked(file, path)) if path.suffix.lower() == ".gz" else file
@@ -33,11 +24,9 @@ def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
 @contextmanager
 def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
     """The file's text, with its line ends as they are. A fault in reading it names the file."""
+    codec = "utf-8-sig" if encoding == "utf-8" else encoding  # Drops a byte order mark.
     try:
-        with (
-            open_bytes(path) as file,
-            io.TextIOWrapper(file, _codec(file, encoding), newline="") as text,
-        ):
+        with open_bytes(path) as file, io.TextIOWrapper(file, codec, newline="") as text:
             yield text
     except UnicodeError:
         raise not_text(path, encoding) from None
@@ -46,17 +35,11 @@ def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
         raise InputError(f"Cannot read {path}: {reason}.") from None
 
 
-def _codec(file: io.BufferedReader, encoding: str) -> str:
-    """A byte order mark says what the encoding is. Excel and PowerShell write UTF-16 with one."""
-    start = file.peek(len(codecs.BOM_UTF32))
-    return next((codec for mark, codec in _CODECS.items() if start.startswith(mark)), encoding)
-
-
 def not_text(path: Path, encoding: str) -> InputError:
     """The refusal of a file that is binary, or in another encoding."""
     return InputError(
         f"{path} is not {encoding} text. If it is text, name its encoding "
-        "with --encoding (Excel writes cp1252 for CSV)."
+        "with --encoding (Excel writes cp1252 for CSV and utf-16 for Unicode text)."
     )
 
 
