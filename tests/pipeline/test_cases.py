@@ -1,5 +1,6 @@
 """Small made-up inputs in the shapes of real exports, each with its right answer."""
 
+from contextlib import ExitStack
 from datetime import datetime
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings.loading import load_settings
 from dagster_pipeline.sources.reading import open_and_detect
 from tests.support.harness import run
+from tests.support.models import built
 
 CASES = Path(__file__).parents[1] / "fixtures" / "cases"
 HOUR, DAY = 3600, 86_400
@@ -22,6 +24,19 @@ def case(tmp_path):
         return run(tmp_path, CASES / name, only="flow", **flags)
 
     return run_case
+
+
+@pytest.fixture
+def counted(tmp_path):
+    """Only the tables that dbt counts, for a case whose answer needs no endings."""
+    with ExitStack() as stack:
+
+        def count_case(name, lookup=None, **flags):
+            if lookup:
+                flags["lookup"] = (CASES / name).with_name(lookup)
+            return stack.enter_context(built(tmp_path, CASES / name, **flags))
+
+        yield count_case
 
 
 def edges(results, process=None):
@@ -50,7 +65,7 @@ def states(results):
 
 
 def statuses(results):
-    return {status for (status,) in results.rows("select status from rpt_statuses")}
+    return {status for (status,) in results.rows("select status from fct_stays")}
 
 
 def test_start_and_complete(case):
@@ -99,15 +114,15 @@ def test_jira_csv_in_french(case):
     assert states(results) == {"finished": 4, "open": 2}
 
 
-def test_changelog_of_all_fields(case):
-    results = case("all_fields", id="issue_id", status="original_to_value")
+def test_changelog_of_all_fields(counted):
+    results = counted("all_fields", id="issue_id", status="original_to_value")
     assert counts(results) == {"Inbox > Doing": 12, "Doing > Closed": 12}
     assert edges(results)["Doing > Closed"] == (12, 5 * HOUR)
     assert results.value("select filtered_count from rpt_runs") == 24
 
 
-def test_id_of_the_piece_of_work_is_not_the_object(case):
-    results = case("wrong_id/visits.csv", status="handling")
+def test_id_of_the_piece_of_work_is_not_the_object(counted):
+    results = counted("wrong_id/visits.csv", status="handling")
     assert counts(results) == {"Intake > Scan": 12, "Scan > Discharge": 12}
 
 
@@ -117,14 +132,14 @@ def test_columns_of_calls():
     assert (settings.id, settings.status, settings.time) == ("Case ID", "Activity", "Start Date")
 
 
-def test_customer_is_not_the_object_of_a_dbt_snapshot(case):
-    results = case("dbt_snapshot_id")
+def test_customer_is_not_the_object_of_a_dbt_snapshot(counted):
+    results = counted("dbt_snapshot_id")
     assert results.value("select object_count from rpt_runs") == 5200
     assert sum(counts(results).values()) == 2600
 
 
-def test_later_start_ends_an_open_interval(case):
-    results = case("open_intervals", process="process")
+def test_later_start_ends_an_open_interval(counted):
+    results = counted("open_intervals", process="process")
     waits = {
         process: {edge: seconds for edge, (_, seconds) in edges(results, process).items()}
         for process in ("neverclosed528", "nullend64", "athena148", "endbefore5867")
@@ -142,27 +157,27 @@ def test_later_start_ends_an_open_interval(case):
     assert [moment.date() for (moment,) in returns] == [datetime(2024, 3, 4).date()]
 
 
-def test_spanish_months(case):
-    assert edges(case("spanish_months")) == {"Abierta > Hecha": (6, 2_635_200)}
+def test_spanish_months(counted):
+    assert edges(counted("spanish_months")) == {"Abierta > Hecha": (6, 2_635_200)}
 
 
-def test_zone_in_america(case):
-    results = case("america_zone")
+def test_zone_in_america(counted):
+    results = counted("america_zone")
     assert results.value("select used_count from rpt_runs") == 4
     first_time = results.value("select min(event_at) from fct_events where object_id = '1'")
     assert first_time == datetime(2025, 3, 4, 14)
 
 
-def test_dates_shifted_into_the_future(case):
+def test_dates_shifted_into_the_future(case, counted):
     with pytest.raises(InputError, match="--as-of 2152-03-01T11:00:00Z"):
         case("shifted_dates")
-    assert edges(case("shifted_dates", as_of="2152-03-01T11:00:00Z")) == {
+    assert edges(counted("shifted_dates", as_of="2152-03-01T11:00:00Z")) == {
         "Admit > Leave": (3, 2 * HOUR)
     }
 
 
-def test_return_within_a_tie(case):
-    assert counts(case("return_within_tie")) == {
+def test_return_within_a_tie(counted):
+    assert counts(counted("return_within_tie")) == {
         "New > Review": 10,
         "Review > Fix": 1,
         "Fix > Review": 1,
@@ -176,14 +191,14 @@ def test_ending_that_is_sometimes_reopened(case):
     assert counts(results)["Completed > Accepted"] == 12
 
 
-def test_jira_status_renamed(case):
-    results = case("jira_renamed")
+def test_jira_status_renamed(counted):
+    results = counted("jira_renamed")
     assert counts(results) == {"To Do > Code Review": 14, "Code Review > Done": 12}
     assert results.value("select gap_count from rpt_runs") == 0
 
 
-def test_jira_issue_moved(case):
-    results = case("jira_moved")
+def test_jira_issue_moved(counted):
+    results = counted("jira_moved")
     assert results.value("select object_count from rpt_runs") == 8
     [(status, days)] = results.rows(
         "select status, date_diff('day', entered_at, as_of) from fct_stays, (select as_of from rpt_runs) "
@@ -193,8 +208,8 @@ def test_jira_issue_moved(case):
     assert days >= 39
 
 
-def test_jira_entries_without_items(case):
-    assert counts(case("jira_without_items")) == {
+def test_jira_entries_without_items(counted):
+    assert counts(counted("jira_without_items")) == {
         "Open > In Progress": 2,
         "In Progress > Review": 1,
         "Review > In Progress": 1,
@@ -203,15 +218,15 @@ def test_jira_entries_without_items(case):
 
 
 @pytest.mark.parametrize("name", ["issues.json", "bulk.json"])
-def test_jira_times_in_milliseconds(case, name):
-    assert counts(case(f"jira_bulk_ms/{name}")) == {
+def test_jira_times_in_milliseconds(counted, name):
+    assert counts(counted(f"jira_bulk_ms/{name}")) == {
         "To Do > In Progress": 3,
         "In Progress > Done": 3,
     }
 
 
-def test_jira_empty_page(case):
-    assert case("jira_empty_page").value("select object_count from rpt_runs") == 7
+def test_jira_empty_page(counted):
+    assert counted("jira_empty_page").value("select object_count from rpt_runs") == 7
 
 
 def test_salesforce_created_rows(case):
@@ -229,8 +244,8 @@ def test_fivetran_deleted_rows(case):
     assert states(case("fivetran_is_deleted")) == {"finished": 6, "deleted": 2}
 
 
-def test_servicenow_choices(case):
-    results = case("sn_sys_choice/sys_audit.csv", lookup="sys_choice.csv")
+def test_servicenow_choices(counted):
+    results = counted("sn_sys_choice/sys_audit.csv", lookup="sys_choice.csv")
     assert statuses(results) == {"New", "In Progress", "Resolved", "Closed"}
 
 
@@ -240,14 +255,14 @@ def test_servicenow_deletes(case):
     assert states(results)["deleted"] == 2
 
 
-def test_servicenow_metrics(case):
-    results = case("sn_metric")
+def test_servicenow_metrics(counted):
+    results = counted("sn_metric")
     assert edges(results) == {"New > In Progress": (4, DAY), "In Progress > Closed": (4, 2 * DAY)}
     assert results.value("select shape from rpt_runs") == "intervals"
 
 
-def test_hubspot_pipelines(case):
-    results = case("hubspot_pipelines/deal_stage.csv", lookup="deal_pipeline_stage.csv")
+def test_hubspot_pipelines(counted):
+    results = counted("hubspot_pipelines/deal_stage.csv", lookup="deal_pipeline_stage.csv")
     paths = [
         counts(results, process)
         for (process,) in results.rows("select distinct process from fct_edges")

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from tests.support import exports
 from tests.support.harness import run
+from tests.support.models import built
 
 TRANSITIONS = """
     select object_id, from_status, to_status, changed_at, duration_seconds
@@ -30,12 +31,12 @@ def test_system_needs_only_its_lookup(tmp_path, preset):
     lookup = pd.DataFrame({"id": [*exports.CODES.values(), "99"], "name": [*exports.CODES, "Done"]})
     lookup.to_csv(tmp_path / "names.csv", index=False)
     rows = exports.systems()[preset]
-    results = run(tmp_path, rows, lookup=tmp_path / "names.csv", only="flow")
-    assert results.rows(TRANSITIONS) == transitions_of(exports.LOG)
-    assert results.value("select read_count from rpt_runs") == len(rows)
-    assert f"preset {preset}." in results.value(
-        "select message from rpt_notes where topic = 'chosen'"
-    )
+    rows.to_csv(tmp_path / "log.csv", index=False)
+    with built(tmp_path, tmp_path / "log.csv", lookup=tmp_path / "names.csv") as results:
+        assert results.rows(TRANSITIONS) == transitions_of(exports.LOG)
+        assert results.value("select read_count from rpt_runs") == len(rows)
+        note = results.value("select message from raw.source_notes where topic = 'chosen'")
+        assert f"preset {preset}." in note
 
 
 def test_interval_scenarios(tmp_path):

@@ -1,20 +1,38 @@
 """Building some of dbt's models on a small log, which is far quicker than a whole run."""
 
+from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import datetime
 
 from dagster_pipeline.dbt.runner import run_dbt
 from dagster_pipeline.dbt.variables import dbt_vars
+from dagster_pipeline.engines.duckdb import DuckDBEngine
 from dagster_pipeline.engines.opening import open_engine
 from dagster_pipeline.engines.source_vars import source_vars
 from dagster_pipeline.settings.loading import load_settings
 from tests.support.lineage import ancestors
 
+_COUNTED = ("fct_edges", "fct_events", "fct_stays", "fct_transitions", "rpt_runs")
 
-def query_model(folder, texts, models, query, **flags):
-    """Load the texts of some CSV files, build `models` and all that they read, and run the query."""
-    for number, text in enumerate(texts):
-        (folder / f"log{number}.csv").write_text(text)
-    settings = load_settings(flags={"source": folder / "log*.csv", "out": folder / "out", **flags})
+
+@dataclass(frozen=True)
+class Built:
+    """Like a run's Results, but of the work database."""
+
+    engine: DuckDBEngine
+
+    def rows(self, query, *parameters):
+        return self.engine.connection.execute(query, parameters).fetchall()
+
+    def value(self, query, *parameters):
+        [(value,)] = self.rows(query, *parameters)
+        return value
+
+
+@contextmanager
+def built(folder, source, models=_COUNTED, **flags):
+    """Load a source, and build `models` and all that they read. By default, all that is counted."""
+    settings = load_settings(flags={"source": source, "out": folder / "out", **flags})
     node_ids = [f"model.statusflow.{model}" for model in models]
     nodes = {node for node in {*node_ids, *ancestors(node_ids)} if not node.startswith("source.")}
     with open_engine(settings, is_fresh=True) as engine:
@@ -24,4 +42,12 @@ def query_model(folder, texts, models, query, **flags):
             "build", nodes, variables=variables, folder=settings.work_folder, is_verbose=False
         )
         assert [outcome.message for outcome in outcomes if outcome.status == "error"] == []
-        return engine.query(query)
+        yield Built(engine)
+
+
+def query_model(folder, texts, models, query, **flags):
+    """Load the texts of some CSV files, build `models`, and run the query."""
+    for number, text in enumerate(texts):
+        (folder / f"log{number}.csv").write_text(text)
+    with built(folder, folder / "log*.csv", models, **flags) as results:
+        return results.rows(query)
