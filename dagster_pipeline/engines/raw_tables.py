@@ -1,7 +1,6 @@
 """The small raw tables that stand beside raw.events. Each engine stores the same ones."""
 
 import hashlib
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from importlib.metadata import version
@@ -18,6 +17,7 @@ from dagster_pipeline.sources.reading import Inputs
 from dagster_pipeline.sources.settling.settlement import Settlement
 from dagster_pipeline.storage.connections import Query
 from dagster_pipeline.storage.history.loaded import LoadedRows
+from dagster_pipeline.storage.text_tables import table_of_texts
 
 _FINGERPRINT_DIGITS = 16  # Hexadecimal: too many for two different runs to share by chance.
 _NAMED_STATUSES = pa.schema(
@@ -63,10 +63,10 @@ def small_tables(
         "run": _run(inputs, conversion, settlement, events, admission),
         "named_statuses": _named_statuses(settings),
         "status_mapping": _status_mapping(settings, settlement),
-        "system_actors": _text_table(actors, "actor"),
+        "system_actors": table_of_texts(actors, "actor"),
         "holidays": pa.table({"holiday_date": pa.array(settings.holidays, pa.date32())}),
-        "schema_edges": _text_table(edges, "from_status", "to_status", "process"),
-        "source_notes": _text_table(notes, "topic", "message"),
+        "schema_edges": table_of_texts(edges, "from_status", "to_status", "process"),
+        "source_notes": table_of_texts(notes, "topic", "message"),
     }
 
 
@@ -137,9 +137,4 @@ def _status_mapping(settings: Settings, settlement: Settlement) -> pa.Table:
         *(("rename", None, old.strip(), new.strip()) for old, new in settings.rename.items()),
         *(("ignore", None, status.strip(), None) for status in settings.ignore),
     ]
-    return _text_table(rows, "kind", "process", "spelling", "name")
-
-
-def _text_table(rows: Sequence[Sequence[str | None]], *names: str) -> pa.Table:
-    schema = pa.schema([(name, pa.string()) for name in names])
-    return pa.Table.from_pylist([dict(zip(names, row, strict=True)) for row in rows], schema)
+    return table_of_texts(rows, "kind", "process", "spelling", "name")

@@ -5,6 +5,7 @@ from typing import Any
 import pyarrow as pa
 from pyspark.sql import SparkSession
 
+from dagster_pipeline.engines.spark.tables import replace_table
 from dagster_pipeline.sources.settling.events import Events
 
 
@@ -23,11 +24,8 @@ class SparkEvents(Events):
         return self.spark.table(self.relation).columns
 
     def replace(self, sql: str) -> None:
-        """Spark cannot overwrite a table while reading it, so the rows go by way of another."""
-        settled = f"{self.relation}_settled"
-        self.spark.sql(sql).write.saveAsTable(settled, "parquet", "overwrite")
-        self.spark.sql(f"drop table {self.relation}")
-        self.spark.sql(f"alter table {settled} rename to {self.relation}")
+        """The table is written anew."""
+        replace_table(self.relation, self.spark.sql(sql))
 
     def register(self, name: str, rows: pa.Table) -> None:
         """As a temporary view."""

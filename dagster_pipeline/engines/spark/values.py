@@ -7,6 +7,7 @@ from duckdb import DuckDBPyConnection
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as sql
 
+from dagster_pipeline.engines.spark.tables import replace_table
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.sources.conversion.repeated_hour import place_repeated_times
 from dagster_pipeline.sources.conversion.whole_columns import (
@@ -70,10 +71,7 @@ def fill_values(
     places = place_repeated_times(connection, query, "statusflow_read_events", plan, roles)
     spark.catalog.dropTempView("statusflow_read_events")
     drop_readings(connection)
-    # Spark cannot overwrite a table that it is reading.
-    _with_places(rows, places, plan).write.saveAsTable(f"{events}_read", "parquet", "overwrite")
-    spark.sql(f"drop table {events}")
-    spark.sql(f"alter table {events}_read rename to {events}")
+    replace_table(events, _with_places(rows, places, plan))
     return readings.notes
 
 

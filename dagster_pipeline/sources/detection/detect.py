@@ -6,9 +6,7 @@ from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.sources.detection import by_names, log_shapes, logs, milestones
 from dagster_pipeline.sources.detection.by_preset import preset_settings
-from dagster_pipeline.sources.detection.candidates import (
-    status_candidates,
-)
+from dagster_pipeline.sources.detection.candidates import status_candidates
 from dagster_pipeline.sources.detection.changelogs import filter_changelog
 from dagster_pipeline.sources.detection.evidence import Evidence
 from dagster_pipeline.sources.detection.findings import Findings

@@ -58,9 +58,9 @@ def _is_time_of_export(times: pd.DataFrame, column: str) -> bool:
 def _is_same_time(times: pd.DataFrame, column: str, other: str) -> bool:
     """Whether the two are one time in two forms, as `closed_at` and `closed_date` are."""
     differing_words = set(words(column).split()) ^ set(words(other).split())
-    return all(suggests(word, "time_word") for word in differing_words) and times[column].dt.floor(
-        "D"
-    ).equals(times[other].dt.floor("D"))
+    if not all(suggests(word, "time_word") for word in differing_words):
+        return False
+    return times[column].dt.floor("D").equals(times[other].dt.floor("D"))
 
 
 def _in_usual_order(times: pd.DataFrame) -> list[str]:

@@ -66,12 +66,8 @@ class Sample:
         index = self.tables[0].first_match(*names)
         return None if index is None else self.columns[index]
 
-    def values(self, column: str) -> list[str | None]:
-        """A column's text in the first rows."""
-        return [None if pd.isna(value) else value for value in self.first_rows[column]]
-
     def filled_values(self, column: str) -> list[str]:
-        """The values that are not empty."""
+        """A column's text in the first rows, where it is not empty."""
         return self.first_rows[column].dropna().tolist()
 
     @cached_property

@@ -7,6 +7,8 @@ from typing import Any
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from dagster_pipeline.storage.text_tables import table_of_texts
+
 OBJECT = "process, object_id"
 # A row that lacks these is left as it is, for dbt to reject.
 IS_PLACED = "object_id is not null and event_at is not null"
@@ -36,9 +38,7 @@ class Events(ABC):
 
     def offer(self, name: str, rows: Sequence[Sequence[str | None]], *columns: str) -> None:
         """Let queries read a few rows of text. This is how users' text reaches the SQL."""
-        schema = pa.schema([(column, pa.string()) for column in columns])
-        records = [dict(zip(columns, row, strict=True)) for row in rows]
-        self.register(name, pa.Table.from_pylist(records, schema))
+        self.register(name, table_of_texts(rows, *columns))
 
     def count(self, condition: str = "true") -> int:
         """The rows that meet the condition."""
