@@ -228,8 +228,8 @@ def test_assignee_is_followed_through_a_change_of_name(tmp_path):
 def test_issues_without_any_changelog_are_a_row_each(tmp_path):
     write(tmp_path, [page(issue(1, "4", None, resolutiondate=at(3)), issue(2, "2", None))])
     [table] = open_source(load_settings(flags={"source": tmp_path}))
-    columns = [Sample([table]).values(name) for name in table.columns[:4]]
-    assert columns == [["AB-1", "AB-2"], ["Done", "Doing"], [at(0), at(0)], [at(3), None]]
+    rows = Sample([table]).first_rows.iloc[:, :4].fillna("").to_numpy().tolist()
+    assert rows == [["AB-1", "Done", at(0), at(3)], ["AB-2", "Doing", at(0), ""]]
     assert "expand=changelog" in table.notes[0]
 
 
