@@ -16,7 +16,7 @@ from dagster_pipeline.sources.detection.candidates import (
 )
 from dagster_pipeline.sources.detection.evidence import Evidence
 from dagster_pipeline.sources.detection.findings import Findings
-from dagster_pipeline.sources.detection.names import named_like, words
+from dagster_pipeline.sources.detection.names import named_like, plain_words
 from dagster_pipeline.sources.roles import PLAIN_NAMES
 from dagster_pipeline.sources.values.currencies import is_currency
 from dagster_pipeline.storage.spellings import column_key
@@ -35,10 +35,10 @@ def choose_interval(findings: Findings) -> None:
     """Two columns whose names leave no doubt that they bound an interval."""
     if findings.value("shape") not in (None, "intervals"):
         return
-    by_words = {words(name): name for name in findings.sample.columns}
+    by_words = {plain_words(name): name for name in findings.sample.columns}
     time = findings.value("time")
     for start, end in _INTERVAL_NAMES:
-        if start in by_words and end in by_words and (not time or words(time) == start):
+        if start in by_words and end in by_words and (not time or plain_words(time) == start):
             findings.take("time", by_words[start])
             findings.take("end", by_words[end])
             findings.take("shape", "intervals")
@@ -52,7 +52,7 @@ def choose_old_status(findings: Findings) -> None:
     # Beside any other status column, `from` may be a sender or a city.
     if column_key(status) == PLAIN_NAMES["status"]:
         findings.take("from", findings.sample.named(PLAIN_NAMES["from"]))
-    if {"to", "new"} & set(words(status).split()):
+    if {"to", "new"} & set(plain_words(status).split()):
         candidates = named_like("from", findings.free(findings.sample.columns))
         candidates = [name for name in candidates if column_key(name) != PLAIN_NAMES["from"]]
         if len(candidates) == 1:

@@ -6,7 +6,7 @@ from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.sources.detection import by_names, log_shapes, logs, milestones
 from dagster_pipeline.sources.detection.by_preset import preset_settings
-from dagster_pipeline.sources.detection.candidates import status_candidates
+from dagster_pipeline.sources.detection.candidates import StatusName, status_candidates, status_name
 from dagster_pipeline.sources.detection.changelogs import filter_changelog
 from dagster_pipeline.sources.detection.evidence import Evidence
 from dagster_pipeline.sources.detection.findings import Findings
@@ -105,7 +105,7 @@ def _has_status(evidence: Evidence, findings: Findings) -> bool:
     """A plain table of purchases has none."""
     columns = status_candidates(evidence, findings)
     return bool(findings.value("status")) or any(
-        suggests(name, "status", "qualified_status") or name.lower() == PLAIN_NAMES["status"]
+        status_name(name) >= StatusName.QUALIFIED or name.lower() == PLAIN_NAMES["status"]
         for name in columns
     )
 

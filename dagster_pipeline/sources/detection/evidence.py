@@ -135,7 +135,7 @@ def _readings(texts: pd.DataFrame, time_format: TimeFormat) -> pd.Series:
     if texts.empty:
         return pd.Series(dtype="datetime64[us]")
     with connect() as connection:
-        connection.register("cells", texts.melt(value_name="\0")["\0"].to_frame("text"))
+        connection.register("cells", texts.stack().to_frame("text"))
         sortable_times(
             connection, "select distinct text from cells where text is not null", time_format
         )

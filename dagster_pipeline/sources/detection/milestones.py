@@ -19,7 +19,7 @@ from dagster_pipeline.sources.detection.candidates import (
 from dagster_pipeline.sources.detection.evidence import Evidence
 from dagster_pipeline.sources.detection.findings import Findings
 from dagster_pipeline.sources.detection.histories import Objects
-from dagster_pipeline.sources.detection.names import named_like, suggests, words
+from dagster_pipeline.sources.detection.names import named_like, plain_words, suggests
 from python_models.wording import listed
 
 FEWEST_MILESTONES = 2
@@ -57,7 +57,7 @@ def _is_time_of_export(times: pd.DataFrame, column: str) -> bool:
 
 def _is_same_time(times: pd.DataFrame, column: str, other: str) -> bool:
     """Whether the two are one time in two forms, as `closed_at` and `closed_date` are."""
-    differing_words = set(words(column).split()) ^ set(words(other).split())
+    differing_words = set(plain_words(column).split()) ^ set(plain_words(other).split())
     if not all(suggests(word, "time_word") for word in differing_words):
         return False
     return times[column].dt.floor("D").equals(times[other].dt.floor("D"))
@@ -132,8 +132,8 @@ def _choose_id(evidence: Evidence, milestones: Sequence[str], findings: Findings
             )
         if fits:
             fitting.append(name)
-    in_header_order = [name for name in evidence.texts if name in best_named(fitting, id_name)]
-    findings.take("id", next(iter(in_header_order), None))
+    best = best_named(fitting, id_name)
+    findings.take("id", next((name for name in evidence.texts if name in best), None))
     if not fitting and (named := [name for name in candidates if id_name(name) > IdName.SILENT]):
         findings.doubt(
             "shape",

@@ -8,20 +8,21 @@ from pathlib import Path
 
 import yaml
 
+from dagster_pipeline.sources.values.words import words
+
 _REFERENCE = re.compile(r"\{([a-z_]+)\}")
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 
-def words(name: str) -> str:
-    """A name in lower case, without accents and with single spaces: `changedAt` is `changed at`."""
+def plain_words(name: str) -> str:
+    """A name's words without their accents: `dateCréée` is `date creee`."""
     plain = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", name)))
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain)
-    return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
+    return words(plain)
 
 
 def suggests(name: str, *kinds: str) -> bool:
     """Whether the name is of any of these kinds."""
-    return any(re.fullmatch(_pattern(kind), words(name)) for kind in kinds)
+    return any(re.fullmatch(_pattern(kind), plain_words(name)) for kind in kinds)
 
 
 def named_like(kind: str, columns: Iterable[str]) -> list[str]:

@@ -13,7 +13,8 @@ import re
 from dataclasses import dataclass
 
 from dagster_pipeline.errors import InputError
-from dagster_pipeline.sources.formats.json_outline import Outline, words
+from dagster_pipeline.sources.formats.json_outline import Outline
+from dagster_pipeline.sources.values.words import words
 from dagster_pipeline.storage.spellings import column_key
 
 RECORDS_THEMSELVES = "."  # As the setting `table`.

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from dagster_pipeline.sources.formats.json_objects import Json, flat_fields, without_edge
 from dagster_pipeline.sources.limits import MOST_COLUMNS
+from dagster_pipeline.sources.values.words import words
 from dagster_pipeline.storage.spellings import column_key
 
 _SAMPLED_FIELDS = 50_000  # Enough objects for ids to repeat. Names are taken from all of them.
@@ -30,13 +31,6 @@ _PAGING_NAME = re.compile(
 _REPLY_VALUES = {"ok", "success", "0", "200", "list"}
 _DATE = re.compile(r"\d{4}[-/]\d\d?[-/]\d|\d\d?[-/.]\w+[-/.]\d{4}|/Date\(")
 _LONG_NUMBER = re.compile(r"(\D*\d){5}")  # Has more digits than a duration usually does.
-
-
-@cache
-def words(name: str) -> str:
-    """A name in lower case with single spaces: `log.changedAt` is `log changed at`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
-    return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
 
 
 class _Value(NamedTuple):

@@ -12,7 +12,8 @@ from dagster_pipeline.sources.formats.json_objects import (
     flat_fields,
     objects_in,
 )
-from dagster_pipeline.sources.formats.json_outline import Outline, words
+from dagster_pipeline.sources.formats.json_outline import Outline
+from dagster_pipeline.sources.values.words import words
 from dagster_pipeline.storage.spellings import column_key
 
 Row = list[str | None]
@@ -54,8 +55,6 @@ class RowMaker:
 
     def rows(self, value: Json, path: Path) -> Iterator[Row]:
         """The rows in one outermost object."""
-        if not self.levels:
-            return iter(())
         return self._rows(value, path, 0, [None] * len(self.header.names))
 
     def _rows(self, value: Json, path: Path, depth: int, row: Row) -> Iterator[Row]:

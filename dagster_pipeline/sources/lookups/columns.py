@@ -48,7 +48,8 @@ def choose_columns(
     if all(map(lookup.named, ("element", "value", "label"))):
         table_column = next(iter(lookup.named("name")), None)
         return Columns(lookup.named("value")[0], lookup.named("label")[0], table_column)
-    id_columns = _id_columns(lookup, set(map(key, statuses)), key)
+    status_keys = set(map(key, statuses))
+    id_columns = _id_columns(lookup, status_keys, key)
     choices = [
         (id_column, name_column)
         for id_column in id_columns
@@ -56,7 +57,7 @@ def choose_columns(
     ]
     if not choices:
         return None
-    _refuse_disagreement(lookup, choices, set(map(key, statuses)), key)
+    _refuse_disagreement(lookup, choices, status_keys, key)
     id_column, name_column = choices[0]
     process_columns = [
         column

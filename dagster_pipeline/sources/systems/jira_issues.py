@@ -45,21 +45,20 @@ class Issue:
     @property
     def has_start(self) -> bool:
         """Whether its changelog reaches back to its creation."""
-        return any(changelog.has_start for changelog in self.changelogs) or (
-            self._total is not None and len(self.entries) >= self._total
-        )
+        return any(changelog.has_start for changelog in self.changelogs) or self._reaches_total
 
     @property
     def is_whole(self) -> bool:
         """Whether no entry is known to be missing. The bulk changelog counts none, and cuts none."""
         if any(part.has_start and part.total is None for part in self.changelogs):
             return True
-        return self._total is not None and len(self.entries) >= self._total
+        return self._reaches_total
 
     @property
-    def _total(self) -> int | None:
+    def _reaches_total(self) -> bool:
+        """Whether some reply counts its entries, and it has as many as any does."""
         totals = [part.total for part in self.changelogs if part.total is not None]
-        return max(totals, default=None)
+        return bool(totals) and len(self.entries) >= max(totals)
 
 
 def gather_issues(replies: Replies) -> list[Issue]:

@@ -7,12 +7,7 @@
 {% set majority = 0.5 %}
 
 with placed as (
-    select
-        recorded.{{ all_but(['process']) }},
-        coalesce(passed.latest_process, recorded.process) as process
-    from {{ ref('recorded_statuses') }} as recorded
-    left join {{ ref('int_passed_objects') }} as passed
-        on recorded.object_id = passed.object_id and recorded.process = passed.process
+    {{ under_latest_process(ref('recorded_statuses'), ref('int_passed_objects')) }}
 ),
 
 records as (

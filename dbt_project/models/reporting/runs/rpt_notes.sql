@@ -1,31 +1,19 @@
 -- One row per thing that a reader of the results should know.
-select
-    {{ as_text('null') }} as process,
-    'source' as analysis,
-    topic,
-    message
-from {{ ref('stg_source_notes') }}
-union all
-select
-    {{ as_text('null') }} as process,
-    'source' as analysis,
-    topic,
-    message
-from {{ ref('int_process_notes') }}
-union all
+{% for source_notes in [ref('stg_source_notes'), ref('int_process_notes'), ref('int_time_notes')] %}
+    select
+        {{ as_text('null') }} as process,
+        'source' as analysis,
+        topic,
+        message
+    from {{ source_notes }}
+    union all
+{% endfor %}
 select
     process,
     'flow' as analysis,
     topic,
     message
 from {{ ref('int_flow_notes') }}
-union all
-select
-    {{ as_text('null') }} as process,
-    'source' as analysis,
-    topic,
-    message
-from {{ ref('int_time_notes') }}
 union all
 select
     process,
