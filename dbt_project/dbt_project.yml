@@ -28,6 +28,7 @@ models:
       stg_named_statuses: *also_in_package
       stg_schema_edges: *also_in_package
       stg_status_mapping: *also_in_package
+      stg_system_actors: *also_in_package
     intermediate:
       shapes:
         <<: *also_in_package

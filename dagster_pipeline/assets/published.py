@@ -25,7 +25,6 @@ _PENDING_NAMED = 3
 
 def published_results(project: ParsedProject, settings: Settings) -> dg.AssetsDefinition:
     """One operation, so that a failure at any destination leaves all of them as they were."""
-    tables = project.public_tables()
     paths = {
         HISTORY: settings.history_database,
         DATABASE: settings.published_database,
@@ -43,7 +42,7 @@ def published_results(project: ParsedProject, settings: Settings) -> dg.AssetsDe
             run.announce("Publishing")
             if HISTORY in parts or DATABASE in parts:
                 _check_work_is_complete(run, project)
-            release(run.engine, settings, tables, parts)
+            release(run.engine, settings, project.published_contents(), parts)
         for name in parts:
             metadata: dict[str, Any] = {}
             if path := paths.get(name):

@@ -53,7 +53,7 @@ def raw_tables(project: ParsedProject) -> dg.AssetsDefinition:
             run.announce("Reading the source")
             began, clock = time.monotonic(), datetime.now(UTC).replace(tzinfo=None)
             run.pending.start_again(project.final_models())
-            check_destinations(run.settings, project.public_tables())
+            check_destinations(run.settings, project.published_contents())
             run.engine.check_catalog(run.settings, project.public_tables())
             loaded = run.engine.load(run.settings, run_id=context.run.run_id, clock=clock)
             run.pending.remove([pending.SOURCE])

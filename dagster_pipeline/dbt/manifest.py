@@ -2,18 +2,20 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from graphlib import TopologicalSorter
 from typing import Any
 
 from dagster_pipeline.analyses import ANALYSIS_NAMES
 from dagster_pipeline.errors import RunError
 from dagster_pipeline.storage.history.database import STORED_MODELS
-from dagster_pipeline.storage.public_tables import Column, PublicTable
+from dagster_pipeline.storage.public_tables import Column, Contents, PublicTable
 
 Node = Mapping[str, Any]  # A model, snapshot, test or source, as in dbt's manifest.json.
 CORE_GROUP = "core"  # What every analysis builds on.
 RUNS_GROUP = "runs"  # What is said of the run as a whole, and across runs.
 INFERRED = "inferred"  # The schema of the tables that the analyses write.
 DEVELOPMENT_TAG = "development"  # On tests that users' runs leave out.
+_BEHIND_VIEWS_TAG = "behind_views"  # On private models that are published for public views to read.
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,20 @@ class ParsedProject:
             for name, model in sorted(self.models().items())
             if model.get("access") == "public"
         ]
+
+    def published_contents(self) -> Contents:
+        """The public tables, and the private models that their views read."""
+        models = {model["unique_id"]: model for model in self._nodes("model")}
+        reads = {node_id: model["depends_on"]["nodes"] for node_id, model in models.items()}
+        in_order = [
+            models[node] for node in TopologicalSorter(reads).static_order() if node in models
+        ]
+        analyses = {
+            model["name"]: group_of(model)
+            for model in in_order
+            if model["access"] == "public" or _BEHIND_VIEWS_TAG in model["tags"]
+        }
+        return Contents(self.public_tables(), analyses)
 
     def final_models(self) -> list[str]:
         """The models and snapshots that are published, or stored in the history."""

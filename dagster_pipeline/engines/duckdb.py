@@ -58,7 +58,9 @@ class DuckDBEngine(Engine):
             self.connection.from_df(finite).insert_into(f"inferred.{table}")
 
     def stand_in(self, table: PublicTable) -> None:
-        self.connection.execute(f"create table {table.name} ({table.column_types})")
+        self.connection.execute(
+            f"create or replace table results.main.{table.name} ({table.column_types})"
+        )
 
     def load(self, settings: Settings, *, run_id: str, clock: datetime) -> Outline:
         self._limit_memory(settings.memory_gb, row_count=0)

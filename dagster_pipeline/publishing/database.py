@@ -1,25 +1,33 @@
-"""statusflow.duckdb, the file that BI tools read."""
+"""statusflow.duckdb, the file that BI tools read.
 
-from collections.abc import Collection, Sequence
+As a rule it is a copy of the file that the run has built. Only if the present one holds something
+that must stay are the run's tables written into a copy of that, which takes longer.
+"""
+
+from collections.abc import Collection
 from pathlib import Path
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.errors import InputError
+from dagster_pipeline.storage.catalog import Relation, has_other_objects, relations
 from dagster_pipeline.storage.connections import commented_columns, connect, transaction
 from dagster_pipeline.storage.files import Drafts, reading
-from dagster_pipeline.storage.public_tables import PublicTable, check_ownership
-from dagster_pipeline.storage.quoting import literal
+from dagster_pipeline.storage.public_tables import Contents, check_ownership, not_ours
+from dagster_pipeline.storage.quoting import identifier, literal
+
+# It marks such a table as ours, so it must never be reworded.
+_BEHIND_VIEWS = "statusflow's own storage, which its views read. It may change in any release."
 
 
-def check(path: Path, tables: Sequence[PublicTable]) -> None:
+def check(path: Path, contents: Contents) -> None:
     """Refuse a file that is damaged, or in which a user's table has one of our names."""
     if not path.exists():
         return
     try:
         with connect() as connection, reading(connection, path):
-            _check_ownership(connection, "previous", path, tables)
+            _check_ownership(connection, "previous", path, contents)
     except duckdb.Error as error:
         raise InputError(
             f"{path} is damaged, or is not a DuckDB file. It was left as it is. Move it away, or "
@@ -30,51 +38,107 @@ def check(path: Path, tables: Sequence[PublicTable]) -> None:
 def write(
     connection: DuckDBPyConnection,
     path: Path,
-    tables: Sequence[PublicTable],
+    built: Path,
+    contents: Contents,
     skipped: Collection[str],
     drafts: Drafts,
 ) -> Path:
     """Draft the file with statusflow's tables replaced, and users' own as they are.
 
-    The `skipped` analyses keep their rows if those are of the same source, settings and as_of.
+    `built` is attached as `results`. The `skipped` analyses keep their rows if those are of the
+    same source, settings and as_of.
     """
-    with drafts.database(connection, path) as draft:
-        _check_ownership(connection, "draft", path, tables)
-        present = {name for name, _, _ in commented_columns(connection, "draft")}
-        keeps_skipped = bool(skipped) and _is_same_run(connection, present)
-        replaced = [
-            table
-            for table in tables
-            if not (keeps_skipped and table.analysis in skipped and table.name in present)
-        ]
-        drops = [f"drop table if exists draft.main.{table.name}" for table in replaced]
-        statements = []
-        for table in replaced:
-            target = f"draft.main.{table.name}"
-            statements += [f"create table {target} ({table.column_types})", *table.comments(target)]
-            if table.analysis not in skipped:
-                statements.append(f"insert into {target} from main.{table.name}")
-        if keeps_skipped:
-            connection.execute(
-                "create or replace temp table kept_notes as from draft.rpt_notes "
-                f"where analysis in ({', '.join(map(literal, skipped))})"
-            )
-            statements.append("insert into draft.rpt_notes from kept_notes")
-        # Only a checkpoint frees the old tables' room; without it the file would double.
-        for batch in (drops, statements):
-            with transaction(connection):
-                connection.execute(";".join(batch))
-            connection.execute("checkpoint draft")
+    kept: Collection[str] = ()
+    is_built_whole = _holds_only_ours(connection, "results", contents)
+    drafts.watch(path)
+    if path.exists():
+        with reading(connection, path):
+            _check_ownership(connection, "previous", path, contents)
+            if skipped and _is_same_run(connection):
+                kept = skipped
+            is_built_whole &= not kept and _holds_only_ours(connection, "previous", contents)
+    connection.execute("checkpoint results")
+    with drafts.database(connection, path, start_from=built if is_built_whole else None) as draft:
+        if not is_built_whole:
+            _replace_ours(connection, contents, kept)
+        _describe(connection, contents)
     return draft
 
 
+def _replace_ours(
+    connection: DuckDBPyConnection, contents: Contents, kept: Collection[str]
+) -> None:
+    old, new = _ours(connection, "draft", contents), relations(connection, "results")
+    kept_names = {name for name in old if contents.analyses.get(name) in kept}
+    drops = [
+        f"drop {old[name].kind} draft.main.{identifier(name)}" for name in old.keys() - kept_names
+    ]
+    copies = [
+        new[name].view_statement or f"create table {name} as from results.main.{name}"
+        for name in contents.analyses
+        if name in new and name not in kept_names
+    ]
+    if kept:
+        is_kept = f"analysis in ({', '.join(map(literal, kept))})"
+        connection.execute(
+            f"create or replace temp table kept_notes as from draft.main.rpt_notes where {is_kept}"
+        )
+        copies.append(
+            f"delete from rpt_notes where {is_kept}; insert into rpt_notes from kept_notes"
+        )
+    # Only a checkpoint frees the old tables' room; without it the file would double.
+    with transaction(connection):
+        connection.execute(";".join(drops))
+    connection.execute("checkpoint draft")
+    [(search_path,)] = connection.execute("select current_setting('search_path')").fetchall()
+    connection.execute("use draft")  # A view's statement names no database.
+    try:
+        with transaction(connection):
+            connection.execute(";".join(copies))
+    finally:
+        connection.execute(f"set search_path = {literal(search_path)}")
+
+
+def _describe(connection: DuckDBPyConnection, contents: Contents) -> None:
+    present = relations(connection, "draft")
+    statements = [
+        f"comment on {present[name].kind} draft.main.{name} is {literal(_BEHIND_VIEWS)}"
+        for name in contents.private_names & present.keys()
+    ]
+    for table in contents.tables:
+        statements += table.comments(f"draft.main.{table.name}", present[table.name].kind)
+    with transaction(connection):
+        connection.execute(";".join(statements))
+
+
+def _ours(connection: DuckDBPyConnection, database: str, contents: Contents) -> dict[str, Relation]:
+    """Its tables and views that this release or an earlier one has made, once ownership is checked."""
+    return {
+        name: relation
+        for name, relation in relations(connection, database).items()
+        if name in contents.analyses or relation.comment == _BEHIND_VIEWS
+    }
+
+
+def _holds_only_ours(connection: DuckDBPyConnection, database: str, contents: Contents) -> bool:
+    theirs = relations(connection, database).keys() - _ours(connection, database, contents).keys()
+    return not theirs and not has_other_objects(connection, database)
+
+
 def _check_ownership(
-    connection: DuckDBPyConnection, database: str, path: Path, tables: Sequence[PublicTable]
+    connection: DuckDBPyConnection, database: str, path: Path, contents: Contents
 ) -> None:
     columns = commented_columns(connection, database)
-    check_ownership(tables, columns, place=str(path), setting="--out")
+    check_ownership(contents.tables, columns, place=str(path), setting="--out")
+    for name, relation in sorted(relations(connection, database).items()):
+        if name in contents.private_names and relation.comment != _BEHIND_VIEWS:
+            raise not_ours(name, place=str(path), setting="--out")
 
 
-def _is_same_run(connection: DuckDBPyConnection, present: set[str]) -> bool:
-    is_same = "from main.rpt_runs join draft.rpt_runs as old using (fingerprint, as_of)"
-    return {"rpt_runs", "rpt_notes"} <= present and bool(connection.execute(is_same).fetchall())
+def _is_same_run(connection: DuckDBPyConnection) -> bool:
+    if not {"rpt_runs", "rpt_notes"} <= relations(connection, "previous").keys():
+        return False
+    same = (
+        "from results.main.rpt_runs join previous.main.rpt_runs as old using (fingerprint, as_of)"
+    )
+    return bool(connection.execute(same).fetchall())

@@ -9,11 +9,12 @@ from dagster_pipeline.settings.locations import POSTGRES_SCHEMES
 from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.storage.files import check_target
 from dagster_pipeline.storage.own_files import is_own_report
-from dagster_pipeline.storage.public_tables import PublicTable
+from dagster_pipeline.storage.public_tables import Contents, PublicTable
 
 
-def check_destinations(settings: Settings, tables: Sequence[PublicTable]) -> None:
+def check_destinations(settings: Settings, contents: Contents) -> None:
     """Refuse a run that could not publish, or that would replace something of the user's."""
+    tables = contents.tables
     files = [settings.history_database, settings.published_database, settings.report]
     if settings.parquet:
         files += parquet.files(settings.parquet, tables)
@@ -25,7 +26,7 @@ def check_destinations(settings: Settings, tables: Sequence[PublicTable]) -> Non
     for file in files:
         check_target(file)
     check_report(settings.report)
-    database.check(settings.published_database, tables)
+    database.check(settings.published_database, contents)
     if settings.parquet:
         parquet.check(settings.parquet, tables)
     if settings.warehouse:

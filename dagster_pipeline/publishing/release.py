@@ -1,6 +1,6 @@
 """Changing every destination or none."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 from dagster_pipeline.engines.protocol import Engine
 from dagster_pipeline.errors import InputError
@@ -10,7 +10,8 @@ from dagster_pipeline.report.build import write_report
 from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.storage.files import Drafts
 from dagster_pipeline.storage.history import database as history
-from dagster_pipeline.storage.public_tables import PublicTable
+from dagster_pipeline.storage.public_tables import Contents
+from dagster_pipeline.storage.results import discard_results, results_file
 
 HISTORY = "stored_history"
 DATABASE = "published_database"
@@ -19,15 +20,13 @@ PARQUET = "published_parquet"
 WAREHOUSE = "published_warehouse"
 
 
-def release(
-    engine: Engine, settings: Settings, tables: Sequence[PublicTable], parts: Collection[str]
-) -> None:
+def release(engine: Engine, settings: Settings, contents: Contents, parts: Collection[str]) -> None:
     """Draft each file, commit the user's warehouse, and only then rename the drafts into place.
 
     The report and the further copies are made from the published tables: the new ones, if those
     are among the `parts`. New tables are never published without the history that they came from.
     """
-    published = settings.published_database
+    published, tables = settings.published_database, contents.tables
     with Drafts() as drafts:
         if HISTORY in parts or DATABASE in parts:
             engine.fetch(history.STORED_MODELS)
@@ -36,7 +35,9 @@ def release(
             # A catalog keeps the skipped analyses' rows itself, and its digest then has them.
             has_catalog = engine.publish_to_catalog(settings, tables)
             skipped = [] if has_catalog else settings.skipped_analyses
-            published = database.write(engine.connection, published, tables, skipped, drafts)
+            published = database.write(
+                engine.connection, published, results_file(settings), contents, skipped, drafts
+            )
         if set(parts) - {HISTORY} and not published.exists():
             raise InputError("Nothing has been published yet. Run the whole job.")
         if REPORT in parts:
@@ -48,3 +49,5 @@ def release(
         if WAREHOUSE in parts and settings.warehouse:
             warehouses.write(published, settings.warehouse, settings.warehouse_schema, tables)
         drafts.commit()
+    if DATABASE in parts:
+        discard_results(engine.connection, settings)

@@ -28,6 +28,7 @@ class Drafts:
     def __init__(self) -> None:
         self._drafts: dict[Path, Path] = {}
         self._locks = ExitStack()
+        self._watched: dict[Path, list[tuple[int, int]]] = {}
 
     def __enter__(self) -> "Drafts":
         return self
@@ -48,18 +49,29 @@ class Drafts:
             draft.touch(_OWNER_ONLY)
         return draft
 
+    def watch(self, target: Path) -> None:
+        """Have `database` refuse to replace a DuckDB file if it changes from now on."""
+        self._watched.setdefault(target.resolve(), _stamps(target.resolve()))
+
     @contextmanager
-    def database(self, connection: DuckDBPyConnection, target: Path) -> Iterator[Path]:
-        """Attach a copy of a DuckDB file as `draft`. Nobody can write to the file until the commit."""
+    def database(
+        self, connection: DuckDBPyConnection, target: Path, start_from: Path | None = None
+    ) -> Iterator[Path]:
+        """Attach a copy of a DuckDB file, or of `start_from` in its place, as `draft`.
+
+        Nobody can write to the file until the commit.
+        """
+        self.watch(target)
         draft, target = self.file(target), target.resolve()
-        if target.exists():
-            before = _stamps(target)
-            shutil.copyfile(target, draft)
+        original = start_from or target
+        if original.exists():
+            shutil.copyfile(original, draft)
             with suppress(FileNotFoundError):
-                shutil.copyfile(log_of(target), log_of(draft))
+                shutil.copyfile(log_of(original), log_of(draft))
+        if target.exists():
             # Not before the copy: closing a file gives up all of this process's locks on it.
             self._locks.enter_context(reading(self._locks.enter_context(connect()), target))
-            if _stamps(target) != before:
+            if _stamps(target) != self._watched[target]:
                 raise _in_use(target)
         attach(connection, draft, "draft")
         try:

@@ -33,15 +33,34 @@ class PublicTable:
         """Its columns as `create table` takes them."""
         return ", ".join(f"{column.name} {column.data_type}" for column in self.columns)
 
-    def comments(self, target: str) -> list[str]:
+    def comments(self, target: str, kind: str = "table") -> list[str]:
         """The statements that describe it and its columns, once it exists as `target`."""
         return [
-            f"comment on table {target} is {literal(self.description)}",
+            f"comment on {kind} {target} is {literal(self.description)}",
             *(
                 f"comment on column {target}.{column.name} is {literal(column.description)}"
                 for column in self.columns
             ),
         ]
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What statusflow puts in its published DuckDB file.
+
+    Attributes:
+        tables: The public tables and views.
+        analyses: The analysis of each of those, and of each private table or view that they read.
+            A view comes after all that it reads.
+    """
+
+    tables: Sequence[PublicTable]
+    analyses: dict[str, str]
+
+    @property
+    def private_names(self) -> set[str]:
+        """Those that are there only for the public views."""
+        return self.analyses.keys() - {table.name for table in self.tables}
 
 
 def check_ownership(
@@ -65,10 +84,7 @@ def check_ownership(
     taken = {name for name, _, _ in present} & {table.name for table in tables}
     marked = {name for name, _, _ in present & marks}
     if theirs := sorted(taken - marked):
-        raise InputError(
-            f"{place} has a table or view {theirs[0]} that statusflow did not make, and would "
-            f"replace. Rename it, or choose another {setting}."
-        )
+        raise not_ours(theirs[0], place=place, setting=setting)
     # A column that an earlier release made has a comment, and one that a user added seldom has.
     ours = {(name, column) for name, column, _ in marks}
     for name, column, comment in sorted(present, key=str):
@@ -77,3 +93,11 @@ def check_ownership(
                 f"{place} has a column {column} in {name} that statusflow did not make, and would "
                 "empty. Move it to a table of your own."
             )
+
+
+def not_ours(name: str, *, place: str, setting: str) -> InputError:
+    """The refusal to replace a user's table."""
+    return InputError(
+        f"{place} has a table or view {name} that statusflow did not make, and would replace. "
+        f"Rename it, or choose another {setting}."
+    )

@@ -18,8 +18,11 @@
     {% if config.get('contract').enforced %}
         {% do get_assert_columns_equivalent(sql) %}
     {% endif %}
+    {# A published view must not name its database, which readers know by the file's name. #}
+    {% set is_published_view = kind == 'view' and this.database == 'results' %}
     {% call statement('main', auto_begin=false) %}
-        create or replace {{ kind }} {{ this }} as {{ sql }}
+        create or replace {{ kind }} {{ this }} as
+        {{ sql | replace('"results"."main".', '') if is_published_view else sql }}
     {% endcall %}
     {{ return({'relations': [this.incorporate(type=kind)]}) }}
 {% endmacro %}

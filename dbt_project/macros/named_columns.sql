@@ -25,10 +25,10 @@
 {%- endmacro %}
 
 {# Of these values, those that the source has. A column of nulls costs almost as much to sort. #}
-{% macro given_values(values=['weight', 'actor', 'attributes', 'predictors']) -%}
+{% macro given_values(values=['weight', 'actor_id', 'attributes', 'predictors']) -%}
     {%- set is_given = {
         'weight': var('has_weight', true),
-        'actor': var('has_actor', true),
+        'actor_id': var('has_actor', true),
         'attributes': var('attribute_count', 0),
         'predictors': var('predictor_count', 0),
     } -%}
@@ -41,6 +41,6 @@
 
 {# The column that holds such a value, or a null of its type. #}
 {% macro given_or_null(value, column) -%}
-    {%- set data_type = 'double' if value == 'weight' else dbt.type_string() -%}
+    {%- set data_type = {'weight': 'double', 'actor_id': 'integer'}.get(value) or dbt.type_string() -%}
     {{ column if value in statusflow.given_values() else 'cast(null as ' ~ data_type ~ ')' }}
 {%- endmacro %}

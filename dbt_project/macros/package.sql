@@ -25,7 +25,7 @@
     {%- else -%}
         (
             select
-                {% for column in ['process', 'from_status', 'to_status', 'status', 'role', 'words', 'kind', 'spelling', 'name'] -%}
+                {% for column in ['process', 'from_status', 'to_status', 'status', 'role', 'words', 'kind', 'spelling', 'name', 'actor'] -%}
                     cast(null as {{ text }}) as {{ column }},
                 {% endfor -%}
                 cast(null as double) as seconds,

@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
-from duckdb import DuckDBPyConnection
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
 from pyspark.sql import DataFrame
 
 from dagster_pipeline.engines.admission import admit
@@ -122,9 +122,9 @@ class SparkEngine(Engine):
         catalog.write(tables, self.name, settings.skipped_analyses)
         for table in tables:
             order = f"order by {_DIGEST_ORDER[table.name]}" if table.name in _DIGEST_ORDER else ""
-            self._fetch(
-                table.name, f"select * from {catalog.name(table.name)} {order} limit {_DIGEST_ROWS}"
-            )
+            digest = f"select * from {catalog.name(table.name)} {order} limit {_DIGEST_ROWS}"
+            self.local.stand_in(table)
+            self._collect(digest).insert_into(f"results.main.{table.name}")
         return True
 
     def _store_events(self, rows: DataFrame, plan: Plan) -> list[tuple[str, str]]:
@@ -141,14 +141,18 @@ class SparkEngine(Engine):
         ]
 
     def _fetch(self, name: str, query: str) -> None:
-        """Copy a query's rows from Spark to a table in DuckDB, with its times as naive UTC."""
+        """Copy a query's rows from Spark to a work table in DuckDB."""
+        self.connection.execute(f"drop table if exists work.{name}")
+        self._collect(query).create(name)
+
+    def _collect(self, query: str) -> DuckDBPyRelation:
+        """A query's rows from Spark, with its times as naive UTC."""
         rows = self.spark.sql(query).toArrow()
         fields = [
             field.with_type(pa.timestamp("us")) if pa.types.is_timestamp(field.type) else field
             for field in rows.schema
         ]
-        self.connection.execute(f"drop table if exists {name}")
-        self.connection.from_arrow(rows.cast(pa.schema(fields))).create(name)
+        return self.connection.from_arrow(rows.cast(pa.schema(fields)))
 
     def _send(self, rows: pa.Table, name: str) -> None:
         """Replace a table in Spark with these few rows, in one file."""

@@ -1,2 +1,2 @@
 -- One row per account that hand-offs leave out, as the user spelled it.
-select actor from {{ source('raw', 'system_actors') }}
+select actor from {{ raw_table('system_actors') }}

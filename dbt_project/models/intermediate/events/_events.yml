@@ -1,4 +1,8 @@
 models:
+  - name: int_actor_names
+    description: One row per process and spelling of an actor, with the number that stands for it.
+    config: {group: core, tags: behind_views}
+
   - name: int_events
     description: >-
       One row per usable source row up to as_of, with statuses in their commonest spelling.
@@ -11,4 +15,4 @@ models:
 
   - name: int_sources
     description: One row per file or table that was read, with the number that stands for it.
-    config: {group: core}
+    config: {group: core, tags: behind_views}

@@ -35,7 +35,7 @@ models:
   - name: int_objects
     description: >-
       One row per object: whether and when it finished.
-    config: {group: flow}
+    config: {group: flow, tags: behind_views}
 
   - name: int_pair_counts
     description: One row per pair of consecutive statuses, repeats included.
@@ -60,7 +60,7 @@ models:
 
   - name: int_stuck_chances
     description: One row per open object, with its chance of never moving.
-    config: {group: flow}
+    config: {group: flow, tags: behind_views}
 
   - name: int_suggested_endings
     description: One row per working status that the notes suggest naming in `terminal`.

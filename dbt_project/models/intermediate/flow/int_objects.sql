@@ -56,16 +56,19 @@ select
     endings.ending_status,
     endings.finished_at,
     {{ is_shape('milestones') }} and endings.is_start_known is false as is_finish_untimed,
-    {% for value in ['weight', 'actor', 'attributes'] %}
+    {% for value in ['weight', 'attributes'] %}
         {{ given_or_null(value, 'latest.' ~ value) }} as {{ value }},
     {% endfor %}
+    actors.actor,
     latest.event_at as last_activity_at
 from {{ ref('int_paths') }} as paths
 inner join verdicts on paths.path_key = verdicts.path_key
 inner join {{ ref('int_path_codes') }} as codes on paths.path_key = codes.path_key
 inner join statuses as current_statuses on verdicts.status_id = current_statuses.status_id
 inner join {{ ref('int_keyed_events') }} as latest
-    on paths.object_key = latest.object_key and latest.is_last
+    on paths.object_key = latest.object_key and latest.next_id is null
+left join {{ ref('int_actor_names') }} as actors
+    on {{ given_or_null('actor_id', 'latest.actor_id') }} = actors.actor_id
 left join endings
     on
         paths.object_key = endings.object_key

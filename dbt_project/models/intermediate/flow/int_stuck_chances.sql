@@ -1,6 +1,4 @@
 -- One row per open object, with its chance of never moving again.
-{{ config(materialized='view') }}
-
 {# Stuck means likelier than not. STUCK_PROBABILITY in python_models/fate is the same bar. #}
 {% set stuck_bar = 0.5 %}
 

@@ -21,7 +21,7 @@ models:
 
   - name: int_handoffs
     description: One row per change of an object's actor, whether or not the status changed with it.
-    config: {group: handoffs}
+    config: {group: handoffs, tags: behind_views}
 
   - name: int_modelled_actors
     description: One row per actor of each network that p1 is fitted on.
@@ -31,6 +31,6 @@ models:
     description: One row per pair whose two actors are both modelled.
     config: {group: handoffs}
 
-  - name: int_system_actors
-    description: One row per account that is no person or team.
-    config: {group: handoffs}
+  - name: int_owners
+    description: One row per actor that can own an object, in its commonest spelling.
+    config: {group: handoffs, tags: behind_views}

@@ -1,10 +1,11 @@
 -- One row per process: its rows with an actor, with none, and with a system account.
+{{ config(materialized='view') }}
+
 select
-    events.process,
-    count(events.actor) as named_count,
-    count(*) - count(events.actor) as empty_count,
-    count(accounts.actor_key) as system_count
-from {{ ref('int_events') }} as events
-left join {{ ref('int_system_actors') }} as accounts on lower(events.actor) = accounts.actor_key
-where events.is_from_source
-group by events.process
+    process,
+    cast(sum(case when actor is not null then row_count else 0 end) as bigint) as named_count,
+    cast(sum(case when actor is null then row_count else 0 end) as bigint) as empty_count,
+    cast(sum(case when actor is not null and owner_id is null then row_count else 0 end) as bigint)
+        as system_count
+from {{ ref('int_actor_names') }}
+group by process

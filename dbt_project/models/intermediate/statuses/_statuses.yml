@@ -19,4 +19,4 @@ models:
 
   - name: int_statuses
     description: One row per status, with the number that stands for it and its process.
-    config: {group: core}
+    config: {group: core, tags: behind_views}

@@ -1,6 +1,4 @@
 -- One row per status of a process, with the number that stands for it.
-{{ config(materialized='view') }}
-
 select
     status_id,
     min(process) as process,

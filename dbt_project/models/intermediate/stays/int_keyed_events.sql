@@ -1,16 +1,26 @@
--- One row per usable source row, in order within its object. This is the one sort of the log by
--- time. Numbers stand for objects, statuses and files, since texts cost far more to sort and store.
+-- One row per usable source row, in order within its object and beside what comes before and after
+-- it. This is the one sort of the log by time, and its one stored copy: stays and transitions are
+-- views of it. Numbers stand for statuses, actors and files, since texts cost far more to store.
 {% set object = 'process_id, object_id' if var('has_process', true) else 'object_id' %}
 {% set in_order = 'partition by ' ~ object ~ ' order by event_at, tie_rank' %}
-{% set numbered_values = numbered_columns('attribute') + numbered_columns('predictor') %}
+{% set has_from, has_actor = var('has_from', true), var('has_actor', true) %}
+{% set carried_values = given_values(['weight', 'actor_id']) %}
 
 with events as (
     select
         usable.*,
+        {% if has_actor %}
+            actors.actor_id,
+            actors.owner_id,
+        {% endif %}
         case when usable.is_from_source then usable.row_number end as source_row_number,
         cast(coalesce(ties.tie_rank, 0) as integer) as tie_rank
     from {{ ref('int_events') }} as usable
     left join {{ ref('int_tie_ranks') }} as ties on usable.row_id = ties.row_id
+    {% if has_actor %}
+        left join {{ ref('int_actor_names') }} as actors
+            on usable.process_id = actors.process_id and usable.actor = actors.actor
+    {% endif %}
     where ties.is_resent is not true
 ),
 
@@ -18,24 +28,31 @@ ordered as (
     select
         object_id,
         status_id,
-        {{ 'from_id' if var('has_from', true) else 'cast(null as integer)' }} as from_id,
+        {{ 'from_id' if has_from else 'cast(null as integer)' }} as from_id,
         event_at,
         source_id,
         source_row_number as row_number,
         is_deleted,
         is_start_known,
-        created_at,
-        {% for column in given_values(['weight', 'actor']) + numbered_values %}
+        {{ 'created_at' if has_from else 'cast(null as timestamp)' }} as created_at,
+        {% for column in carried_values + numbered_columns('attribute') + numbered_columns('predictor') %}
             {{ last_known(column) }} over so_far as {{ column }},
         {% endfor %}
-        {% if var('has_actor', true) %}
-            -- Only such a row can be a hand-off.
-            coalesce(actor != lag(actor) over ({{ in_order }}), actor is not null) as is_new_actor,
+        {% for column in carried_values %}
+            lead({{ column }}) over ({{ in_order }}) as next_{{ column }},
+        {% endfor %}
+        {% if has_actor %}
+            owner_id,
+            {{ last_known('owner_id') }}
+                over ({{ in_order }} rows between unbounded preceding and 1 preceding)
+                as previous_owner_id,
         {% endif %}
         first_value(row_id) over so_far as object_key,
         cast(row_number() over so_far as integer) as event_number,
         lag(case when not is_deleted then status_id end) over ({{ in_order }}) as previous_id,
-        lead(false, 1, true) over ({{ in_order }}) as is_last
+        lag(status_id, 2) over ({{ in_order }}) as earlier_id,
+        lead(status_id) over ({{ in_order }}) as next_id,
+        lead(event_at) over ({{ in_order }}) as next_at
     from events
     window so_far as ({{ in_order }} rows between unbounded preceding and current row)
 )
@@ -47,20 +64,28 @@ select
     ordered.status_id,
     ordered.from_id,
     ordered.previous_id,
+    ordered.earlier_id,
+    ordered.next_id,
     ordered.event_at,
-    {% for value in given_values(['weight', 'actor']) %}
+    ordered.next_at,
+    {% for value in carried_values %}
         ordered.{{ value }},
+        case
+            when ordered.next_id is not null
+                then coalesce(ordered.next_{{ value }}, ordered.{{ value }})
+        end as next_{{ value }},
     {% endfor %}
     {% for kind in ['attribute', 'predictor'] if numbered_columns(kind) %}
         {{ named_values(kind, 'ordered', 'run') }} as {{ kind }}s,
     {% endfor %}
-    {% if var('has_actor', true) %}
-        ordered.is_new_actor,
+    {% if has_actor %}
+        -- On a hand-off, the owner that it came from.
+        case when ordered.owner_id != ordered.previous_owner_id then ordered.previous_owner_id end
+            as sender_id,
     {% endif %}
     ordered.source_id,
     ordered.row_number,
     ordered.is_deleted,
-    ordered.is_last,
     case
         when ordered.event_number > 1 then null
         when ordered.from_id is null then case when ordered.is_start_known then ordered.event_at end

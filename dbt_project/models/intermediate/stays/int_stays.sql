@@ -24,12 +24,12 @@ select
     stays.entered_at,
     stays.left_at,
     stays.is_start_known,
-    {% for value in ['weight', 'actor', 'attributes', 'predictors'] %}
+    {% for value in ['weight', 'attributes', 'predictors'] %}
         {{ given_or_null(value, 'stays.' ~ value) }} as {{ value }},
     {% endfor %}
-    {% for value in ['weight', 'actor'] %}
-        {{ given_or_null(value, 'stays.exit_' ~ value) }} as exit_{{ value }},
-    {% endfor %}
+    {{ given_or_null('weight', 'stays.exit_weight') }} as exit_weight,
+    entering.actor,
+    leaving.actor as exit_actor,
     previous.status as previous_status,
     earlier.status as earlier_status,
     upcoming.status as next_status,
@@ -50,3 +50,7 @@ left join {{ ref('int_statuses') }} as entered on stays.status_id = entered.stat
 left join {{ ref('int_statuses') }} as previous on stays.previous_id = previous.status_id
 left join {{ ref('int_statuses') }} as earlier on stays.earlier_id = earlier.status_id
 left join {{ ref('int_statuses') }} as upcoming on stays.next_id = upcoming.status_id
+left join {{ ref('int_actor_names') }} as entering
+    on {{ given_or_null('actor_id', 'stays.actor_id') }} = entering.actor_id
+left join {{ ref('int_actor_names') }} as leaving
+    on {{ given_or_null('actor_id', 'stays.exit_actor_id') }} = leaving.actor_id

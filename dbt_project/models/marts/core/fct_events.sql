@@ -9,7 +9,9 @@ select
     stated.status as from_status,
     previous.status as previous_status,
     events.event_at,
-    {% for value in ['weight', 'actor', 'attributes', 'predictors'] %}
+    {{ given_or_null('weight', 'events.weight') }} as weight,
+    actors.actor,
+    {% for value in ['attributes', 'predictors'] %}
         {{ given_or_null(value, 'events.' ~ value) }} as {{ value }},
     {% endfor %}
     sources.source,
@@ -22,3 +24,5 @@ left join {{ ref('int_statuses') }} as entered on events.status_id = entered.sta
 left join {{ ref('int_statuses') }} as stated on events.from_id = stated.status_id
 left join {{ ref('int_statuses') }} as previous on events.previous_id = previous.status_id
 left join {{ ref('int_sources') }} as sources on events.source_id = sources.source_id
+left join {{ ref('int_actor_names') }} as actors
+    on {{ given_or_null('actor_id', 'events.actor_id') }} = actors.actor_id

@@ -1,4 +1,2 @@
 -- One row per actor, direction and top partner, and one for all other partners together.
-{{ config(materialized='view') }}
-
 select {{ declared_columns() }} from {{ ref('int_actor_signatures') }}
