@@ -5,7 +5,13 @@ from dataclasses import dataclass
 from duckdb import DuckDBPyConnection
 
 # Apart from the main schema's tables and views, and their indexes, a file can hold only these.
-_OTHER_OBJECTS = ("schemas", "sequences", "types", "triggers", "functions")
+_OTHER_OBJECTS = """
+    select database_name from duckdb_schemas() where not internal
+    union all select database_name from duckdb_types() where not internal
+    union all select database_name from duckdb_functions() where not internal
+    union all select database_name from duckdb_sequences()
+    union all select database_name from duckdb_triggers()
+"""
 
 
 @dataclass(frozen=True)
@@ -37,8 +43,4 @@ def relations(connection: DuckDBPyConnection, database: str) -> dict[str, Relati
 
 def has_other_objects(connection: DuckDBPyConnection, database: str) -> bool:
     """Whether it holds anything that `relations` does not list, such as a macro or a schema."""
-    lists = [
-        f"select 1 from duckdb_{kind}() where database_name = $database and not internal"
-        for kind in _OTHER_OBJECTS
-    ]
-    return bool(connection.execute(" union all ".join(lists), {"database": database}).fetchall())
+    return (database,) in connection.execute(_OTHER_OBJECTS).fetchall()
