@@ -11,6 +11,9 @@ flags:
 # neither Jinja nor SQL can mistake it for code. One parsed manifest serves every run, so no var may
 # change a ref or a config, except `standalone`: statusflow always sets it, and a project that
 # installs this one as a package does not, and gets the models that need no Python.
+#
+# statusflow builds a model that has `meta.only_if` only when the vars have those values. Whatever
+# reads such a model does so under the same condition, and names it to the parser with `may_read`.
 
 models:
   statusflow:
@@ -35,12 +38,30 @@ models:
         # The current shape needs history.duckdb, and SQL that only DuckDB reads.
         int_live_rows: &recording
           +enabled: "{{ (var('standalone', false) and target.type != 'spark') | as_bool }}"
+          +meta: {only_if: {shape: current}}
         int_recorded_changes: *recording
         int_current_rows: *recording
+        int_activity_rows: &activities
+          +meta: {only_if: {shape: activities}}
+        int_interval_rows:
+          +meta: {only_if: {shape: intervals}}
+        int_snapshot_rows:
+          +meta: {only_if: {shape: snapshots}}
+        milestones:
+          +meta: {only_if: {shape: milestones}}
+        processes:
+          int_process_rows: &processes
+            +meta: {only_if: {has_process: true}}
+          int_passed_objects: *processes
       events: *also_in_package
       statuses: *also_in_package
-      ties: *also_in_package
-      stays: *also_in_package
+      ties:
+        <<: *also_in_package
+        int_ties_by_chain:
+          +meta: {only_if: {has_from: true}}
+      stays:
+        <<: *also_in_package
+        int_stay_work: *activities
       paths: *also_in_package
       calendar: *also_in_package
     marts:

@@ -30,7 +30,7 @@ class Step:
         settings: The settings that it is given, each under its own name.
         keeps: The name under which it returns fitted models by process, for later steps.
         has_notes: Whether it may return a `note_table` under the name `NOTES`, for `rpt_notes`.
-        stage: The progress line that the terminal shows while it runs.
+        stage: The progress line that the terminal shows as it starts. A quick step needs none.
     """
 
     compute: Callable[..., Mapping[str, Any]]
@@ -39,7 +39,7 @@ class Step:
     settings: tuple[str, ...] = ()
     keeps: str | None = None
     has_notes: bool = False
-    stage: str = "Modelling"
+    stage: str | None = None
 
     @property
     def name(self) -> str:

@@ -1,44 +1,34 @@
 """dbt's models as assets, and its tests as their checks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import dagster as dg
-from dagster_dbt import DagsterDbtTranslator, DbtProject, dbt_assets
 
 from dagster_pipeline.assets.metadata import content_metadata, outline_metadata
 from dagster_pipeline.assets.notes import with_notes_of_steps
 from dagster_pipeline.assets.run import RESOURCE, Run, within_run
-from dagster_pipeline.dbt.internals import NodeResult, without_dbt_variables
-from dagster_pipeline.dbt.manifest import DEVELOPMENT_TAG, Node, ParsedProject
-from dagster_pipeline.dbt.runner import run_dbt
-from dagster_pipeline.dbt.variables import dbt_vars
-from dagster_pipeline.engines.source_vars import source_vars
+from dagster_pipeline.dbt.manifest import FAILED, NOT_NEEDED, Node, NodeResult, ParsedProject
+from dagster_pipeline.dbt.runner import asset_specs
+from dagster_pipeline.engines.building import build
 from dagster_pipeline.errors import RunError
 
-_FIRST_STAGE_MODEL = "fct_stays"  # The invocation that builds it is the one that reads the log.
+_FIRST_STAGE_MODEL = "fct_stays"  # The operation that builds it is the one that reads the log.
 
 
-class _Translator(DagsterDbtTranslator):
-    def get_asset_spec(
-        self, manifest: Mapping[str, Any], unique_id: str, project: DbtProject | None
-    ) -> dg.AssetSpec:
-        return with_notes_of_steps(super().get_asset_spec(manifest, unique_id, project))
+def dbt_models(project: ParsedProject, engine: str) -> dg.AssetsDefinition:
+    """One definition, which Dagster splits into several operations around the Python assets."""
+    specs, check_specs = asset_specs(engine)
 
-
-def dbt_models(project: ParsedProject) -> dg.AssetsDefinition:
-    """One definition, which Dagster splits into several invocations around the Python assets."""
-    with without_dbt_variables():
-
-        @dbt_assets(
-            manifest=project.manifest,
-            exclude=f"tag:{DEVELOPMENT_TAG}",
-            dagster_dbt_translator=_Translator(),
-            required_resource_keys={RESOURCE},
-        )
-        def statusflow_dbt(context: dg.AssetExecutionContext) -> Iterator[Any]:
-            with within_run(context) as run:
-                yield from _build_selected(context, run, project)
+    @dg.multi_asset(
+        specs=[with_notes_of_steps(spec) for spec in specs],
+        check_specs=check_specs,
+        can_subset=True,
+        required_resource_keys={RESOURCE},
+    )
+    def statusflow_dbt(context: dg.AssetExecutionContext) -> Iterator[Any]:
+        with within_run(context) as run:
+            yield from _build_selected(context, run, project)
 
     return statusflow_dbt
 
@@ -49,38 +39,41 @@ def _build_selected(
     models, tests = project.models(), project.tests()
     model_keys = {key.path[-1]: key for key in context.selected_asset_keys}
     check_keys = {key.name: key for key in context.selected_asset_check_keys}
-    is_first = _FIRST_STAGE_MODEL in model_keys
-    run.announce("Counting stays and transitions" if is_first else "Building tables")
+    if _FIRST_STAGE_MODEL in model_keys:
+        run.progress.begin("Counting stays and transitions")
 
     run.pending.add([*model_keys, *project.blocking_checks(model_keys)])
     nodes = [*(models[name] for name in model_keys), *(tests[name] for name in check_keys)]
-    results = run_dbt(
-        "build",
-        [node["unique_id"] for node in nodes],
-        variables=dbt_vars(run.settings) | source_vars(run.engine),
-        engine=run.settings.engine,
-        schema_suffix=run.engine.schema_suffix,
-        folder=run.settings.work_folder,
-        is_verbose=run.is_verbose,
+    node_ids = [node["unique_id"] for node in nodes]
+    results = list(
+        build(run.engine, run.settings, node_ids, run.progress, is_verbose=run.is_verbose)
     )
-    run.pending.remove(result.name for result in results if result.status in ("success", "pass"))
+    done = ("success", "pass", NOT_NEEDED)
+    run.pending.remove(result.name for result in results if result.status in done)
 
     for result in results:
         if result.status == "success":
             metadata = _model_metadata(run, models[result.name])
             metadata["seconds"] = round(result.seconds, 2)
             yield dg.MaterializeResult(model_keys[result.name], metadata=metadata)
+        elif result.status == NOT_NEEDED:
+            # Dagster would skip all that follows an asset that is left out.
+            note = {"not built": "This source does not need it."}
+            yield dg.MaterializeResult(model_keys[result.name], metadata=note)
         elif result.status in ("pass", "warn", "fail"):
             yield _check_result(result, check_keys[result.name].asset_key)
-    if failed := [result for result in results if result.status in ("error", "fail")]:
+    if failed := [result for result in results if result.status in FAILED]:
         raise RunError("\n".join(f"{result.name}: {result.message}" for result in failed))
 
 
 def _model_metadata(run: Run, model: Node) -> dict[str, Any]:
-    if run.settings.engine == "spark":
-        metadata = outline_metadata(run.engine.outline(model["name"]), model)
-        return metadata | {"table": run.engine.name(model["name"])}
-    metadata = outline_metadata(run.engine.outline(model["schema"], model["name"]), model)
+    is_spark = run.settings.engine == "spark"
+    key = [model["name"]] if is_spark else [model["schema"], model["name"]]
+    # To count a view's rows would be to work them all out.
+    is_counted = model["config"]["materialized"] != "view"
+    metadata = outline_metadata(run.engine.outline(*key, is_counted=is_counted), model)
+    if is_spark:
+        return metadata | {"table": run.engine.name(*key)}
     return metadata | content_metadata(run.engine.connection, model)
 
 

@@ -22,10 +22,10 @@ def outline_metadata(outline: Outline, declared: Node | None = None) -> dict[str
         dg.TableColumn(name, data_type, described.get(name, {}).get("description") or None)
         for name, data_type in outline.types.items()
     ]
-    return {
-        "dagster/row_count": outline.row_count,
-        "dagster/column_schema": dg.TableSchema(columns),
-    }
+    metadata: dict[str, Any] = {"dagster/column_schema": dg.TableSchema(columns)}
+    if outline.row_count is not None:
+        metadata["dagster/row_count"] = outline.row_count
+    return metadata
 
 
 def content_metadata(connection: DuckDBPyConnection, model: Node) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """The notes of the analyses' steps, which dbt reads as the one table `inferred.notes`.
 
 Each step's notes are an asset of their own. No further asset joins them, because Dagster would
-start dbt once more for what comes after it. Instead each step rewrites the joined table.
+need one more operation for what comes after it. Instead each step rewrites the joined table.
 """
 
 import dagster as dg

@@ -39,7 +39,7 @@ def published_results(project: ParsedProject, settings: Settings) -> dg.AssetsDe
         selected = {key.path[0] for key in context.selected_asset_keys}
         parts = [name for name in (*paths, WAREHOUSE) if name in selected]
         with within_run(context) as run:
-            run.announce("Publishing")
+            run.progress.begin("Publishing")
             if HISTORY in parts or DATABASE in parts:
                 _check_work_is_complete(run, project)
             release(run.engine, settings, project.published_contents(), parts)

@@ -10,6 +10,7 @@ import dagster as dg
 from dagster_pipeline.assets.pending import Pending
 from dagster_pipeline.engines.protocol import Engine
 from dagster_pipeline.errors import InputError, RunError, explained
+from dagster_pipeline.progress import Progress
 from dagster_pipeline.settings.model import Settings
 
 RESOURCE = "statusflow_run"
@@ -17,17 +18,22 @@ RESOURCE = "statusflow_run"
 
 @dataclass(frozen=True)
 class Run:
-    """The one Dagster resource. `announce` is told each stage as it begins."""
+    """The one Dagster resource."""
 
     settings: Settings
     open_engine: Callable[[], Engine]
-    announce: Callable[[str], None]
+    progress: Progress
     is_verbose: bool
 
     @cached_property
     def engine(self) -> Engine:
         """Opened by the first asset, where a refusal is shown as plainly as any other."""
-        return self.open_engine()
+        engine = self.open_engine()
+        engine.connection.execute(
+            "set enable_progress_bar_print = false; set enable_progress_bar = true"
+        )
+        self.progress.watch(engine.connection.query_progress)
+        return engine
 
     @cached_property
     def pending(self) -> Pending:

@@ -50,7 +50,7 @@ def raw_tables(project: ParsedProject) -> dg.AssetsDefinition:
     @dg.multi_asset(specs=specs, can_subset=True, required_resource_keys={RESOURCE})
     def load_source(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult]:
         with within_run(context) as run:
-            run.announce("Reading the source")
+            run.progress.begin("Reading the source")
             began, clock = time.monotonic(), datetime.now(UTC).replace(tzinfo=None)
             run.pending.start_again(project.final_models())
             check_destinations(run.settings, project.published_contents())

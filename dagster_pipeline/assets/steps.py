@@ -36,7 +36,9 @@ def step_assets(project: ParsedProject, analysis: str, step: Step) -> dg.AssetsD
     @dg.multi_asset(name=step.name, specs=specs, can_subset=True, required_resource_keys={RESOURCE})
     def compute(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult]:
         with within_run(context) as run:
-            run.announce(step.stage)
+            if step.stage:
+                run.progress.begin(step.stage)
+            run.progress.work_on(step.name)
             results = _compute(run, step)
             for key in context.selected_asset_keys:
                 kind, name = key.path

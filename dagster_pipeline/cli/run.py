@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import time
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
@@ -73,21 +72,13 @@ def _run(settings: Settings, *, is_verbose: bool) -> None:
 
 
 def _execute(settings: Settings, was_told_to_stop: Callable[[], bool], *, is_verbose: bool) -> None:
+    from dagster_pipeline.cli.progress import TerminalProgress
     from dagster_pipeline.orchestration.execution import execute
     from dagster_pipeline.publishing.summary import summary
 
-    started = time.monotonic()
-    stages: list[str] = []
-
-    def announce(stage: str) -> None:
-        if was_told_to_stop():
-            raise KeyboardInterrupt
-        if stage not in stages[-1:]:
-            click.echo(f"{time.monotonic() - started:5.1f} s  {stage}", err=True)
-        stages.append(stage)
-
     try:
-        execute(settings, announce=announce, is_verbose=is_verbose)
+        with TerminalProgress(was_told_to_stop) as progress:
+            execute(settings, progress=progress, is_verbose=is_verbose)
     except (InputError, RunError):
         raise
     except Exception as error:

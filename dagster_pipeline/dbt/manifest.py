@@ -16,6 +16,23 @@ RUNS_GROUP = "runs"  # What is said of the run as a whole, and across runs.
 INFERRED = "inferred"  # The schema of the tables that the analyses write.
 DEVELOPMENT_TAG = "development"  # On tests that users' runs leave out.
 _BEHIND_VIEWS_TAG = "behind_views"  # On private models that are published for public views to read.
+NOT_NEEDED = "not needed"  # The status of a model of another shape, or of a column that is absent.
+FAILED = ("error", "fail")
+
+
+@dataclass(frozen=True)
+class NodeResult:
+    """How one model or test went.
+
+    `status` is `NOT_NEEDED`, or dbt's word: success, pass, warn, fail, error or skipped.
+    """
+
+    unique_id: str
+    name: str
+    status: str
+    message: str | None = None
+    failing_row_count: int = 0
+    seconds: float = 0
 
 
 @dataclass(frozen=True)
@@ -48,17 +65,36 @@ class ParsedProject:
 
     def published_contents(self) -> Contents:
         """The public tables, and the private models that their views read."""
-        models = {model["unique_id"]: model for model in self._nodes("model")}
-        reads = {node_id: model["depends_on"]["nodes"] for node_id, model in models.items()}
-        in_order = [
-            models[node] for node in TopologicalSorter(reads).static_order() if node in models
-        ]
+        in_order = self.in_order([model["unique_id"] for model in self._nodes("model")])
         analyses = {
             model["name"]: group_of(model)
             for model in in_order
             if model["access"] == "public" or _BEHIND_VIEWS_TAG in model["tags"]
         }
         return Contents(self.public_tables(), analyses)
+
+    def in_order(self, node_ids: Collection[str]) -> list[Node]:
+        """These nodes, each after all that it reads, and a test right after the model that it tests.
+
+        Ephemeral models are left out, since they are part of those that read them.
+        """
+        nodes, wanted = self.manifest["nodes"], set(node_ids)
+        parents = {key: sorted(ids) for key, ids in sorted(self.manifest["parent_map"].items())}
+        places = {key: at for at, key in enumerate(TopologicalSorter(parents).static_order())}
+
+        def place(node: Node) -> tuple[int, str]:
+            if node["resource_type"] == "test":
+                return max(places[key] for key in parents[node["unique_id"]]), node["name"]
+            return places[node["unique_id"]], ""
+
+        built = [nodes[key] for key in wanted if nodes[key]["config"]["materialized"] != "ephemeral"]
+        return sorted(built, key=place)
+
+    def applies(self, node: Node, variables: Mapping[str, Any]) -> bool:
+        """Whether the vars have the values in a model's `meta.only_if`, or in that of a test's."""
+        model = self.manifest["nodes"].get(node.get("attached_node"), node)
+        wanted = model["config"]["meta"].get("only_if", {})
+        return all(variables[name] == value for name, value in wanted.items())
 
     def final_models(self) -> list[str]:
         """The models and snapshots that are published, or stored in the history."""

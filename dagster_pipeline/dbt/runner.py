@@ -1,41 +1,70 @@
-"""Parsing the dbt project, once per version of it, and running its models."""
+"""Having dbt parse, compile and run the project.
 
-import hashlib
+dbt takes a second to import, so only what is not yet in the cache imports `internals`.
+"""
+
 import json
-import os
-import tempfile
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-import platformdirs
+import dagster as dg
 
-from dagster_pipeline.dbt import internals
-from dagster_pipeline.dbt.internals import NodeResult
-from dagster_pipeline.dbt.manifest import ParsedProject
-
-PROJECT_FOLDER = Path(__file__).resolve().parents[2] / "dbt_project"
+from dagster_pipeline.dbt.cache import PROJECT_FOLDER, cached
+from dagster_pipeline.dbt.manifest import DEVELOPMENT_TAG, NodeResult, ParsedProject
 
 
 @cache
 def parsed_project(engine: str = "duckdb") -> ParsedProject:
-    """The project's manifest, from the user's cache folder if it has been parsed before."""
-    stem = platformdirs.user_cache_path("statusflow") / f"{engine}-{_project_digest()}"
-    packed_file, json_file = stem.with_suffix(".msgpack"), stem.with_suffix(".json")
-    with suppress(OSError):
-        return ParsedProject(packed_file.read_bytes(), json.loads(json_file.read_bytes()))
-    with tempfile.TemporaryDirectory() as folder:
-        packed, text = internals.parse(_options(Path(folder), {}, engine, is_verbose=False))
-    with suppress(OSError):  # With nowhere to cache it, each run parses.
-        stem.parent.mkdir(parents=True, exist_ok=True)
-        for file, content in ((packed_file, packed), (json_file, text.encode())):
-            partial = file.with_suffix(f".{os.getpid()}")
-            partial.write_bytes(content)
-            partial.replace(file)
-    return ParsedProject(packed, json.loads(text))
+    """The project's manifest."""
+
+    def parse() -> ParsedProject:
+        from dagster_pipeline.dbt import internals
+
+        with TemporaryDirectory() as folder:
+            packed, text = internals.parse(_options(Path(folder), {}, engine, is_verbose=False))
+        return ParsedProject(packed, json.loads(text))
+
+    return cached(f"manifest for {engine}", parse)
+
+
+def asset_specs(engine: str) -> tuple[list[dg.AssetSpec], list[dg.AssetCheckSpec]]:
+    """The models as dagster-dbt describes them to Dagster, and their tests as checks."""
+
+    def translate() -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+        from dagster_pipeline.dbt import internals
+
+        return internals.translate(parsed_project(engine).manifest, f"tag:{DEVELOPMENT_TAG}")
+
+    assets, checks = cached(f"assets for {engine}", translate)
+    return (
+        [dg.AssetSpec(**asset, skippable=True) for asset in assets],
+        [dg.AssetCheckSpec(**check) for check in checks],
+    )
+
+
+def compiled_sql(variables: Mapping[str, Any]) -> dict[str, str]:
+    """DuckDB's SQL for each model and test that a run with these vars can need, by its id.
+
+    No model looks at the database while it is compiled, so the vars are all that it depends on.
+    """
+
+    def compile_all() -> dict[str, str]:
+        from dagster_pipeline.dbt import internals
+
+        project = parsed_project()
+        node_ids = [
+            node["unique_id"]
+            for node in (*project.models().values(), *project.tests().values())
+            if project.applies(node, variables) and DEVELOPMENT_TAG not in node["tags"]
+        ]
+        with TemporaryDirectory() as folder:
+            options = _options(Path(folder), variables, "duckdb", is_verbose=False)
+            return internals.compile_nodes(node_ids, project.packed, options)
+
+    return cached(f"SQL for {json.dumps(variables, sort_keys=True)}", compile_all)
 
 
 def run_dbt(
@@ -49,6 +78,8 @@ def run_dbt(
     schema_suffix: str = "",
 ) -> list[NodeResult]:
     """One dbt command for the nodes with these ids. Failed nodes are results, not exceptions."""
+    from dagster_pipeline.dbt import internals
+
     options = _options(folder, variables, engine, is_verbose=is_verbose)
     packed = parsed_project(engine).packed
     return internals.invoke(command, node_ids, packed, options, schema_suffix)
@@ -71,16 +102,3 @@ def _options(
         "--no-partial-parse",
         "--no-write-json",
     ]
-
-
-def _project_digest() -> str:
-    """Changes with all that a manifest depends on: dbt, the project, and the code that parses it."""
-    digest = hashlib.sha256(f"{version('dbt-core')} {version('dbt-duckdb')}".encode())
-    for module in (__file__, internals.__file__):
-        digest.update(Path(module).read_bytes())
-    files = [*PROJECT_FOLDER.glob("*.yml")]
-    for folder in ("macros", "models", "snapshots", "tests"):
-        files += (PROJECT_FOLDER / folder).rglob("*.*")
-    for file in sorted(files):
-        digest.update(file.relative_to(PROJECT_FOLDER).as_posix().encode() + file.read_bytes())
-    return digest.hexdigest()[:32]

@@ -29,7 +29,7 @@ _LEAST_DUCKDB_GB = 0.3
 
 
 class DuckDBEngine(Engine):
-    """dbt runs in this process and shares the open database, which spares it a checkpoint per model."""
+    """One open database serves the loader, the models and the analyses."""
 
     def __init__(self, connection: DuckDBPyConnection) -> None:
         self.connection = connection
@@ -41,11 +41,10 @@ class DuckDBEngine(Engine):
     def query(self, sql: str) -> list[tuple[Any, ...]]:
         return self.connection.execute(sql).fetchall()
 
-    def outline(self, *key: str) -> Outline:
-        result = self.connection.execute(f"select * from {self.name(*key)} limit 0")
-        types = {name: str(data_type).lower() for name, data_type, *_ in result.description}
-        [(row_count,)] = self.query(f"select count(*) from {self.name(*key)}")
-        return Outline(row_count, types)
+    def outline(self, *key: str, is_counted: bool = True) -> Outline:
+        rows = self.connection.sql(f"from {self.name(*key)}")
+        types = {name: str(kind).lower() for name, kind in zip(rows.columns, rows.types, strict=True)}
+        return Outline(len(rows) if is_counted else None, types)
 
     def read(self, *key: str) -> pd.DataFrame:
         return self.connection.execute(f"select * from {self.name(*key)} order by all").df()

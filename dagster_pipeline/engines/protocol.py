@@ -14,9 +14,9 @@ from dagster_pipeline.storage.public_tables import PublicTable
 
 @dataclass(frozen=True)
 class Outline:
-    """A table's size, and the type of each of its columns."""
+    """A table's size, if it was counted, and the type of each of its columns."""
 
-    row_count: int
+    row_count: int | None
     types: Mapping[str, str]
 
 
@@ -40,7 +40,7 @@ class Engine(Protocol):
     def query(self, sql: str) -> list[tuple[Any, ...]]:
         """All rows of a query, which must be in SQL that both engines read."""
 
-    def outline(self, *key: str) -> Outline:
+    def outline(self, *key: str, is_counted: bool = True) -> Outline:
         """A table's or view's size and columns."""
 
     def read(self, *key: str) -> pd.DataFrame:

@@ -1,11 +1,11 @@
 """Running the asset graph from the command line or a program."""
 
-from collections.abc import Callable
 from contextlib import suppress
 
 from dagster_pipeline.engines.spark.session import check_spark
 from dagster_pipeline.errors import explained
 from dagster_pipeline.orchestration.instance import dagster_home
+from dagster_pipeline.progress import Progress
 from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.sources.reading import check_source
 from dagster_pipeline.storage.work_folder import make_work_folder, remember
@@ -14,15 +14,16 @@ from dagster_pipeline.storage.work_folder import make_work_folder, remember
 def execute(
     settings: Settings,
     *,
-    announce: Callable[[str], None] = lambda stage: None,
+    progress: Progress | None = None,
     is_verbose: bool = False,
 ) -> None:
     """Run everything and publish. Raises InputError or RunError, leaving earlier results alone."""
+    progress = progress or Progress()
     try:
         _check_source(settings)
         make_work_folder(settings)
-        announce("Starting")
-        _run_job(settings, announce, is_verbose)
+        progress.begin("Starting")
+        _run_job(settings, progress, is_verbose)
     except Exception as error:
         if fault := explained(error, settings.out):
             raise fault from None
@@ -38,7 +39,7 @@ def _check_source(settings: Settings) -> None:
         check_source(settings)
 
 
-def _run_job(settings: Settings, announce: Callable[[str], None], is_verbose: bool) -> None:
+def _run_job(settings: Settings, progress: Progress, is_verbose: bool) -> None:
     # These take seconds to import, which wrong input should not have to wait for.
     import dagster as dg
 
@@ -48,7 +49,7 @@ def _run_job(settings: Settings, announce: Callable[[str], None], is_verbose: bo
     from dagster_pipeline.orchestration.graph import JOB, definitions_for
     from dagster_pipeline.orchestration.internals import NO_OUTPUT_CAPTURE
 
-    definitions = definitions_for(settings, announce=announce, is_verbose=is_verbose)
+    definitions = definitions_for(settings, progress=progress, is_verbose=is_verbose)
     level = "DEBUG" if is_verbose else "CRITICAL"
     with dg.DagsterInstance.local_temp(str(dagster_home(settings)), NO_OUTPUT_CAPTURE) as instance:
         end_abandoned_runs(instance, settings.work_folder)

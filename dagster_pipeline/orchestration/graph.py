@@ -1,6 +1,6 @@
 """The asset graph: source -> dbt -> Python -> dbt -> published copy and report."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
 
 import dagster as dg
@@ -15,6 +15,7 @@ from dagster_pipeline.assets.wiring import check_wiring
 from dagster_pipeline.dbt.runner import parsed_project
 from dagster_pipeline.engines.opening import open_engine
 from dagster_pipeline.orchestration import automation
+from dagster_pipeline.progress import Progress
 from dagster_pipeline.settings.model import Settings
 
 JOB = "statusflow"
@@ -23,7 +24,7 @@ JOB = "statusflow"
 def definitions_for(
     settings: Settings,
     *,
-    announce: Callable[[str], None] = lambda stage: None,
+    progress: Progress | None = None,
     is_verbose: bool = True,
 ) -> dg.Definitions:
     """Every asset, check, job, schedule and sensor. The job leaves out the skipped analyses."""
@@ -41,7 +42,7 @@ def definitions_for(
         jobs=[job],
         schedules=automation.schedules(settings, JOB),
         sensors=automation.sensors(settings, JOB),
-        resources={RESOURCE: _run_resource(settings, announce, is_verbose=is_verbose)},
+        resources={RESOURCE: _run_resource(settings, progress or Progress(), is_verbose=is_verbose)},
         # The assets share one open DuckDB file, which only one process may hold.
         executor=dg.in_process_executor,
     )
@@ -53,14 +54,14 @@ def _assets(settings: Settings) -> list[dg.AssetsDefinition]:
     steps = [(analysis.name, step) for analysis in ANALYSES for step in analysis.steps()]
     return [
         raw_tables(project),
-        dbt_models(project),
+        dbt_models(project, settings.engine),
         *(step_assets(project, analysis, step) for analysis, step in steps),
         published_results(project, settings),
     ]
 
 
 def _run_resource(
-    settings: Settings, announce: Callable[[str], None], *, is_verbose: bool
+    settings: Settings, progress: Progress, *, is_verbose: bool
 ) -> dg.ResourceDefinition:
     @dg.resource
     def run(context: dg.InitResourceContext) -> Iterator[Run]:
@@ -72,7 +73,7 @@ def _run_resource(
             yield Run(
                 timed,
                 lambda: opened.enter_context(open_engine(timed, is_fresh=is_fresh)),
-                announce,
+                progress,
                 is_verbose,
             )
 

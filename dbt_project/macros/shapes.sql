@@ -37,7 +37,15 @@
     }) }}
 {%- endmacro %}
 
-{# Every shape's model is built in each run. This leaves all but the source's own empty. #}
+{# Whether the source has this shape, in SQL. A package builds every shape's model, and this leaves
+   all but the source's own empty. #}
 {% macro is_shape(shape) -%}
     {{ var('shape', 'events') == shape }}
+{%- endmacro %}
+
+{# One parsed manifest serves every source, so it must know of the models that only some need. #}
+{% macro may_read(models) -%}
+    {%- for model in models if not execute -%}
+        {%- do ref(model) -%}
+    {%- endfor -%}
 {%- endmacro %}

@@ -99,7 +99,6 @@ STEPS = (
         reads={"edges": "fct_edges"},
         settings=("threshold", "grid_size"),
         writes=("threshold_scores", "threshold_posteriors"),
-        stage="Finding the flow",
     ),
     Step(
         true_flow,
@@ -135,11 +134,11 @@ STEPS = (
         writes=("cell_fates", "status_models", "ending_chances", "open_endings", "cycle_times"),
         keeps="stay_models",
         has_notes=True,
+        stage="Finding stuck objects",
     ),
     Step(
         drift,
         reads={"wait_counts": "int_wait_counts", "flow_edges": "inferred.flow_edges"},
         writes=("edge_drift",),
-        stage="Finding the flow",
     ),
 )

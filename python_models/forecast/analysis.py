@@ -70,12 +70,12 @@ STEPS = (
             "backtests",
         ),
         has_notes=True,
+        stage="Forecasting",
     ),
     Step(
         waiting_times,
         reads={"wait_counts": "int_wait_counts"},
         writes=("wait_bins", "wait_quantiles"),
-        stage="Finding the flow",
     ),
     Step(
         period_propagation,
@@ -86,6 +86,5 @@ STEPS = (
         },
         settings=("period",),
         writes=("period_forecasts",),
-        stage="Finding the flow",
     ),
 )

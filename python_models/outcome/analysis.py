@@ -55,5 +55,6 @@ STEPS = (
             "outcome_taus",
         ),
         has_notes=True,
+        stage="Predicting outcomes",
     ),
 )

@@ -67,12 +67,11 @@ STEPS = (
             "phases",
             "path_phases",
         ),
-        stage="Finding the flow",
+        stage="Modelling paths",
     ),
     Step(
         volumes,
         reads={"hourly_entries": "int_hourly_entries"},
         writes=("volume_scores", "volume_network"),
-        stage="Finding the flow",
     ),
 )

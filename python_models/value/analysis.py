@@ -39,5 +39,6 @@ STEPS = (
         settings=("success", "discount_rate", "customer_period_days"),
         writes=("cell_futures",),
         has_notes=True,
+        stage="Valuing objects and customers",
     ),
 )

@@ -71,9 +71,9 @@ class SparkEngine(Engine):
     def query(self, sql: str) -> list[tuple[Any, ...]]:
         return [tuple(row) for row in self.spark.sql(sql).collect()]
 
-    def outline(self, *key: str) -> Outline:
+    def outline(self, *key: str, is_counted: bool = True) -> Outline:
         rows = self.spark.table(self.name(*key))
-        return Outline(rows.count(), dict(rows.dtypes))
+        return Outline(rows.count() if is_counted else None, dict(rows.dtypes))
 
     def read(self, *key: str) -> pd.DataFrame:
         self._fetch(".".join(key), f"select * from {self.name(*key)}")

@@ -1,6 +1,5 @@
 -- One row per object: whether and when it finished. Every later clock and label starts from here.
-{# One parsed manifest serves every shape. Only parsing needs this ref, so unit tests do not. #}
-{% do ref('int_stay_work') if not execute %}
+{{ may_read(['int_stay_work']) }}
 {% set has_work = var('shape', 'events') == 'activities' %}
 
 with statuses as (

@@ -1,4 +1,6 @@
 -- One row per status: how its stays begin and end, and what the settings say of it.
+{{ may_read(['int_milestone_rows', 'int_status_names']) }}
+
 with counts as (
     select
         status_id,
@@ -24,13 +26,17 @@ roles as (
 
 -- The layout of a table of milestones declares endings too.
 milestone_endings as (
-    select distinct status_names.status_id
-    from {{ ref('int_milestone_rows') }} as milestones
-    inner join {{ ref('int_status_names') }} as status_names
-        on
-            milestones.process = status_names.process_spelling
-            and milestones.status = status_names.spelling
-    where milestones.is_ending
+    {% if var('shape', 'events') == 'milestones' %}
+        select distinct status_names.status_id
+        from {{ ref('int_milestone_rows') }} as milestones
+        inner join {{ ref('int_status_names') }} as status_names
+            on
+                milestones.process = status_names.process_spelling
+                and milestones.status = status_names.spelling
+        where milestones.is_ending
+    {% else %}
+        select cast(null as integer) as status_id
+    {% endif %}
 )
 
 select

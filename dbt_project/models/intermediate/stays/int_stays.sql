@@ -1,8 +1,7 @@
 -- One row per stay, with names beside the numbers.
 {{ config(materialized='view') }}
 
-{# One parsed manifest serves every shape. Only parsing needs this ref, so unit tests do not. #}
-{% do ref('int_stay_work') if not execute %}
+{{ may_read(['int_stay_work']) }}
 {% set has_work = var('shape', 'events') == 'activities' %}
 {% set working = 'work.working_seconds' if has_work else 'cast(null as double)' %}
 {% set duration %}

@@ -5,7 +5,7 @@
 
 with recursive tied as (
     select * from {{ ref('int_tied_events') }}
-    where is_undecided and {{ var('has_from', true) }}
+    where is_undecided
 ),
 
 searchable as (

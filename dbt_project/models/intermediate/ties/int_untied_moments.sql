@@ -1,10 +1,16 @@
 -- One row per object and time, for processes with ties that only other objects can settle.
 -- A status is null where the moment holds several, and 0 before the first and after the last.
+{{ may_read(['int_ties_by_chain']) }}
+
 with unsettled as (
     select distinct tied.process_id
     from {{ ref('int_tied_events') }} as tied
-    left join {{ ref('int_ties_by_chain') }} as chained on tied.row_id = chained.row_id
-    where tied.is_undecided and tied.file_position = 0 and chained.row_id is null
+    {% if var('has_from', true) %}
+        left join {{ ref('int_ties_by_chain') }} as chained on tied.row_id = chained.row_id
+    {% endif %}
+    where
+        tied.is_undecided and tied.file_position = 0
+        {% if var('has_from', true) %}and chained.row_id is null{% endif %}
 ),
 
 moments as (

@@ -1,11 +1,14 @@
 -- One row per thing that a reader of the results should know.
-{% for source_notes in [ref('stg_source_notes'), ref('int_process_notes'), ref('int_time_notes')] %}
+{{ may_read(['int_process_notes']) }}
+{% set process_notes = ['int_process_notes'] if var('has_process', true) else [] %}
+
+{% for source_notes in ['stg_source_notes', 'int_time_notes'] + process_notes %}
     select
         {{ as_text('null') }} as process,
         'source' as analysis,
         topic,
         message
-    from {{ source_notes }}
+    from {{ ref(source_notes) }}
     union all
 {% endfor %}
 select

@@ -1,5 +1,5 @@
 -- One row: what the run read and what became of each row. Each count is taken where it happens.
--- depends_on: {{ ref('int_milestone_row_counts') }}
+{{ may_read(['int_milestone_row_counts']) }}
 with run as (
     select * from {{ ref('int_run') }}
 ),

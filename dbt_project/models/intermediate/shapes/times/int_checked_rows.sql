@@ -1,8 +1,7 @@
 -- One row per source row, with what is wrong with it as far as that row alone can tell.
 {{ config(materialized='view') }}
 
-{# One parsed manifest serves every shape. Only parsing needs this ref, so unit tests do not. #}
-{% do ref('int_milestone_rows') if not execute %}
+{{ may_read(['int_milestone_rows']) }}
 
 with events as (
     {% if var('shape', 'events') == 'milestones' %}
