@@ -36,15 +36,18 @@ class TerminalProgress(Progress):
         self._thread.join()
 
     def begin(self, stage: str) -> None:
+        """Print its name."""
         self.work_on("")
         self._print(stage)
 
     def work_on(self, part: str) -> None:
+        """Remember it, in case it takes long."""
         if self._was_told_to_stop():
             raise KeyboardInterrupt
         self._part = part
 
     def watch(self, percent_done: Callable[[], float]) -> None:
+        """Ask it whenever a further line is due."""
         self._percent_done = percent_done
 
     def _fill_silences(self) -> None:

@@ -87,7 +87,9 @@ class ParsedProject:
                 return max(places[key] for key in parents[node["unique_id"]]), node["name"]
             return places[node["unique_id"]], ""
 
-        built = [nodes[key] for key in wanted if nodes[key]["config"]["materialized"] != "ephemeral"]
+        built = [
+            nodes[key] for key in wanted if nodes[key]["config"]["materialized"] != "ephemeral"
+        ]
         return sorted(built, key=place)
 
     def applies(self, node: Node, variables: Mapping[str, Any]) -> bool:

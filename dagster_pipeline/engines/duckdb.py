@@ -1,6 +1,6 @@
 """The default engine: the work tables are in the work folder's DuckDB database."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -12,7 +12,7 @@ from dagster_pipeline.engines.admission import admit
 from dagster_pipeline.engines.protocol import Engine, Outline
 from dagster_pipeline.engines.raw_tables import measure_events, small_tables
 from dagster_pipeline.settings.model import Settings
-from dagster_pipeline.sources.reading import convert, open_and_detect
+from dagster_pipeline.sources.reading import Inputs, convert, open_and_detect
 from dagster_pipeline.sources.settling.events import DuckDBEvents
 from dagster_pipeline.sources.settling.settlement import settle
 from dagster_pipeline.storage.connections import transaction
@@ -31,8 +31,11 @@ _LEAST_DUCKDB_GB = 0.3
 class DuckDBEngine(Engine):
     """One open database serves the loader, the models and the analyses."""
 
-    def __init__(self, connection: DuckDBPyConnection) -> None:
+    def __init__(
+        self, connection: DuckDBPyConnection, checked_source: Callable[[], Inputs] | None = None
+    ) -> None:
         self.connection = connection
+        self.checked_source = checked_source
         self.schema_suffix = ""
 
     def name(self, *key: str) -> str:
@@ -42,9 +45,12 @@ class DuckDBEngine(Engine):
         return self.connection.execute(sql).fetchall()
 
     def outline(self, *key: str, is_counted: bool = True) -> Outline:
-        rows = self.connection.sql(f"from {self.name(*key)}")
-        types = {name: str(kind).lower() for name, kind in zip(rows.columns, rows.types, strict=True)}
-        return Outline(len(rows) if is_counted else None, types)
+        result = self.connection.execute(f"select * from {self.name(*key)} limit 0")
+        types = {name: str(data_type).lower() for name, data_type, *_ in result.description}
+        if not is_counted:
+            return Outline(None, types)
+        [(row_count,)] = self.query(f"select count(*) from {self.name(*key)}")
+        return Outline(row_count, types)
 
     def read(self, *key: str) -> pd.DataFrame:
         return self.connection.execute(f"select * from {self.name(*key)} order by all").df()
@@ -63,7 +69,7 @@ class DuckDBEngine(Engine):
 
     def load(self, settings: Settings, *, run_id: str, clock: datetime) -> Outline:
         self._limit_memory(settings.memory_gb, row_count=0)
-        inputs = open_and_detect(settings)
+        inputs = self.checked_source() if self.checked_source else open_and_detect(settings)
         history.restore(self.connection, inputs.plan.completed_settings)
         with transaction(self.connection):
             conversion = convert(self.connection, inputs)

@@ -1,20 +1,23 @@
 """Opening the engine that the settings name."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from dagster_pipeline.dbt.runner import parsed_project
 from dagster_pipeline.engines.duckdb import DuckDBEngine
 from dagster_pipeline.engines.protocol import Engine
 from dagster_pipeline.settings.model import Settings
+from dagster_pipeline.sources.reading import Inputs
 from dagster_pipeline.storage.connections import connect, remove_database
 from dagster_pipeline.storage.results import attach_results, restore_results, results_file
 from dagster_pipeline.storage.work_folder import make_work_folder, running
 
 
 @contextmanager
-def open_engine(settings: Settings, *, is_fresh: bool) -> Iterator[Engine]:
+def open_engine(
+    settings: Settings, *, is_fresh: bool, checked_source: Callable[[], Inputs] | None = None
+) -> Iterator[Engine]:
     """Hold the output folder for one run. A fresh one starts without the last run's work tables."""
     make_work_folder(settings)
     with running(settings):
@@ -35,7 +38,7 @@ def open_engine(settings: Settings, *, is_fresh: bool) -> Iterator[Engine]:
 
                 engine = SparkEngine(connection, settings, is_fresh=is_fresh)
             else:
-                engine = DuckDBEngine(connection)
+                engine = DuckDBEngine(connection, checked_source)
             if is_fresh:
                 _stand_in_for_skipped(engine, settings)
             yield engine

@@ -1,5 +1,6 @@
 """Running the asset graph from the command line or a program."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from dagster_pipeline.engines.spark.session import check_spark
@@ -7,7 +8,7 @@ from dagster_pipeline.errors import explained
 from dagster_pipeline.orchestration.instance import dagster_home
 from dagster_pipeline.progress import Progress
 from dagster_pipeline.settings.model import Settings
-from dagster_pipeline.sources.reading import check_source
+from dagster_pipeline.sources.reading import Inputs, check_source
 from dagster_pipeline.storage.work_folder import make_work_folder, remember
 
 
@@ -20,10 +21,10 @@ def execute(
     """Run everything and publish. Raises InputError or RunError, leaving earlier results alone."""
     progress = progress or Progress()
     try:
-        _check_source(settings)
+        checked_source = _check_source(settings)
         make_work_folder(settings)
         progress.begin("Starting")
-        _run_job(settings, progress, is_verbose)
+        _run_job(settings, checked_source, progress, is_verbose)
     except Exception as error:
         if fault := explained(error, settings.out):
             raise fault from None
@@ -32,14 +33,19 @@ def execute(
         remember(settings)
 
 
-def _check_source(settings: Settings) -> None:
+def _check_source(settings: Settings) -> Callable[[], Inputs] | None:
     if settings.engine == "spark":
         check_spark(settings)
-    else:
-        check_source(settings)
+        return None
+    return check_source(settings)
 
 
-def _run_job(settings: Settings, progress: Progress, is_verbose: bool) -> None:
+def _run_job(
+    settings: Settings,
+    checked_source: Callable[[], Inputs] | None,
+    progress: Progress,
+    is_verbose: bool,
+) -> None:
     # These take seconds to import, which wrong input should not have to wait for.
     import dagster as dg
 
@@ -49,7 +55,9 @@ def _run_job(settings: Settings, progress: Progress, is_verbose: bool) -> None:
     from dagster_pipeline.orchestration.graph import JOB, definitions_for
     from dagster_pipeline.orchestration.internals import NO_OUTPUT_CAPTURE
 
-    definitions = definitions_for(settings, progress=progress, is_verbose=is_verbose)
+    definitions = definitions_for(
+        settings, progress=progress, is_verbose=is_verbose, checked_source=checked_source
+    )
     level = "DEBUG" if is_verbose else "CRITICAL"
     with dg.DagsterInstance.local_temp(str(dagster_home(settings)), NO_OUTPUT_CAPTURE) as instance:
         end_abandoned_runs(instance, settings.work_folder)

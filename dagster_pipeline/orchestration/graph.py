@@ -1,6 +1,6 @@
 """The asset graph: source -> dbt -> Python -> dbt -> published copy and report."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 
 import dagster as dg
@@ -17,6 +17,7 @@ from dagster_pipeline.engines.opening import open_engine
 from dagster_pipeline.orchestration import automation
 from dagster_pipeline.progress import Progress
 from dagster_pipeline.settings.model import Settings
+from dagster_pipeline.sources.reading import Inputs
 
 JOB = "statusflow"
 
@@ -26,8 +27,12 @@ def definitions_for(
     *,
     progress: Progress | None = None,
     is_verbose: bool = True,
+    checked_source: Callable[[], Inputs] | None = None,
 ) -> dg.Definitions:
-    """Every asset, check, job, schedule and sensor. The job leaves out the skipped analyses."""
+    """Every asset, check, job, schedule and sensor. The job leaves out the skipped analyses.
+
+    Definitions that serve one run may be given the source as `check_source` has opened it.
+    """
     assets = _assets(settings)
     skipped = settings.skipped_analyses
     job = dg.define_asset_job(
@@ -42,7 +47,11 @@ def definitions_for(
         jobs=[job],
         schedules=automation.schedules(settings, JOB),
         sensors=automation.sensors(settings, JOB),
-        resources={RESOURCE: _run_resource(settings, progress or Progress(), is_verbose=is_verbose)},
+        resources={
+            RESOURCE: _run_resource(
+                settings, progress or Progress(), checked_source, is_verbose=is_verbose
+            )
+        },
         # The assets share one open DuckDB file, which only one process may hold.
         executor=dg.in_process_executor,
     )
@@ -61,7 +70,11 @@ def _assets(settings: Settings) -> list[dg.AssetsDefinition]:
 
 
 def _run_resource(
-    settings: Settings, progress: Progress, *, is_verbose: bool
+    settings: Settings,
+    progress: Progress,
+    checked_source: Callable[[], Inputs] | None,
+    *,
+    is_verbose: bool,
 ) -> dg.ResourceDefinition:
     @dg.resource
     def run(context: dg.InitResourceContext) -> Iterator[Run]:
@@ -72,7 +85,9 @@ def _run_resource(
         with ExitStack() as opened:
             yield Run(
                 timed,
-                lambda: opened.enter_context(open_engine(timed, is_fresh=is_fresh)),
+                lambda: opened.enter_context(
+                    open_engine(timed, is_fresh=is_fresh, checked_source=checked_source)
+                ),
                 progress,
                 is_verbose,
             )

@@ -55,7 +55,7 @@ def write(
         with reading(connection, path):
             _check_ownership(connection, "previous", path, contents)
             if skipped and _is_same_run(connection):
-                kept = skipped
+                kept = _analyses_with_rows(connection, contents) & set(skipped)
             is_built_whole &= not kept and _holds_only_ours(connection, "previous", contents)
     connection.execute("checkpoint results")
     with drafts.database(connection, path, start_from=built if is_built_whole else None) as draft:
@@ -142,3 +142,13 @@ def _is_same_run(connection: DuckDBPyConnection) -> bool:
         "from results.main.rpt_runs join previous.main.rpt_runs as old using (fingerprint, as_of)"
     )
     return bool(connection.execute(same).fetchall())
+
+
+def _analyses_with_rows(connection: DuckDBPyConnection, contents: Contents) -> set[str]:
+    """Those that have left any rows or notes in the present file."""
+    filled = connection.execute(
+        "select table_name from duckdb_tables() where database_name = 'previous' and estimated_size > 0"
+    ).fetchall()
+    noted = connection.execute("select distinct analysis from previous.main.rpt_notes").fetchall()
+    with_rows = {contents.analyses[name] for (name,) in filled if name in contents.analyses}
+    return with_rows | {analysis for (analysis,) in noted}

@@ -10,9 +10,9 @@ stages draw on roles.py, limits.py, values/, lookups/ and systems/, which import
 Each engine then settles raw.events (settling/), if the preset marks rows or there is a lookup.
 """
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NoReturn
 
 from duckdb import DuckDBPyConnection
@@ -60,15 +60,22 @@ def convert(connection: DuckDBPyConnection, inputs: Inputs) -> Conversion:
     return write_events(connection, inputs.tables, inputs.plan)
 
 
-def check_source(settings: Settings) -> None:
-    """Try all three stages on the first rows alone, so that a wrong input is refused quickly."""
-    with suppress(_FirstRowsCannotTellError):
-        inputs = detect(open_source(settings), settings, _leave_to_the_run)
-        check_first_rows(inputs.tables[0], inputs.plan)
+def check_source(settings: Settings) -> Callable[[], Inputs]:
+    """Try all three stages on the first rows alone, so that a wrong input is refused quickly.
+
+    Returns what gives the run its inputs without doing any of that again.
+    """
+    tables = open_source(settings)
+    try:
+        inputs = detect(tables, settings, _leave_to_the_run)
+    except _FirstRowsCannotTellError:
+        return partial(detect, tables, settings)
+    check_first_rows(inputs.tables[0], inputs.plan)
+    return lambda: inputs
 
 
 class _FirstRowsCannotTellError(Exception):
-    """Detection needs to go through all the rows, which is not worth doing twice."""
+    """Detection needs to go through all the rows, which only a run that holds the output folder does."""
 
 
 def _leave_to_the_run(sample: Sample, id_columns: Sequence[str]) -> NoReturn:

@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from scipy import optimize, special
+import scipy  # It loads `optimize`, which is slow to import, only for a log that has customers.
+from scipy import special
 
 from python_models.arrays import Floats, Ints
 from python_models.value.chain import STATES, future_visits, poisson_chain
@@ -136,7 +137,7 @@ def _fit_rates(customers: pd.DataFrame, next_visits: Floats) -> CustomerModel:
         cost = (rate - next_visits * log_rate).sum() + coefficients @ coefficients / 2
         return cost, design.T @ (rate - next_visits) + coefficients
 
-    coefficients = optimize.minimize(cost_and_gradient, np.zeros(design.shape[1]), jac=True).x
+    coefficients = scipy.optimize.minimize(cost_and_gradient, np.zeros(design.shape[1]), jac=True).x
     by_state, by_feature = np.split(coefficients, [len(STATES)])
     return CustomerModel(by_state, by_feature, np.zeros(features.shape[1]))
 
@@ -157,7 +158,7 @@ def _fit_churn(model: CustomerModel, customers: pd.DataFrame, later_visits: Floa
         poisson_cost = (expected * np.exp(log_still_there) - actual * log_still_there).sum()
         return float(poisson_cost / _OVERDISPERSION + coefficients @ coefficients / 2)
 
-    return optimize.minimize(cost, model.churn_coefficients).x
+    return scipy.optimize.minimize(cost, model.churn_coefficients).x
 
 
 def _state(customers: pd.DataFrame) -> Ints:
