@@ -70,18 +70,26 @@ def _store_rows(connection: DuckDBPyConnection, tables: Sequence[Table], plan: P
     is_created = False
     for table_number, table in enumerate(tables):
         for query in table.scan(connection):
-            rows = event_rows(query, table, table_number, plan)
-            action = (
-                f"insert into {_STORED} by name" if is_created else f"create table {_STORED} as"
-            )
+            rows = f"select {stored_columns} from ({event_rows(query, table, table_number, plan)})"
             with table.reading():
-                connection.execute(f"{action} select {stored_columns} from ({rows})")
+                if not is_created:
+                    _create_stored(connection, rows)
+                connection.execute(f"insert into {_STORED} by name {rows}")
             is_created = True
     if not is_created or not connection.table(_STORED).limit(1).fetchall():
         header = ", ".join(tables[0].columns)
         raise InputError(f"{plan.source_name} has no rows. Columns found: {header}")
     added = "".join(f", {value} as {name}" for name, value in implied.items())
     connection.execute(f"create or replace view raw.events as select *{added} from {_STORED}")
+
+
+def _create_stored(connection: DuckDBPyConnection, rows: str) -> None:
+    """An empty table for these rows. Compressing ids would add a quarter to the time of loading."""
+    columns = [
+        f"{name} {data_type}{' using compression uncompressed' if name == 'object_id' else ''}"
+        for name, data_type, *_ in _query(connection, f"describe {rows}")
+    ]
+    connection.execute(f"create table {_STORED} ({', '.join(columns)})")
 
 
 def _delete_unwanted(connection: DuckDBPyConnection, plan: Plan) -> int:

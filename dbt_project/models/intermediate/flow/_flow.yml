@@ -16,6 +16,10 @@ models:
     description: Objects counted by their time from start to finish.
     config: {group: flow}
 
+  - name: int_earlier_stays
+    description: One row per stay that decides an object's state, though it is not its last.
+    config: {group: flow, tags: behind_views}
+
   - name: int_flow_notes
     description: One row per thing that a reader of a process's flow should know.
     config: {group: flow}
@@ -46,6 +50,14 @@ models:
       One row per path_key and step: whether the object is finished there.
     config: {group: flow}
 
+  - name: int_path_verdicts
+    description: One row per path_key, with its objects' present step and the one that they finished at.
+    config: {group: flow, tags: behind_views}
+
+  - name: int_sampled_objects
+    description: One row per object of the bounded sample that the models are fitted on.
+    config: {group: flow}
+
   - name: int_sampled_stays
     description: Every stay of a bounded sample of objects, which the models are fitted on.
     config: {group: flow}
@@ -64,6 +76,10 @@ models:
 
   - name: int_suggested_endings
     description: One row per working status that the notes suggest naming in `terminal`.
+    config: {group: flow}
+
+  - name: int_suspect_steps
+    description: One row per object and step that was probably recorded wrongly.
     config: {group: flow}
 
   - name: int_wait_counts

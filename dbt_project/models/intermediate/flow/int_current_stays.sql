@@ -11,23 +11,23 @@
 
 with stays as (
     select
-        latest.object_key,
-        latest.object_id,
-        latest.status_id,
-        latest.previous_id,
-        latest.earlier_id,
-        latest.step,
-        latest.entered_at,
-        latest.is_start_known,
-        {{ given_or_null('predictors', 'latest.predictors') }} as predictors,
+        objects.object_key,
+        objects.object_id,
+        objects.status_id,
+        objects.previous_id,
+        objects.earlier_id,
+        objects.step,
+        objects.entered_at,
+        objects.is_entry_known as is_start_known,
+        objects.predictors,
         objects.path_key,
         codes.path_rank,
         objects.started_at,
         objects.is_finished,
         objects.weight,
         objects.actor,
-        {{ seconds_between('latest.entered_at', 'run.as_of') }} as age_seconds,
-        {{ wait_bin(seconds_between('objects.started_at', 'latest.entered_at')) }}
+        {{ seconds_between('objects.entered_at', 'run.as_of') }} as age_seconds,
+        {{ wait_bin(seconds_between('objects.started_at', 'objects.entered_at')) }}
             as object_age_bin,
         not objects.is_finished
         and (
@@ -36,9 +36,7 @@ with stays as (
         )
         <= {{ most_in_detail }}
             as is_detailed
-    from {{ ref('int_keyed_stays') }} as latest
-    inner join {{ ref('int_objects') }} as objects
-        on latest.object_key = objects.object_key and latest.step = objects.step
+    from {{ ref('int_objects') }} as objects
     inner join {{ ref('int_path_codes') }} as codes on objects.path_key = codes.path_key
     cross join {{ ref('int_run') }} as run
     where objects.deleted_at is null

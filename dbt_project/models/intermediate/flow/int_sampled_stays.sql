@@ -1,58 +1,25 @@
--- One row per stay of a bounded sample of objects, which the models are fitted on.
-{# About this many stays in all bounds the time of fitting, whatever the size of the log. #}
-{% set sample_size = 200000 %}
-{# A small process beside a large one still gets about this many. #}
-{% set least_per_process = 2000 %}
-
-with sizes as (
-    select
-        process,
-        greatest(
-            {{ sample_size }} / sum(sum(visit_count)) over (),
-            {{ least_per_process }} / sum(visit_count)
-        ) as share
-    from {{ ref('int_status_counts') }}
-    group by process
-),
-
--- Objects are drawn by their place in time, so the sample does not depend on what their ids are.
-arrivals as (
-    select
-        paths.object_key,
-        paths.path_key,
-        paths.started_at,
-        codes.process,
-        row_number() over (
-            partition by codes.process
-            order by paths.started_at, paths.last_changed_at, codes.path_rank, paths.object_id
-        ) - 1 as arrival_number
-    from {{ ref('int_paths') }} as paths
-    inner join {{ ref('int_path_codes') }} as codes on paths.path_key = codes.path_key
-),
-
-objects as (
-    select arrivals.*
-    from arrivals
-    inner join sizes on arrivals.process = sizes.process
-    where {{ evenly_spread('arrivals.arrival_number') }} < sizes.share
-)
-
+-- One row per stay of the sampled objects, which the models are fitted on.
 select
-    stays.process,
+    entered.process,
     stays.object_id,
     stays.step,
     objects.path_key,
-    stays.status,
-    stays.previous_status,
-    stays.earlier_status,
-    stays.next_status,
+    entered.status,
+    previous.status as previous_status,
+    earlier.status as earlier_status,
+    upcoming.status as next_status,
     objects.started_at,
     stays.entered_at,
     -- How long a stay lasted before a gap is not known at all.
     case when stays.end_reason = 'gap' then stays.entered_at else stays.left_at end as left_at,
     stays.is_start_known,
     stays.weight,
-    stays.actor,
+    actors.actor,
     stays.predictors
 from {{ ref('int_stays') }} as stays
-inner join objects on stays.object_key = objects.object_key
+inner join {{ ref('int_sampled_objects') }} as objects on stays.object_key = objects.object_key
+left join {{ ref('int_statuses') }} as entered on stays.status_id = entered.status_id
+left join {{ ref('int_statuses') }} as previous on stays.previous_id = previous.status_id
+left join {{ ref('int_statuses') }} as earlier on stays.earlier_id = earlier.status_id
+left join {{ ref('int_statuses') }} as upcoming on stays.next_id = upcoming.status_id
+left join {{ ref('int_actor_names') }} as actors on stays.actor_id = actors.actor_id

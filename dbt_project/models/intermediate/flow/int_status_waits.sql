@@ -1,18 +1,27 @@
 -- One row per status: its role, and its share of all the time that objects spend waiting.
-with waiting as (
+-- Only these objects can have left a stay after they finished.
+with finished as (
+    select
+        object_key,
+        finished_at
+    from {{ ref('int_objects') }}
+    where finished_at < coalesce(deleted_at, last_changed_at)
+),
+
+waiting as (
     select
         stays.status_id,
-        -- An open stay is waiting only as far as it is likely to end.
+        -- An open stay is waiting only as far as it is likely to end. A finished one has no chance.
         sum(case
-            when stays.end_reason = 'gap' or stays.entered_at >= objects.finished_at then 0
-            when stays.left_at is not null
-                then {{ seconds_between('stays.entered_at', 'stays.left_at') }}
-            else
-                (1 - chances.stuck_probability)
-                * {{ seconds_between('stays.entered_at', 'run.as_of') }}
+            when stays.left_at is null
+                then
+                    coalesce(1 - chances.stuck_probability, 0)
+                    * {{ seconds_between('stays.entered_at', 'run.as_of') }}
+            when stays.end_reason = 'gap' or stays.entered_at >= finished.finished_at then 0
+            else {{ seconds_between('stays.entered_at', 'stays.left_at') }}
         end) as seconds
     from {{ ref('int_stays') }} as stays
-    inner join {{ ref('int_objects') }} as objects on stays.object_key = objects.object_key
+    left join finished on stays.object_key = finished.object_key
     left join {{ ref('int_stuck_chances') }} as chances on stays.object_key = chances.object_key
     cross join {{ ref('int_run') }} as run
     group by stays.status_id

@@ -1,11 +1,19 @@
 -- One row per status, way of ending and bin of waiting time, with its count of stays. A stay that
 -- runs into the latest period is cut in two there: a first piece that is continued, and a second
 -- that enters late.
-with waits as (
+with processes as (
     select
-        stays.process,
-        stays.status,
-        stays.next_status,
+        statuses.status_id,
+        spans.as_of,
+        spans.latest_start_at
+    from {{ ref('int_statuses') }} as statuses
+    inner join {{ ref('int_processes') }} as spans on statuses.process = spans.process
+),
+
+waits as (
+    select
+        stays.status_id,
+        stays.next_id,
         stays.is_start_known,
         coalesce(stays.left_at, processes.as_of) > processes.latest_start_at as is_latest,
         stays.entered_at <= processes.latest_start_at as is_earlier,
@@ -13,7 +21,7 @@ with waits as (
         {{ seconds_between('stays.entered_at', 'coalesce(stays.left_at, processes.as_of)') }}
             as seconds
     from {{ ref('int_stays') }} as stays
-    inner join {{ ref('int_processes') }} as processes on stays.process = processes.process
+    inner join processes on stays.status_id = processes.status_id
     -- A deleted stay is cut off at its delete, as an open one is at as_of.
     where coalesce(stays.end_reason, 'open') != 'gap'
 ),
@@ -26,11 +34,10 @@ binned as (
     from waits
 ),
 
-counts as (
+keyed_counts as (
     select
-        process,
-        status,
-        next_status,
+        status_id,
+        next_id,
         is_start_known,
         is_latest,
         is_earlier,
@@ -40,8 +47,18 @@ counts as (
         max(seconds) as max_seconds,
         count(*) as stay_count
     from binned
-    group by
-        process, status, next_status, is_start_known, is_latest, is_earlier, entry_bin, sharp_bin
+    group by status_id, next_id, is_start_known, is_latest, is_earlier, entry_bin, sharp_bin
+),
+
+counts as (
+    select
+        keyed_counts.*,
+        entered.process,
+        entered.status,
+        upcoming.status as next_status
+    from keyed_counts
+    inner join {{ ref('int_statuses') }} as entered on keyed_counts.status_id = entered.status_id
+    left join {{ ref('int_statuses') }} as upcoming on keyed_counts.next_id = upcoming.status_id
 )
 
 select

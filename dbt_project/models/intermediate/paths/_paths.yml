@@ -13,7 +13,7 @@ models:
 
   - name: int_paths
     description: One row per object, with a key that objects on the same path share.
-    config: {group: core}
+    config: {group: core, tags: behind_views}
     data_tests:
       - key:
           name: int_paths_key

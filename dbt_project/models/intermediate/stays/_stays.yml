@@ -29,7 +29,7 @@ models:
           arguments: {columns: [process, status]}
 
   - name: int_stays
-    description: One row per stay, with names beside the numbers.
+    description: One row per stay, with how it ended and how long it took.
     config: {group: core, tags: behind_views}
 
   - name: int_stay_work

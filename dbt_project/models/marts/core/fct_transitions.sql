@@ -2,16 +2,18 @@
 {{ config(materialized='view') }}
 
 select
-    process,
-    object_id,
-    step,
-    status as from_status,
-    next_status as to_status,
-    left_at as changed_at,
-    duration_seconds,
-    exit_weight as weight,
-    exit_actor as actor,
-    working_seconds,
-    idle_seconds
-from {{ ref('int_stays') }}
-where next_id is not null
+    departed.process,
+    stays.object_id,
+    stays.step,
+    departed.status as from_status,
+    entered.status as to_status,
+    stays.left_at as changed_at,
+    stays.duration_seconds,
+    stays.exit_weight as weight,
+    actors.actor,
+    stays.working_seconds,
+    stays.idle_seconds
+from {{ ref('int_stays') }} as stays
+inner join {{ ref('int_statuses') }} as departed on stays.status_id = departed.status_id
+inner join {{ ref('int_statuses') }} as entered on stays.next_id = entered.status_id
+left join {{ ref('int_actor_names') }} as actors on stays.exit_actor_id = actors.actor_id

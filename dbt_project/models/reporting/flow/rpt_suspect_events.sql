@@ -1,7 +1,7 @@
 -- One row per stay whose opening row was probably recorded wrongly.
 select
     suspects.process,
-    paths.object_id,
+    events.object_id,
     suspects.step,
     suspects.status,
     suspects.suggested_status,
@@ -9,12 +9,9 @@ select
     events.event_at,
     sources.source,
     events.row_number
-from {{ source('inferred', 'path_suspects') }} as suspects
-inner join {{ ref('int_path_codes') }} as codes
-    on suspects.process = codes.process and suspects.path_code = codes.path_code
-inner join {{ ref('int_paths') }} as paths on codes.path_key = paths.path_key
+from {{ ref('int_suspect_steps') }} as suspects
 inner join {{ ref('int_keyed_stays') }} as stays
-    on paths.object_key = stays.object_key and suspects.step = stays.step
+    on suspects.object_key = stays.object_key and suspects.step = stays.step
 inner join {{ ref('int_keyed_events') }} as events
     on stays.object_key = events.object_key and stays.event_number = events.event_number
 left join {{ ref('int_sources') }} as sources on events.source_id = sources.source_id
