@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.engines.admission import admit
@@ -53,7 +54,14 @@ class DuckDBEngine(Engine):
         return Outline(row_count, types)
 
     def read(self, *key: str) -> pd.DataFrame:
-        return self.connection.execute(f"select * from {self.name(*key)} order by all").df()
+        rows = self.connection.sql(f"select * from {self.name(*key)} order by all").to_arrow_table()
+        # Text goes straight from Arrow to pandas. DuckDB would make a Python object of each cell.
+        texts = [field.name for field in rows.schema if field.type == pa.string()]
+        frame = rows.select(texts).to_pandas()
+        if len(texts) < rows.num_columns:
+            others = self.connection.from_arrow(rows.drop_columns(texts)).df()
+            frame = pd.concat([frame, others], axis="columns")
+        return frame[rows.column_names]
 
     def write(self, table: str, types: Mapping[str, str], rows: pd.DataFrame) -> None:
         columns = ", ".join(f"{name} {data_type}" for name, data_type in types.items())

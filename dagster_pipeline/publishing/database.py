@@ -1,6 +1,6 @@
 """statusflow.duckdb, the file that BI tools read.
 
-As a rule it is a copy of the file that the run has built. Only if the present one holds something
+As a rule it is the file that the run has built. Only if the present one holds something
 that must stay are the run's tables written into a copy of that, which takes longer.
 """
 
@@ -16,6 +16,7 @@ from dagster_pipeline.storage.connections import commented_columns, connect, tra
 from dagster_pipeline.storage.files import Drafts, reading
 from dagster_pipeline.storage.public_tables import Contents, check_ownership, not_ours
 from dagster_pipeline.storage.quoting import identifier, literal
+from dagster_pipeline.storage.results import close_results
 
 # It marks such a table as ours, so it must never be reworded.
 _BEHIND_VIEWS = "statusflow's own storage, which its views read. It may change in any release."
@@ -45,7 +46,7 @@ def write(
 ) -> Path:
     """Draft the file with statusflow's tables replaced, and users' own as they are.
 
-    `built` is attached as `results`. The `skipped` analyses keep their rows if those are of the
+    `built` is attached as `results`, and is left closed. The `skipped` analyses keep their rows if those are of the
     same source, settings and as_of.
     """
     kept: Collection[str] = ()
@@ -57,10 +58,12 @@ def write(
             if skipped and _is_same_run(connection):
                 kept = _analyses_with_rows(connection, contents) & set(skipped)
             is_built_whole &= not kept and _holds_only_ours(connection, "previous", contents)
-    connection.execute("checkpoint results")
+    if is_built_whole:
+        close_results(connection)
     with drafts.database(connection, path, start_from=built if is_built_whole else None) as draft:
         if not is_built_whole:
             _replace_ours(connection, contents, kept)
+            close_results(connection)
         _describe(connection, contents)
     return draft
 

@@ -8,10 +8,11 @@ from dagster_pipeline.publishing import database, parquet, warehouses
 from dagster_pipeline.publishing.destinations import check_report
 from dagster_pipeline.report.build import write_report
 from dagster_pipeline.settings.model import Settings
+from dagster_pipeline.storage.connections import remove_database
 from dagster_pipeline.storage.files import Drafts
 from dagster_pipeline.storage.history import database as history
 from dagster_pipeline.storage.public_tables import Contents
-from dagster_pipeline.storage.results import discard_results, results_file
+from dagster_pipeline.storage.results import results_file
 
 HISTORY = "stored_history"
 DATABASE = "published_database"
@@ -50,4 +51,4 @@ def release(engine: Engine, settings: Settings, contents: Contents, parts: Colle
             warehouses.write(published, settings.warehouse, settings.warehouse_schema, tables)
         drafts.commit()
     if DATABASE in parts:
-        discard_results(engine.connection, settings)
+        remove_database(results_file(settings))  # So that no row stays on disk twice.

@@ -57,17 +57,18 @@ class Drafts:
     def database(
         self, connection: DuckDBPyConnection, target: Path, start_from: Path | None = None
     ) -> Iterator[Path]:
-        """Attach a copy of a DuckDB file, or of `start_from` in its place, as `draft`.
+        """Attach a copy of a DuckDB file as `draft`, or else `start_from`, which must be closed.
 
         Nobody can write to the file until the commit.
         """
         self.watch(target)
         draft, target = self.file(target), target.resolve()
-        original = start_from or target
-        if original.exists():
-            shutil.copyfile(original, draft)
+        if start_from:
+            _link_or_copy(start_from, draft)
+        elif target.exists():
+            shutil.copyfile(target, draft)
             with suppress(FileNotFoundError):
-                shutil.copyfile(log_of(original), log_of(draft))
+                shutil.copyfile(log_of(target), log_of(draft))
         if target.exists():
             # Not before the copy: closing a file gives up all of this process's locks on it.
             self._locks.enter_context(reading(self._locks.enter_context(connect()), target))
@@ -139,6 +140,14 @@ def _in_use(path: Path) -> RunError:
         f"{path} is open for writing elsewhere, and replacing it would lose that program's "
         "changes. Close it there, or open it read-only, and run again."
     )
+
+
+def _link_or_copy(file: Path, draft: Path) -> None:
+    draft.unlink(missing_ok=True)
+    try:
+        draft.hardlink_to(file)
+    except OSError:  # The two are on different disks, or the disk has no links.
+        shutil.copyfile(file, draft)
 
 
 def _stamps(database: Path) -> list[tuple[int, int]]:

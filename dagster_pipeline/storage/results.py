@@ -1,6 +1,6 @@
 """The file in the work folder in which a run builds what gets published.
 
-dbt puts the public models there (macros/results_database.sql), so publishing is one copy of a file.
+dbt puts the public models there (macros/results_database.sql), so publishing copies no rows.
 """
 
 import shutil
@@ -9,7 +9,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.settings.model import Settings
-from dagster_pipeline.storage.connections import attach, remove_database
+from dagster_pipeline.storage.connections import attach
 
 
 def results_file(settings: Settings) -> Path:
@@ -19,10 +19,11 @@ def results_file(settings: Settings) -> Path:
 
 def restore_results(settings: Settings) -> bool:
     """Take back what the last run published, for part of a run to build on. False if it is gone."""
-    path = results_file(settings)
-    if not path.exists() and settings.published_database.is_file():
+    path, published = results_file(settings), settings.published_database
+    # A run that was killed just after publishing leaves two names for the published file.
+    if published.is_file() and (not path.exists() or path.samefile(published)):
         partial = path.with_suffix(".partial")
-        shutil.copyfile(settings.published_database, partial)
+        shutil.copyfile(published, partial)
         partial.replace(path)
     return path.exists()
 
@@ -33,7 +34,6 @@ def attach_results(connection: DuckDBPyConnection, settings: Settings) -> None:
     connection.execute("set search_path = 'work.main,results.main'")
 
 
-def discard_results(connection: DuckDBPyConnection, settings: Settings) -> None:
-    """Delete it once it is published, so that no row stays on disk twice."""
-    connection.execute("reset search_path; detach results")
-    remove_database(results_file(settings))
+def close_results(connection: DuckDBPyConnection) -> None:
+    """Leave all of it in its one file."""
+    connection.execute("reset search_path; checkpoint results; detach results")

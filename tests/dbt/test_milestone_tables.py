@@ -6,13 +6,11 @@ from datetime import datetime
 import pytest
 
 from dagster_pipeline.assets.movement import check_objects_can_move
-from dagster_pipeline.dbt.runner import run_dbt
-from dagster_pipeline.dbt.variables import dbt_vars
 from dagster_pipeline.engines.opening import open_engine
-from dagster_pipeline.engines.source_vars import source_vars
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.settings.loading import load_settings
 from tests.support.lineage import ancestors
+from tests.support.models import build_all
 
 
 @pytest.fixture
@@ -26,14 +24,7 @@ def built(tmp_path):
         node_ids = {node for node in {node_id, *ancestors([node_id])} if node.startswith("model.")}
         with open_engine(settings, is_fresh=True) as engine:
             engine.load(settings, run_id="test", clock=datetime(2024, 6, 1))
-            outcomes = run_dbt(
-                "run",
-                node_ids,
-                variables=dbt_vars(settings) | source_vars(engine),
-                folder=settings.work_folder,
-                is_verbose=False,
-            )
-            assert [outcome.message for outcome in outcomes if outcome.status == "error"] == []
+            build_all(engine, settings, node_ids)
             yield engine
 
     return built

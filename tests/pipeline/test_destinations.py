@@ -15,6 +15,7 @@ from dagster_pipeline.dbt.runner import parsed_project
 from dagster_pipeline.engines.opening import open_engine
 from dagster_pipeline.errors import InputError, RunError
 from dagster_pipeline.orchestration.execution import execute
+from dagster_pipeline.progress import Progress
 from dagster_pipeline.publishing import release, warehouses
 from dagster_pipeline.publishing.destinations import check_destinations
 from dagster_pipeline.sources.files import source_files
@@ -62,7 +63,7 @@ def tables():
 def publish(settings, **changes):
     settings = settings.model_copy(update=changes)
     with open_engine(settings, is_fresh=False) as work:
-        release.release(work, settings, parsed_project().public_tables(), PARTS)
+        release.release(work, settings, parsed_project().published_contents(), PARTS)
 
 
 def outputs(settings):
@@ -193,10 +194,11 @@ def test_file_that_cannot_be_replaced_as_on_windows_changes_nothing(settings, mo
 
 
 def test_unreachable_warehouse_stops_the_run_before_its_work(settings):
-    before, stages = outputs(settings), []
+    before, progress, stages = outputs(settings), Progress(), []
+    progress.begin = stages.append
     address = f"postgresql://analyst@127.0.0.1:{free_port()}/postgres"
     with pytest.raises(RunError, match="PostgreSQL"):
-        execute(settings.model_copy(update={"warehouse": address}), announce=stages.append)
+        execute(settings.model_copy(update={"warehouse": address}), progress=progress)
     assert stages == ["Starting", "Reading the source"] and outputs(settings) == before
 
 

@@ -166,7 +166,7 @@ def test_publishing_again_does_not_grow_the_file(results, tmp_path):
     settings = results.copied_to(tmp_path).settings
     size = settings.published_database.stat().st_size
     with open_engine(settings, is_fresh=False) as engine:
-        release(engine, settings, parsed_project().public_tables(), [DATABASE])
+        release(engine, settings, parsed_project().published_contents(), [DATABASE])
     assert settings.published_database.stat().st_size < 1.2 * size
 
 

@@ -135,7 +135,7 @@ def test_old_outputs_are_known_as_statusflows_and_guard_a_missing_history(tmp_pa
     recorder = unpacked(tmp_path, "statusflow.duckdb")
     shutil.copytree(FIXTURE, tmp_path / "files")
     flags = {"source": "log.csv", "out": tmp_path / "out", "parquet": tmp_path / "files"}
-    check_destinations(load_settings(flags=flags), parsed_project().public_tables())
+    check_destinations(load_settings(flags=flags), parsed_project().published_contents())
     for shape in ("current", "events"):
         with pytest.raises(InputError, match="holds the last copy"):
             recorder.load("id,status,time\n1,Open,2024-01-01\n", shape=shape)

@@ -4,11 +4,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 
-from dagster_pipeline.dbt.runner import run_dbt
-from dagster_pipeline.dbt.variables import dbt_vars
+from dagster_pipeline.dbt.manifest import FAILED
+from dagster_pipeline.engines.building import build
 from dagster_pipeline.engines.duckdb import DuckDBEngine
 from dagster_pipeline.engines.opening import open_engine
-from dagster_pipeline.engines.source_vars import source_vars
+from dagster_pipeline.progress import Progress
 from dagster_pipeline.settings.loading import load_settings
 from tests.support.lineage import ancestors
 
@@ -29,6 +29,12 @@ class Built:
         return value
 
 
+def build_all(engine, settings, node_ids):
+    """Build these models as a run would. None may fail."""
+    outcomes = build(engine, settings, node_ids, Progress())
+    assert {node.name: node.message for node in outcomes if node.status in FAILED} == {}
+
+
 @contextmanager
 def built(folder, source, models=_COUNTED, **flags):
     """Load a source, and build `models` and all that they read. By default, all that is counted."""
@@ -37,11 +43,7 @@ def built(folder, source, models=_COUNTED, **flags):
     nodes = {node for node in {*node_ids, *ancestors(node_ids)} if not node.startswith("source.")}
     with open_engine(settings, is_fresh=True) as engine:
         engine.load(settings, run_id="test", clock=datetime(2030, 1, 1))
-        variables = dbt_vars(settings) | source_vars(engine)
-        outcomes = run_dbt(
-            "build", nodes, variables=variables, folder=settings.work_folder, is_verbose=False
-        )
-        assert [outcome.message for outcome in outcomes if outcome.status == "error"] == []
+        build_all(engine, settings, nodes)
         yield Built(engine)
 
 

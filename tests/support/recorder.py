@@ -5,16 +5,15 @@ from datetime import datetime, timedelta
 
 import duckdb
 
-from dagster_pipeline.dbt.runner import run_dbt
-from dagster_pipeline.dbt.variables import dbt_vars
 from dagster_pipeline.engines.opening import open_engine
-from dagster_pipeline.engines.source_vars import source_vars
 from dagster_pipeline.settings.loading import load_settings
 from dagster_pipeline.storage.files import Drafts
 from dagster_pipeline.storage.history import database as history
+from tests.support.models import build_all
 
 NODES = [
     "model.statusflow.int_checked_rows",
+    "model.statusflow.int_row_faults",
     "model.statusflow.int_usual_dates",
     "model.statusflow.int_stray_times",
     "model.statusflow.int_source_rows",
@@ -61,11 +60,7 @@ class Recorder:
         """A run on a live table. Returns each object's statuses in turn, with None for a delete."""
 
         def record(work, settings):
-            variables = dbt_vars(settings) | source_vars(work)
-            outcomes = run_dbt(
-                "build", NODES, variables=variables, folder=settings.work_folder, is_verbose=False
-            )
-            assert [outcome.message for outcome in outcomes if outcome.status != "success"] == []
+            build_all(work, settings, NODES)
             self._store(work, settings, before_commit)
             paths = {}
             for key, status in work.query(CHANGES):

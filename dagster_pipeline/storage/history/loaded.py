@@ -9,6 +9,8 @@ from dagster_pipeline.storage.connections import Query
 
 # Spark would hand a timestamp over in the machine's zone.
 _TIME = "cast(event_at as string)"
+_LARGEST_HASH = 2**63 - 1
+_SPARE_FACTOR = 100  # A sample is full even if nearly all rows have no date.
 
 
 class Row(NamedTuple):
@@ -66,7 +68,9 @@ class LoadedRows:
 
     def sample(self, size: int) -> list[Row]:
         """Dated rows drawn at random, the same ones each time."""
-        return self._rows(f"order by row_hash limit {size}")
+        # Hashes are even, so a bound that lets enough through spares reading the others' texts.
+        bound = min(_LARGEST_HASH, _LARGEST_HASH * _SPARE_FACTOR * size // self.count)
+        return self._rows(f"and row_hash <= {bound} order by row_hash limit {size}")
 
     def of_objects(self, ids: Collection[str]) -> list[Row]:
         """All dated rows of these objects."""

@@ -23,7 +23,7 @@ arrivals as (
         paths.started_at,
         codes.process,
         row_number() over (
-            partition by codes.process
+            {{ 'partition by codes.process' if var('has_process', true) }}
             order by paths.started_at, paths.last_changed_at, codes.path_rank, paths.object_id
         ) - 1 as arrival_number
     from {{ ref('int_paths') }} as paths

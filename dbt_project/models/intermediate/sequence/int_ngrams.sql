@@ -9,40 +9,38 @@
 
 with objects as (
     select
-        all_objects.object_key,
-        all_objects.path_key,
+        paths.object_key,
+        paths.path_key,
         processes.as_of,
         greatest(processes.history_seconds, 1) as history_seconds,
         {{ object_parts }} * row_number() over (
-            partition by all_objects.process
-            order by all_objects.started_at, all_objects.object_id
+            {{ 'partition by processes.process' if var('has_process', true) }}
+            order by paths.started_at, paths.object_id
         ) > {{ object_parts - 1 }} * processes.object_count as is_later
-    from {{ ref('int_objects') }} as all_objects
-    inner join {{ ref('int_processes') }} as processes on all_objects.process = processes.process
+    from {{ ref('int_paths') }} as paths
+    inner join {{ ref('int_path_codes') }} as codes on paths.path_key = codes.path_key
+    inner join {{ ref('int_processes') }} as processes on codes.process = processes.process
 ),
 
 changes as (
-    select
-        object_key,
-        step,
-        left_at as changed_at,
-        predictors
-    from {{ ref('int_stays') }}
-    where next_id is not null
-    union all
-    select
-        object_key,
-        0 as step,
-        entered_at as changed_at,
-        predictors
-    from {{ ref('int_stays') }}
-    where step = 1
+    {% for step, moment, condition in [
+        ('step', 'left_at', 'next_id is not null'), ('0', 'entered_at', 'step = 1')
+    ] %}
+        select
+            object_key,
+            {{ step }} as change_step,
+            {{ moment }} as changed_at,
+            predictors
+        from {{ ref('int_stays') }}
+        where {{ condition }}
+        {% if not loop.last %}union all{% endif %}
+    {% endfor %}
 ),
 
 banded as (
     select
         objects.path_key,
-        changes.step,
+        changes.change_step as step,
         objects.is_later,
         floor(
             {{ age_bands }} * {{ seconds_between('changes.changed_at', 'objects.as_of') }}

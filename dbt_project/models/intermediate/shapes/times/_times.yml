@@ -3,6 +3,10 @@ models:
     description: One row per source row, with what that row alone shows to be wrong with it.
     config: {group: core}
 
+  - name: int_row_faults
+    description: One row per source row that is unusable by itself, with the reason.
+    config: {group: core}
+
   - name: int_row_times
     description: One row per time that a source row gives.
     config: {group: core}
