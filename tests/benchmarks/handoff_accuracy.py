@@ -12,12 +12,12 @@ from time import perf_counter
 import numpy as np
 import pandas as pd
 
-from dagster_pipeline.dbt.runner import run_dbt
 from dagster_pipeline.engines.opening import open_engine
 from python_models.handoffs.network import network_of
 from python_models.handoffs.p1 import fit_p1, fit_p1_imputed
 from tests.benchmarks.sequence_accuracy import auc
 from tests.support.harness import PUBLIC_DATA, run
+from tests.support.models import build_all
 from tests.support.scenarios import p1_network
 
 VARIANTS = {
@@ -91,20 +91,19 @@ def signatures(results):
     with open_engine(results.settings, is_fresh=False) as engine:
         engine.query("""
             set memory_limit = '875MB';
-            create or replace table int_handoffs as
-            select 'default' as process, 'actor ' || range % 1000000 as from_actor,
-                'actor ' || cast(1e6 * pow(hash(range) % 1000003 / 1000003, 2) as int) as to_actor,
+            create or replace table results.main.int_owners as
+            select range as owner_id, 'default' as process, 'actor ' || range as actor
+            from range(1000000);
+            create or replace table results.main.int_handoffs as
+            select range % 1000000 as sender_id,
+                cast(1e6 * pow(hash(range) % 1000003 / 1000003, 2) as int) as receiver_id,
                 timestamp '2012-01-01' + to_seconds(range) as handed_at, range % 999 * 1e0 as wait_seconds,
                 null::double as detour_seconds
             from range(10000000)
         """)
         began = perf_counter()
         models = ["model.statusflow.int_handoff_pairs", "model.statusflow.int_actor_signatures"]
-        outcomes = run_dbt(
-            "run", models, variables={}, folder=results.settings.work_folder, is_verbose=False
-        )
-        failures = [outcome.message for outcome in outcomes if outcome.status != "success"]
-        assert not failures, failures
+        build_all(engine, results.settings, models)
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
         print(
             f"signatures of 1M actors from 10M hand-offs: {perf_counter() - began:.0f} s, peak {peak:.2f} GB"

@@ -60,6 +60,11 @@ def tables():
     return parsed_project().public_tables()
 
 
+@pytest.fixture(scope="module")
+def contents():
+    return parsed_project().published_contents()
+
+
 def publish(settings, **changes):
     settings = settings.model_copy(update=changes)
     with open_engine(settings, is_fresh=False) as work:
@@ -71,41 +76,41 @@ def outputs(settings):
     return {file: file.read_bytes() for file in found if file.is_file()}
 
 
-def test_users_files_under_our_names_are_refused(settings, tables):
-    check_destinations(settings, tables)
+def test_users_files_under_our_names_are_refused(settings, contents):
+    check_destinations(settings, contents)
     own_rows = settings.parquet / "fct_stays.parquet"
     duckdb.execute(f"copy (select 'mine' as process) to '{own_rows}'")
     with pytest.raises(InputError, match=r"did not make .*fct_stays\.parquet"):
-        check_destinations(settings, tables)
+        check_destinations(settings, contents)
     settings.published_database.write_text("my notes")
     with pytest.raises(InputError, match="not a DuckDB file"):
-        check_destinations(settings, tables)
+        check_destinations(settings, contents)
     settings.report.write_text("<h1>My report</h1>")
     with pytest.raises(InputError, match=r"did not make .*report\.html"):
-        check_destinations(settings, tables)
+        check_destinations(settings, contents)
 
 
 @pytest.mark.parametrize("kind", ["table", "view"])
-def test_users_table_under_our_name_is_refused(settings, tables, kind):
+def test_users_table_under_our_name_is_refused(settings, contents, kind):
     with duckdb.connect(settings.published_database) as database:
         database.execute(
             f"drop table fct_edges; create {kind} FCT_Edges as select 'mine' as process"
         )
     before = outputs(settings)
-    for attempt in (lambda: check_destinations(settings, tables), lambda: publish(settings)):
+    for attempt in (lambda: check_destinations(settings, contents), lambda: publish(settings)):
         with pytest.raises(InputError, match="fct_edges that statusflow did not make"):
             attempt()
     assert outputs(settings) == before
 
 
-def test_users_column_in_our_table_is_refused(settings, tables):
+def test_users_column_in_our_table_is_refused(settings, contents):
     with duckdb.connect(settings.published_database) as database:
-        database.execute("alter table rpt_objects add column my_note varchar")
-    with pytest.raises(InputError, match="column my_note in rpt_objects"):
-        check_destinations(settings, tables)
+        database.execute("alter table rpt_statuses add column my_note varchar")
+    with pytest.raises(InputError, match="column my_note in rpt_statuses"):
+        check_destinations(settings, contents)
 
 
-def test_run_never_overwrites_what_it_reads(settings, tables, tmp_path):
+def test_run_never_overwrites_what_it_reads(settings, contents, tmp_path):
     (tmp_path / "link.parquet").symlink_to(settings.parquet / "fct_events.parquet")
     published, warehouse = str(settings.published_database), str(tmp_path / "own.duckdb")
     for changes in (

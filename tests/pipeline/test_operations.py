@@ -201,7 +201,7 @@ def test_source_that_lost_most_of_its_rows_replaces_nothing(copy):
 
 def test_kill_at_any_stage_leaves_whole_results_and_needs_no_clean_up(copy):
     arguments = [*COMMAND, "run", copy.source, "--out", copy.settings.out, "--only", "flow"]
-    for stage in ("Reading", "Counting", "Finding", "Building", "Publishing"):
+    for stage in ("Reading", "Counting", "Finding the flow", "Finding stuck", "Publishing"):
         before = stored(copy)
         with subprocess.Popen(
             arguments, stderr=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True

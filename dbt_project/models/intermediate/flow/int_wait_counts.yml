@@ -7,12 +7,18 @@ unit_tests:
         rows: |
           process,as_of,latest_start_at
           p,2024-01-01 00:01:00,2024-01-01 00:00:05
+      - input: ref('int_statuses')
+        format: csv
+        rows: |
+          status_id,process,status
+          1,p,A
+          2,p,B
       - input: ref('int_stays')
         format: csv
         rows: |
-          process,status,next_status,end_reason,entered_at,left_at
-          p,A,B,moved,2024-01-01 00:00:00,2024-01-01 00:00:20
-          p,B,,,2024-01-01 00:00:20,
+          status_id,next_id,end_reason,entered_at,left_at
+          1,2,moved,2024-01-01 00:00:00,2024-01-01 00:00:20
+          2,,,2024-01-01 00:00:20,
     expect:
       format: csv
       rows: |

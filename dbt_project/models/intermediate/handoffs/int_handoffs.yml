@@ -1,17 +1,13 @@
 unit_tests:
-  - name: system_account_is_passed_over_and_a_return_is_timed
+  - name: return_to_the_sender_is_timed
     model: int_handoffs
     given:
-      - input: ref('int_system_actors')
+      - input: ref('int_actor_names')
         format: csv
         rows: |
-          actor_key
-          bot
-      - input: ref('int_statuses')
-        format: csv
-        rows: |
-          status_id,process,status
-          1,p,A
+          actor_id,owner_id
+          1,1
+          3,2
       - input: ref('int_objects')
         format: csv
         rows: |
@@ -20,16 +16,14 @@ unit_tests:
       - input: ref('int_keyed_events')
         format: csv
         rows: |
-          object_key,status_id,event_number,event_at,actor,is_new_actor
-          1,1,1,2024-01-01,desk,true
-          1,1,2,2024-01-02,Bot,true
-          1,1,3,2024-01-03,field,true
-          1,1,4,2024-01-04,Field,true
-          1,1,5,2024-01-04,field,true
-          1,1,6,2024-01-05,desk,true
+          object_key,event_number,event_at,actor_id,sender_id
+          1,1,2024-01-01,1,
+          1,3,2024-01-03,3,1
+          1,4,2024-01-04,3,
+          1,6,2024-01-05,1,2
     expect:
       format: csv
       rows: |
-        from_actor,to_actor,wait_seconds,is_return,detour_seconds
-        desk,field,172800,false,
-        field,desk,345600,true,172800
+        sender_id,receiver_id,wait_seconds,detour_seconds
+        1,2,172800,
+        2,1,345600,172800

@@ -22,6 +22,8 @@ unit_tests:
           6,false,true,false
           7,true,false,false
           8,true,false,false
+      - input: ref('int_row_faults')
+        rows: [{row_id: 8, fault: no status}]
     expect:
       format: csv
       rows: |
@@ -52,6 +54,8 @@ unit_tests:
         rows: |
           row_id,is_event_stray
           2,true
+      - input: ref('int_row_faults')
+        rows: []
     expect:
       format: csv
       rows: |

@@ -1,7 +1,12 @@
 unit_tests:
   - name: repeated_status_is_not_a_transition
-    model: int_keyed_stays
+    model: int_irregular_stays
     given:
+      - input: ref('int_irregular_objects')
+        format: csv
+        rows: |
+          object_key
+          1
       - input: ref('int_keyed_events')
         format: csv
         rows: |
@@ -17,8 +22,13 @@ unit_tests:
         2,8,,,3,
 
   - name: no_edge_is_invented_over_a_gap
-    model: int_keyed_stays
+    model: int_irregular_stays
     given:
+      - input: ref('int_irregular_objects')
+        format: csv
+        rows: |
+          object_key
+          1
       - input: ref('int_keyed_events')
         format: csv
         rows: |

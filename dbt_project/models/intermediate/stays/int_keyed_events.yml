@@ -7,6 +7,12 @@ unit_tests:
         rows: |
           run_id
           r
+      - input: ref('int_actor_names')
+        format: csv
+        rows: |
+          process_id,actor,actor_id,owner_id
+          1,desk,1,1
+          1,field,2,2
       - input: ref('int_tie_ranks')
         format: csv
         rows: |
@@ -24,10 +30,10 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        event_number,is_repeat,weight,actor
-        1,false,5,desk
-        2,true,5,field
-        3,false,7,field
+        event_number,is_repeat,weight,actor_id
+        1,false,5,1
+        2,true,5,2
+        3,false,7,2
 
   - name: kept_repeat_counts_as_a_change
     model: int_keyed_events
@@ -39,6 +45,12 @@ unit_tests:
         rows: |
           run_id
           r
+      - input: ref('int_actor_names')
+        format: csv
+        rows: |
+          process_id,actor,actor_id,owner_id
+          1,desk,1,1
+          1,field,2,2
       - input: ref('int_tie_ranks')
         format: csv
         rows: |
@@ -69,6 +81,12 @@ unit_tests:
         rows: |
           run_id
           r
+      - input: ref('int_actor_names')
+        format: csv
+        rows: |
+          process_id,actor,actor_id,owner_id
+          1,desk,1,1
+          1,field,2,2
       - input: ref('int_tie_ranks')
         rows: []
       - input: ref('int_events')
@@ -83,3 +101,40 @@ unit_tests:
         object_id,created_at
         a,2024-01-01
         b,
+
+  - name: system_account_is_passed_over_in_a_handoff
+    model: int_keyed_events
+    given:
+      - input: ref('int_run')
+        format: csv
+        rows: |
+          run_id
+          r
+      - input: ref('int_tie_ranks')
+        rows: []
+      - input: ref('int_actor_names')
+        format: csv
+        rows: |
+          process_id,actor,actor_id,owner_id
+          1,desk,1,1
+          1,Bot,2,
+          1,field,3,2
+          1,Field,4,2
+      - input: ref('int_events')
+        format: csv
+        rows: |
+          row_id,process_id,object_id,event_at,actor
+          1,1,a,2024-01-01,desk
+          2,1,a,2024-01-02,Bot
+          3,1,a,2024-01-03,field
+          4,1,a,2024-01-04,Field
+          5,1,a,2024-01-05,desk
+    expect:
+      format: csv
+      rows: |
+        event_number,sender_id
+        1,
+        2,
+        3,1
+        4,
+        5,2

@@ -2,12 +2,6 @@ unit_tests:
   - name: only_a_move_from_a_known_start_has_a_duration
     model: int_stays
     given:
-      - input: ref('int_statuses')
-        format: csv
-        rows: |
-          status_id,process,status
-          1,p,A
-          2,p,B
       - input: ref('int_keyed_stays')
         format: csv
         rows: |
@@ -20,20 +14,18 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        step,status,next_status,duration_seconds,end_reason
-        1,A,B,,moved
-        2,B,A,86400,moved
-        3,A,,,gap
-        4,B,,,deleted
-        5,B,,,
+        step,duration_seconds,end_reason
+        1,,moved
+        2,86400,moved
+        3,,gap
+        4,,deleted
+        5,,
 
   - name: what_is_not_work_is_idle
     model: int_stays
     overrides:
       vars: {shape: activities}
     given:
-      - input: ref('int_statuses')
-        rows: []
       - input: ref('int_stay_work')
         format: csv
         rows: |
