@@ -1,24 +1,19 @@
-"""CSV and its relatives, plain or gzipped.
-
-The standard library's parser is used, not DuckDB's, because it accepts ragged rows and any line
-ending and encoding while still refusing an unclosed quote, which would swallow the rows after it.
-"""
+"""CSV and its relatives, plain or gzipped: finding the separator, the header and any footer."""
 
 import csv
 import re
 from collections import Counter, deque
-from collections.abc import Collection, Iterator
-from dataclasses import replace
+from collections.abc import Collection
 from itertools import islice
 from pathlib import Path
 
-from dagster_pipeline.errors import InputError
 from dagster_pipeline.sources.formats import markdown
+from dagster_pipeline.sources.formats.delimited_rows import DelimitedRows
 from dagster_pipeline.sources.formats.footers import is_totals_row, totals_note
 from dagster_pipeline.sources.formats.header_row import HEAD_ROWS, HeaderRow, find_header, has_text
 from dagster_pipeline.sources.formats.streams import Lines, not_text, open_text
 from dagster_pipeline.sources.formats.table import EmptyFileError, Table
-from dagster_pipeline.sources.formats.text_rows import text_table
+from dagster_pipeline.sources.formats.text_rows import check_width
 from dagster_pipeline.sources.limits import LONGEST_ROW, MOST_COLUMNS
 
 _SEPARATORS = ",;\t|"
@@ -39,15 +34,13 @@ def open_delimited(path: Path, header_hints: Collection[str], encoding: str) -> 
     fences, totals = _footers(path, encoding, separator)
     underlines = [row for row in head[rows_above : rows_above + 1] if _is_underline(row)]
     not_rows = [[cell.strip() for cell in row] for row in (*fences, *totals, *underlines)]
-
-    def rows() -> Iterator[list[str]]:
-        all_rows = _rows(path, encoding, separator, skip=rows_above)
-        if not not_rows:
-            return all_rows
-        return ([] if [cell.strip() for cell in row] in not_rows else row for row in all_rows)
-
-    return replace(
-        text_table(path.name, header.names, rows, first_number=rows_above + 1),
+    width = len(header.names)
+    check_width(path.name, width)
+    return Table(
+        path.name,
+        header.names,
+        ["VARCHAR"] * width,
+        DelimitedRows(path, encoding, separator, rows_above, width, not_rows).scan,
         is_semicolon_separated=separator == ";",
         has_no_rows=len(head) < HEAD_ROWS and not has_text(head[rows_above:]),
         notes=[totals_note(path.name, row) for row in totals],
@@ -109,25 +102,3 @@ def _fit(head: list[list[str]], header_hints: Collection[str]) -> tuple[int, int
     widths = Counter(len(row) for row in head if len(row) > 1)
     width, row_count = widths.most_common(1)[0] if widths else (1, 0)
     return find_header(head, header_hints).hint_count, row_count, width
-
-
-def _rows(path: Path, encoding: str, separator: str, *, skip: int) -> Iterator[list[str]]:
-    with open_text(path, encoding) as text:
-        lines = Lines(text, path)
-        remaining = iter(lines)
-        # Title rows are free text, so only what follows the header is held to the quoting rules.
-        above = csv.reader(remaining, delimiter=separator, skipinitialspace=True)
-        list(islice(above, skip))
-        lines.start_row()
-        rows = csv.reader(remaining, delimiter=separator, skipinitialspace=True, strict=True)
-        lines_read = 0
-        try:
-            for row in rows:
-                lines_read = rows.line_num
-                lines.start_row()
-                yield row
-        except csv.Error as error:
-            raise InputError(
-                f"{path}, line {above.line_num + lines_read + 1}: a quote is not closed where its "
-                f'field ends ({error}). Close it, or write a quote inside a field as "".'
-            ) from None

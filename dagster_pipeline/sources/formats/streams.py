@@ -4,9 +4,9 @@ import csv
 import gzip
 import io
 import zlib
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import IO, Any, TextIO
 
@@ -56,18 +56,29 @@ class Lines:
 
     def __init__(self, text: IO[str], path: Path) -> None:
         self.text, self.path = text, path
+        self.count = 0  # Of those that have been given or passed over.
         self.row_length = 0
+        self._ahead: deque[str] = deque()
 
     def start_row(self) -> None:
         """Call this between rows, since a row can be many lines long."""
         self.row_length = 0
 
+    def put_back(self, piece: str) -> None:
+        """Give these whole lines, which were read from the text directly, before any others."""
+        self._ahead.extend(io.StringIO(piece, newline=""))
+
+    def has_put_back(self) -> bool:
+        """Whether any of those is still to be given."""
+        return bool(self._ahead)
+
     def __iter__(self) -> Iterator[str]:
-        for number, line in enumerate(iter(partial(self.text.readline, LONGEST_ROW + 1), ""), 1):
+        while line := self._ahead.popleft() if self._ahead else self.text.readline(LONGEST_ROW + 1):
+            self.count += 1
             self.row_length += len(line)
             if self.row_length > LONGEST_ROW:
                 raise InputError(
-                    f"{self.path}, line {number:,}: a row is longer than {LONGEST_ROW:,} "
+                    f"{self.path}, line {self.count:,}: a row is longer than {LONGEST_ROW:,} "
                     "characters. Is a quote not closed, or is this not a file of rows?"
                 )
             yield line

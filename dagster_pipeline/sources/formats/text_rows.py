@@ -54,10 +54,10 @@ def _scan_rows(
         yield f"""
             select
                 row_number,
-                len(cells) > {width} and {_has_text(f"cells[{width + 1}:]")} as has_extra_fields,
+                len(cells) > {width} and {has_text_in(f"cells[{width + 1}:]")} as has_extra_fields,
                 {cells}
             from batch
-            where case when trim(cells[1]) > ' ' then true else {_has_text("cells")} end
+            where case when trim(cells[1]) > ' ' then true else {has_text_in("cells")} end
         """
     batch.rows = _NO_ROWS
 
@@ -76,5 +76,6 @@ def _batches(rows: Iterable[TextRow], width: int) -> Iterator[list[TextRow]]:
         yield batch
 
 
-def _has_text(cells: str) -> str:
+def has_text_in(cells: str) -> str:
+    """SQL for whether a list of cells holds more than spaces."""
     return rf"coalesce(regexp_matches(array_to_string({cells}, ''), '[^\s\p{{Z}}]'), false)"
