@@ -6,6 +6,9 @@ import pandas as pd
 import pytest
 
 from dagster_pipeline.errors import InputError
+from dagster_pipeline.settings.loading import load_settings
+from dagster_pipeline.sources.reading import check_source, convert
+from dagster_pipeline.storage.connections import connect
 from tests.unit.conftest import load_path
 
 EVENTS = [
@@ -276,3 +279,15 @@ def test_id_of_a_request_is_no_column(load):
     text = json.dumps({"request_id": "r1", "job_id": "j1", "data": records})
     with pytest.raises(InputError, match="Columns found: patient, status, at"):
         load(text, "log.json", actor="nobody")
+
+
+def test_lone_file_is_parsed_once_however_often_it_is_scanned(tmp_path):
+    path = tmp_path / "log.json"
+    path.write_text(json.dumps([{"id": 1, "to": "Open", "logtime": "2024-01-01"}]))
+    settings = load_settings(flags={"source": path})
+    checked_source = check_source(settings)
+    path.unlink()
+    with connect() as connection:
+        connection.execute("create schema raw")
+        convert(connection, checked_source())
+        assert connection.sql("select status from raw.events").fetchall() == [("Open",)]

@@ -28,10 +28,15 @@ _FAILURE_FIELDS = {
 }
 
 
+def is_json_lines(path: Path) -> bool:
+    """Whether the file streams, a line at a time. Any other is parsed whole."""
+    return ".jsonl" in path.name.lower() or ".ndjson" in path.name.lower()
+
+
 def read_objects(path: Path, encoding: str) -> Iterator[Json]:
     """The file's outermost objects. Each may be a record, or a page of records."""
     with open_text(path, encoding) as text:
-        is_lines = ".jsonl" in path.name.lower() or ".ndjson" in path.name.lower()
+        is_lines = is_json_lines(path)
         read = text.readline if is_lines else text.read
         for line_number, document in enumerate(iter(partial(read, LONGEST_JSON + 1), ""), 1):
             if len(document) > LONGEST_JSON:

@@ -1,14 +1,18 @@
 """JSON and JSON Lines. A source's files are opened together, since one page tells too little."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from pathlib import Path
 
 from dagster_pipeline.errors import InputError, nearest
 from dagster_pipeline.sources.formats import json_layout
 from dagster_pipeline.sources.formats.json_layout import Level, Wishes
-from dagster_pipeline.sources.formats.json_objects import Json, check_not_failure, read_objects
+from dagster_pipeline.sources.formats.json_objects import (
+    Json,
+    check_not_failure,
+    is_json_lines,
+    read_objects,
+)
 from dagster_pipeline.sources.formats.json_outline import Outline
 from dagster_pipeline.sources.formats.json_rows import Header, Row, RowMaker
 from dagster_pipeline.sources.formats.table import Table, some_names
@@ -18,6 +22,8 @@ from dagster_pipeline.sources.systems.jira_replies import Replies
 
 _MOST_KINDS = 20  # Beyond so many, the objects' fields vary too much to tell kinds apart.
 _OBJECTS_TRIED_FOR_JIRA = 100  # In each file. A few empty pages may come first.
+
+_Objects = Callable[[Path], Iterable[Json]]  # Gives a file's outermost objects.
 
 
 @dataclass(eq=False)
@@ -31,18 +37,16 @@ class _Kind:
 def open_json(paths: Sequence[Path], encoding: str, wishes: Wishes) -> dict[Path, Table]:
     """A table for each file that has records. Jira's replies make one table, under the first file.
 
-    Every file is read to its end, since any record may have a field that no other has.
+    Every file is read to its end, since any record may have a field that no other has. A lone
+    .json file is then in memory, and its rows are taken at once. Others are read again for theirs.
     """
-    states = [path.stat() for path in paths]
-    versions = tuple((state.st_ino, state.st_size, state.st_ctime_ns) for state in states)
-    return dict(_open(tuple(paths), versions, encoding, wishes))
+    is_whole = len(paths) == 1 and not is_json_lines(paths[0])
+    kept = list(read_objects(paths[0], encoding)) if is_whole else []
 
+    def objects(path: Path) -> Iterable[Json]:
+        return kept if is_whole else read_objects(path, encoding)
 
-@lru_cache(maxsize=3)  # A run opens its source, schema and lookup twice: to check, and to read.
-def _open(
-    paths: tuple[Path, ...], versions: object, encoding: str, wishes: Wishes
-) -> dict[Path, Table]:
-    kinds, replies = _survey(paths, encoding)
+    kinds, replies = _survey(paths, objects)
     is_jira = bool(replies.files)
     _check_list_name(kinds, wishes, paths[0], is_jira=is_jira)
     beside_jira = [kind for kind in kinds if is_jira and not _is_log(kind.outline)]
@@ -59,19 +63,19 @@ def _open(
         if file_levels and path in replies.files:
             raise InputError(f"{path} mixes Jira's issues with other records. Save them apart.")
         if file_levels:
-            tables[path] = _record_table(path, encoding, kinds, file_levels, wishes)
+            tables[path] = _record_table(path, objects, kinds, file_levels, wishes, is_whole)
     if is_jira:
         tables[next(iter(replies.files))] = _jira_table(replies, beside_jira)
     return tables
 
 
-def _survey(paths: Sequence[Path], encoding: str) -> tuple[list[_Kind], Replies]:
+def _survey(paths: Sequence[Path], objects: _Objects) -> tuple[list[_Kind], Replies]:
     """The one pass that opening takes. It keeps what Jira's replies say, and outlines the rest."""
     kinds: list[_Kind] = []
     replies = Replies()
     for path in paths:
         is_jira = False
-        for number, value in enumerate(read_objects(path, encoding)):
+        for number, value in enumerate(objects(path)):
             if (is_jira or number < _OBJECTS_TRIED_FOR_JIRA) and replies.add(value, path):
                 is_jira = True
             elif value:
@@ -116,16 +120,17 @@ def _is_log(outline: Outline) -> bool:
 
 def _record_table(
     path: Path,
-    encoding: str,
+    objects: _Objects,
     kinds: Sequence[_Kind],
     levels: dict[_Kind, list[Level]],
     wishes: Wishes,
+    is_whole: bool,
 ) -> Table:
     header = Header()
     makers = {kind: RowMaker(way, wishes, header) for kind, way in levels.items()}
 
     def rows() -> Iterator[Row]:
-        for value in read_objects(path, encoding):
+        for value in objects(path):
             kind = kinds[0] if len(kinds) == 1 else _kind_of(value, kinds)
             if kind in makers:
                 yield from makers[kind].rows(value, path)
@@ -134,7 +139,8 @@ def _record_table(
     has_no_rows = not any(
         path in level.outline.files for way in levels.values() for level in way if not level.is_page
     )
-    return replace(text_table(path.name, header.names, rows), notes=notes, has_no_rows=has_no_rows)
+    table = text_table(path.name, header.names, rows, is_kept=is_whole)
+    return replace(table, notes=notes, has_no_rows=has_no_rows)
 
 
 def _notes(levels: list[Level], wishes: Wishes) -> Iterator[str]:
@@ -154,4 +160,4 @@ def _jira_table(replies: Replies, others: Sequence[_Kind]) -> Table:
         names = some_names(sorted(file.name for file in passed_over))
         notes.append(f"There are no Jira issues in {names}.")
     name = some_names([file.name for file in replies.files], most=1)
-    return replace(text_table(name, columns, lambda: rows), notes=notes)
+    return replace(text_table(name, columns, lambda: rows, is_kept=True), notes=notes)

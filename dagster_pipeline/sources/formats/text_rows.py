@@ -1,6 +1,7 @@
 """A table over rows of text that Python reads, which DuckDB gets in bounded batches."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
@@ -23,14 +24,22 @@ def text_table(
     rows: Callable[[], Iterable[TextRow]],
     *,
     first_number: int = 1,
+    is_kept: bool = False,
 ) -> Table:
-    """A table whose cells are all text. Each scan calls `rows`, which may be ragged, anew."""
-    check_width(name, len(columns))
+    """A table whose cells are all text. Each scan calls `rows`, which may be ragged, anew.
+
+    If it `is_kept`, they are read now and only once, and stay in memory in Arrow's compact form.
+    """
+    width = len(columns)
+    check_width(name, width)
+    if is_kept:
+        kept = list(_numbered(_batches(rows(), width), first_number))
+        return Table(name, columns, ["VARCHAR"] * width, partial(_scan, batches=kept, width=width))
 
     def scan(connection: DuckDBPyConnection) -> Iterator[str]:
-        return _scan_rows(connection, rows(), first_number=first_number, width=len(columns))
+        return _scan(connection, _numbered(_batches(rows(), width), first_number), width)
 
-    return Table(name, columns, ["VARCHAR"] * len(columns), scan)
+    return Table(name, columns, ["VARCHAR"] * width, scan)
 
 
 def check_width(name: str, column_count: int) -> None:
@@ -41,16 +50,12 @@ def check_width(name: str, column_count: int) -> None:
         )
 
 
-def _scan_rows(
-    connection: DuckDBPyConnection, rows: Iterable[TextRow], *, first_number: int, width: int
-) -> Iterator[str]:
+def _scan(connection: DuckDBPyConnection, batches: Iterable[pa.Table], width: int) -> Iterator[str]:
     """A query for each batch. Rows with nothing in them are numbered, and then passed over."""
     cells = ", ".join(f"cells[{index + 1}] as c{index}" for index in range(width))
     batch = Batch(connection, _NO_ROWS)
-    for batch_rows in _batches(rows, width):
-        numbers = pa.arange(first_number, first_number + len(batch_rows))
-        first_number += len(batch_rows)
-        batch.rows = pa.table([numbers, batch_rows], schema=_NO_ROWS.schema)
+    for rows in batches:
+        batch.rows = rows
         yield f"""
             select
                 row_number,
@@ -60,6 +65,13 @@ def _scan_rows(
             where case when trim(cells[1]) > ' ' then true else {has_text_in("cells")} end
         """
     batch.rows = _NO_ROWS
+
+
+def _numbered(batches: Iterable[list[TextRow]], first_number: int) -> Iterator[pa.Table]:
+    for rows in batches:
+        numbers = pa.arange(first_number, first_number + len(rows))
+        yield pa.table([numbers, rows], schema=_NO_ROWS.schema)
+        first_number += len(rows)
 
 
 def _batches(rows: Iterable[TextRow], width: int) -> Iterator[list[TextRow]]:
