@@ -1,7 +1,7 @@
 """How large a source and its parts may be. docs/performance.md states these limits to users."""
 
 # More than these usually means that a column of ids or of free text was named by mistake.
-MOST_STATUSES = 300  # In one process.
+MOST_STATUSES = 1000  # In one process.
 MOST_PROCESSES = 1000
 LARGEST_WEIGHT = 1e18  # Positive or negative.
 
