@@ -102,6 +102,34 @@ def forward_backward(
     return _smooth(model, rows, _weights(rows, weights))
 
 
+def candidate_chances(
+    model: HiddenMarkovModel, sequences: Sequence[ArrayLike], candidates: Ints
+) -> Floats:
+    """Forward-backward on a lattice, in which each step can only be in a few different states.
+
+    `candidates` names those, with a row per step of each sequence in turn. The result has its
+    shape, and holds their chances. The time does not grow with the model's number of states.
+    """
+    rows = _Rows.of(sequences)
+    emitted = model.emission[candidates, rows.symbol[:, None]]
+
+    def transitions_into(current: Ints) -> Floats:
+        return model.transition[candidates[current - 1, :, None], candidates[current, None, :]]
+
+    forward = np.zeros(emitted.shape)
+    forward[rows.first] = row_shares(model.start[candidates[rows.first]] * emitted[rows.first])
+    for current in rows.by_step[1:]:
+        predicted = np.einsum("ri,rij->rj", forward[current - 1], transitions_into(current))
+        forward[current] = row_shares(predicted * emitted[current])
+
+    backward = np.zeros(emitted.shape)
+    backward[rows.last] = _end(model)[candidates[rows.last]]
+    for current in reversed(rows.by_step[1:]):
+        ahead = emitted[current] * backward[current]
+        backward[current - 1] = row_shares(np.einsum("rij,rj->ri", transitions_into(current), ahead))
+    return row_shares(forward * backward)
+
+
 def viterbi(model: HiddenMarkovModel, sequences: Sequence[ArrayLike]) -> tuple[list[Ints], Floats]:
     """Each sequence's likeliest states, and their joint log probability with it."""
     rows = _Rows.of(sequences)

@@ -4,9 +4,11 @@
 
     pairs                                 the counts that everything starts from
     noise, evidence, noise_em, noise_fit  the model of recording errors, and its fit
+    cells, sparse_noise                   the same for many statuses
     timing, lasting, endings, absorption  starts and endings
     bridges                               keeping the flow in one piece
 
-`flow_tables`, `edge_rates`, `edge_tables` and `suspects` report on a discovered flow. `drift`
-compares two periods. `thresholds` and `grid` are the simpler rules that are published beside it.
+`flow_tables`, `edge_rates`, `edge_tables`, `suspects` and `corrections` report on a discovered
+flow. `drift` compares two periods. `thresholds` and `grid` are the simpler rules that are published
+beside it.
 """

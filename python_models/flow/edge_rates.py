@@ -39,7 +39,7 @@ def edge_posteriors(flow: Flow, edges: pd.DataFrame, *, grid_size: int) -> GridP
 
     # A status's visits are given, so an edge that takes most of them varies less than a Poisson:
     # by the factor 1 - rate, as a binomial does.
-    visits = np.maximum(exposure / fit.rates.untouched(len(fit.true))[cells], 1)
+    visits = np.maximum(exposure / fit.rates.untouched(len(fit.true), *cells), 1)
     variance_ratio = np.clip(1 - (count - noise) / visits, _LEAST_VARIANCE_RATIO, 1)
     log_density = signal_log_likelihood(count, noise, signal, fit.spread) / variance_ratio[:, None]
     log_density += _log_prior(fit, rate, signal, noise)

@@ -8,6 +8,7 @@ from python_models.bounds import HIGH_SHARE, LOW_SHARE, share_bounds
 from python_models.flow.discovery import Flow
 from python_models.flow.edge_rates import edge_posteriors
 from python_models.flow.edge_tables import EDGE_KEY, posterior_table, score_table
+from python_models.flow.noise import every_cell
 
 _METHOD = "noise_aware"
 _LEAST_SIGNAL = 0.5  # An edge kept as a bridge gets a share, even if noise could explain it all.
@@ -73,7 +74,7 @@ def noise_table(flow: Flow) -> pd.DataFrame:
     """One row: the error rates per true row, and the share of transitions that are noise."""
     rates = flow.fit.rates
     true = flow.fit.true
-    inserted_count = (true * rates.insertion(len(true))).sum()
+    inserted_count = (true * rates.insertion(*every_cell(len(true)))).sum()
     changes = flow.observed[:-1, :-1] * ~np.eye(len(flow.statuses), dtype=bool)
     noise = np.where(flow.is_real, np.minimum(flow.fit.noise[:-1, :-1], changes), changes)
     row = {

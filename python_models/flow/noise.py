@@ -3,11 +3,11 @@
 Counts are pair matrices, as `pairs.py` lays them out, and `size` is the length of their side.
 """
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 
-from python_models.arrays import Floats, row_shares
+from python_models.arrays import Floats, Ints, row_shares
 
 
 @dataclass(frozen=True)
@@ -34,21 +34,35 @@ class NoiseRates:
 
     def as_array(self) -> Floats:
         """A new array of the rates, in the order that `NoiseRates(*array)` takes them."""
-        return np.array(astuple(self))
+        return np.array(list(vars(self).values()))
 
-    def insertion(self, size: int) -> Floats:
-        """The chance that a spurious row splits each pair, as a pair matrix."""
-        rate = np.full((size, size), self.insertion_between)
-        rate[-1] = self.insertion_before
-        rate[:, -1] = self.insertion_after
-        return rate
+    def insertion(self, size: int, row: Ints, column: Ints) -> Floats:
+        """The chance that a spurious row splits a pair, in some cells of a pair matrix."""
+        boundary = size - 1
+        unless_last = np.where(row == boundary, self.insertion_before, self.insertion_between)
+        return np.where(column == boundary, self.insertion_after, unless_last)
 
-    def untouched(self, size: int) -> Floats:
-        """The chance that each true pair is recorded as it was, as a pair matrix."""
+    def untouched(self, size: int, row: Ints, column: Ints) -> Floats:
+        """The chance that a true pair is recorded as it was, in some cells of a pair matrix."""
         row_chance = (1 - self.substitution - self.neighbour_substitution) * (1 - self.skip)
         by_status = np.full(size, row_chance)
         by_status[-1] = 1  # The boundary is no row, so nothing can happen to it.
-        return np.outer(by_status, by_status) * (1 - self.insertion(size))
+        return by_status[row] * by_status[column] * (1 - self.insertion(size, row, column))
+
+
+def every_cell(size: int) -> tuple[int, Ints, Ints]:
+    """The arguments for which `insertion` and `untouched` give a whole pair matrix."""
+    return size, np.arange(size)[:, None], np.arange(size)
+
+
+def neighbour_shares(links: Floats) -> Floats:
+    """Each status's shares of those joined to it, either way. Doubtful links add up to under 1.
+
+    `links` is a pair matrix of the chance that each cell joins two neighbours.
+    """
+    linked = np.maximum(links, links.T)[:-1, :-1]
+    np.fill_diagonal(linked, 0)
+    return linked / np.maximum(linked.sum(axis=1, keepdims=True), 1)
 
 
 def confusion(rates: NoiseRates, neighbours: Floats) -> Floats:
@@ -82,9 +96,9 @@ def expected_noise(true: Floats, rates: NoiseRates, neighbours: Floats) -> Float
     recorded_as = np.eye(size)
     recorded_as[:-1, :-1] = confusion(rates, neighbours)
     remaining = after_skips(true, rates.skip)
-    split = remaining * rates.insertion(size)
+    split = remaining * rates.insertion(*every_cell(size))
     expected = recorded_as.T @ (remaining - split) @ recorded_as
     # A spurious row x, of any status, turns i > j into i > x and x > j.
     expected[:, :-1] += (split.sum(axis=1) @ recorded_as)[:, None] / status_count
     expected[:-1] += split.sum(axis=0) @ recorded_as / status_count
-    return np.maximum(expected - true * rates.untouched(size), 0)
+    return np.maximum(expected - true * rates.untouched(*every_cell(size)), 0)

@@ -6,13 +6,16 @@ others. The prior of the real edges' rates is learned on the way (empirical Baye
 `noise_fit.py` decides which kinds of error are fitted at all.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from python_models.arrays import Flags, Floats, Ints, ratio, row_shares
+from python_models.arrays import Flags, Floats, Ints, row_shares
+from python_models.flow.cells import FEW_STATUSES, Cells
 from python_models.flow.evidence import count_weight, evidence, rate_bands
-from python_models.flow.noise import NoiseRates, expected_noise
+from python_models.flow.noise import NoiseRates, expected_noise, neighbour_shares
+from python_models.flow.sparse_noise import SparseNoise
 
 # The roles of a cell, each with a prior of its own, and the share of each that is taken to be real.
 EDGE_ROLE, _FIRST_STATUS_ROLE, _LAST_STATUS_ROLE = range(3)
@@ -53,8 +56,10 @@ _LOWEST_RATE, _HIGHEST_RATE = 1e-12, 0.45
 class NoiseFit:
     """An account of a log as a true flow plus errors.
 
+    Its pair matrices hold zeros in those empty cells that `cells.py` leaves out.
+
     Attributes:
-        rates: The error rates. A kind of error whose rate is zero stays switched off.
+        rates: The error rates.
         true: The pair matrix as it was before the errors.
         noise: The part of each observed count that errors are expected to have made.
         probability: The chance that each cell is real; 1 for those that are not judged.
@@ -63,7 +68,6 @@ class NoiseFit:
         bands: The bounds of the bands of edges' rates.
         priors: For each role of cell, the prior over [no edge, *bands].
         spread: The share by which a cell's expected noise may be off.
-        log_evidence: The log marginal likelihood of the counts when they were last judged.
     """
 
     rates: NoiseRates
@@ -74,6 +78,29 @@ class NoiseFit:
     neighbours: Floats
     bands: Floats
     priors: Floats
+    spread: float
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A `NoiseFit` in the making, with values on the fitter's cells in place of pair matrices.
+
+    A kind of error whose rate is zero stays switched off.
+
+    Attributes:
+        links: The chance that each cell joins two neighbours.
+        noise_at: The noise that any rates would make from `true`.
+        log_evidence: The log marginal likelihood of the counts when they were last judged.
+    """
+
+    rates: NoiseRates
+    true: Floats
+    links: Floats
+    noise_at: Callable[[NoiseRates], Floats]
+    noise: Floats
+    probability: Floats
+    exposure: Floats
+    priors: Floats
     spread: float = _FIRST_SPREAD
     log_evidence: float = -np.inf
 
@@ -83,56 +110,59 @@ class NoiseFitter:
     """The stages of the fit, for one observed pair matrix.
 
     Attributes:
-        observed: The pair matrix.
-        is_judged: The cells that may be noise. The others are taken as they come.
+        cells: The cells that are fitted on.
+        observed: Their counts.
+        is_judged: Those that may be noise. The others are taken as they come.
         roles: The role of each judged cell, in the order of `observed[is_judged]`.
         bands: The bounds of the bands of edges' rates.
         base_priors: The priors by role, before the log refines them.
+        least_rate: An error rate too low for a log of this size to show.
     """
 
+    cells: Cells
     observed: Floats
     is_judged: Flags
     roles: Ints
     bands: Floats
     base_priors: Floats
+    least_rate: float
 
     @classmethod
     def of(cls, observed: Floats, *, judge_repeats: bool) -> "NoiseFitter":
         """Set up the cells and their priors. The diagonal is judged only if `judge_repeats`."""
-        is_judged = np.ones(observed.shape, dtype=bool)
-        np.fill_diagonal(is_judged, judge_repeats)
-        is_judged[-1, -1] = False
-        roles = np.full(observed.shape, EDGE_ROLE, dtype=np.int64)
-        roles[-1] = _FIRST_STATUS_ROLE
-        roles[:, -1] = _LAST_STATUS_ROLE
+        cells = Cells.of(observed)
+        is_first, is_last = cells.row == cells.size - 1, cells.column == cells.size - 1
+        is_judged = ((cells.row != cells.column) | judge_repeats) & ~(is_first & is_last)
+        roles = np.select([is_last, is_first], [_LAST_STATUS_ROLE, _FIRST_STATUS_ROLE], EDGE_ROLE)
         bands = rate_bands(observed.sum(axis=1).max())
         by_band = row_shares(bands[1:] ** _BAND_PRIOR_POWER)
         priors = np.array([[1 - real, *(real * by_band)] for real in _REAL_SHARE_BY_ROLE])
-        return cls(observed, is_judged, roles[is_judged], bands, priors)
+        least_rate = _HIDDEN_ERRORS / (observed.sum() + _EXTRA_PAIRS)
+        counts = cells.values(observed)
+        return cls(cells, counts, is_judged, roles[is_judged], bands, priors, least_rate)
 
-    @property
-    def least_rate(self) -> float:
-        """An error rate too low for a log of this size to show."""
-        return _HIDDEN_ERRORS / (self.observed.sum() + _EXTRA_PAIRS)
-
-    def first_guess(self, rates: NoiseRates) -> NoiseFit:
+    def first_guess(self, rates: NoiseRates) -> Draft:
         """A fit, not yet judged, in which only each status's main exits are true."""
+        cells = self.cells
         counts = np.where(self.is_judged, self.observed, 0)
-        is_main = (counts >= _MAIN_EXIT_SHARE * counts.max(axis=1, keepdims=True)) & (counts > 0)
+        busiest = cells.matrix(counts).max(axis=1)[cells.row]
+        is_main = (counts >= _MAIN_EXIT_SHARE * busiest) & (counts > 0)
         main_counts = np.where(is_main | ~self.is_judged, self.observed, 0)
-        unknown = np.zeros(counts.shape)
-        return NoiseFit(
+        true = cells.row_shares(main_counts) * cells.row_sums(self.observed)[cells.row]
+        links = is_main.astype(float)
+        unknown = np.zeros(len(counts))
+        return Draft(
             rates=rates,
-            true=row_shares(main_counts) * self.observed.sum(axis=1, keepdims=True),
+            true=true,
+            links=links,
+            noise_at=self._noise_model(true, links, rates),
             noise=unknown,
             probability=unknown,
             exposure=unknown,
-            neighbours=_neighbour_shares(is_main.astype(float)),
-            bands=self.bands,
             priors=self.base_priors,
         )
 
-    def settle(self, fit: NoiseFit) -> NoiseFit:
+    def settle(self, fit: Draft) -> Draft:
         """Run rounds until the fit stops changing, and judge the result."""
         for _ in range(_MOST_ROUNDS):
             before = fit
@@ -141,37 +171,40 @@ class NoiseFitter:
                 break
         return self.judge(fit)
 
-    def judge(self, fit: NoiseFit) -> NoiseFit:
+    def judge(self, fit: Draft) -> Draft:
         """The E step: each cell's probability of being real, and the priors that those imply."""
-        cells = self.is_judged
-        noise = self._noise(fit)
-        visits = (fit.true * cells).sum(axis=1, keepdims=True)
-        exposure = visits * fit.rates.untouched(len(noise))
+        cells, judged = self.cells, self.is_judged
+        noise = self._noise(fit, fit.rates)
+        exposure = cells.row_sums(fit.true * judged)[cells.row] * self._untouched(fit.rates)
+        counts = self.observed[judged]
         verdicts = evidence(
-            self.observed[cells], noise[cells], exposure[cells], bands=self.bands, spread=fit.spread
+            counts, noise[judged], exposure[judged], bands=self.bands, spread=fit.spread
         ).weigh(fit.priors[self.roles])
-        probability = np.ones(noise.shape)
-        probability[cells] = verdicts.probability
-        tallies = np.array(
-            [verdicts.posterior[self.roles == role].sum(axis=0) for role in range(len(fit.priors))]
-        )
+        probability = np.ones(len(noise))
+        probability[judged] = verdicts.probability
+        weight = cells.weight[judged]
+        weight_by_role = weight * (self.roles == np.arange(len(fit.priors))[:, None])
+        tallies = weight_by_role @ verdicts.posterior
         return replace(
             fit,
             noise=noise,
             probability=probability,
             exposure=exposure,
             priors=row_shares(tallies + _PRIOR_CELLS * self.base_priors),
-            log_evidence=float(verdicts.log_evidence.sum()),
+            log_evidence=float(weight @ verdicts.log_evidence),
         )
 
-    def refit_true(self, fit: NoiseFit) -> NoiseFit:
+    def refit_true(self, fit: Draft) -> Draft:
         """The M step for the true counts: what noise leaves unexplained, plus what errors hid."""
         signal = fit.probability * np.maximum(self.observed - fit.noise, 0)
-        true = _OLD_WEIGHT * fit.true + _NEW_WEIGHT * signal / fit.rates.untouched(len(signal))
-        is_clear = (signal > _CLEAR_SIGNAL_RATIO * fit.noise) & (row_shares(true) > _CLEAR_SHARE)
-        return replace(fit, true=true, neighbours=_neighbour_shares(fit.probability * is_clear))
+        true = _OLD_WEIGHT * fit.true + _NEW_WEIGHT * signal / self._untouched(fit.rates)
+        is_clear = signal > _CLEAR_SIGNAL_RATIO * fit.noise
+        is_clear &= self.cells.row_shares(true) > _CLEAR_SHARE
+        links = fit.probability * is_clear
+        noise_at = self._noise_model(true, links, fit.rates)
+        return replace(fit, true=true, links=links, noise_at=noise_at)
 
-    def refit_rates(self, fit: NoiseFit) -> NoiseFit:
+    def refit_rates(self, fit: Draft) -> Draft:
         """The M step for the rates: maximise the Poisson likelihood of the probable noise.
 
         The noise is linearised in the rates, which then follow the multiplicative updates of
@@ -181,38 +214,67 @@ class NoiseFitter:
         kinds = np.flatnonzero(rates)
         if not len(kinds):
             return fit
-        noise = self._noise(fit)
+        noise = self._noise(fit, fit.rates)
         weight = (1 - fit.probability) * count_weight(noise, fit.spread)
         weight = np.where(self.is_judged, weight, 0)
         slopes = np.array([self._noise_slope(fit, kind, noise) for kind in kinds.tolist()])
         # The extra 1 keeps a rate finite when no cell bears on it.
-        total_slopes = (slopes * weight).sum(axis=(1, 2)) + 1
+        total_slopes = slopes @ (weight * self.cells.weight) + 1
 
-        is_used = (weight > _LEAST_WEIGHT) & (self.observed > 0)
+        is_used = (weight > _LEAST_WEIGHT) & (self.observed > 0) & (noise > 0)
         used_slopes = slopes[:, is_used]
         used_noise = noise[is_used]
+        least_noise = _LEAST_NOISE_SHARE * used_noise
         used_counts = (weight * self.observed)[is_used]
-        refitted = rates[kinds]
+        old_rates = refitted = rates[kinds]
         for _ in range(_RATE_UPDATES):
-            mean = used_noise + (refitted - rates[kinds]) @ used_slopes
-            mean = np.maximum(mean, _LEAST_NOISE_SHARE * used_noise)
-            refitted = refitted * (used_slopes @ ratio(used_counts, mean)) / total_slopes
-            refitted = np.clip(refitted, _LOWEST_RATE, _HIGHEST_RATE)
+            mean = np.maximum(used_noise + (refitted - old_rates) @ used_slopes, least_noise)
+            refitted = refitted * (used_slopes @ (used_counts / mean)) / total_slopes
+            refitted = np.minimum(np.maximum(refitted, _LOWEST_RATE), _HIGHEST_RATE)
         rates[kinds] = refitted
         return replace(fit, rates=NoiseRates(*rates))
 
-    def _noise(self, fit: NoiseFit) -> Floats:
-        rates = replace(fit.rates, substitution=fit.rates.substitution + self.least_rate)
-        return expected_noise(fit.true, rates, fit.neighbours)
+    def edge_count(self, fit: Draft) -> int:
+        """How many of the judged edges are more likely real than not."""
+        return int((fit.probability[self.is_judged][self.roles == EDGE_ROLE] > 0.5).sum())
 
-    def _noise_slope(self, fit: NoiseFit, kind: int, noise: Floats) -> Floats:
+    def finished(self, fit: Draft) -> NoiseFit:
+        """The fit as pair matrices."""
+        matrix = self.cells.matrix
+        return NoiseFit(
+            rates=fit.rates,
+            true=matrix(fit.true),
+            noise=matrix(fit.noise),
+            probability=matrix(fit.probability),
+            exposure=matrix(fit.exposure),
+            neighbours=neighbour_shares(matrix(fit.links)),
+            bands=self.bands,
+            priors=fit.priors,
+            spread=fit.spread,
+        )
+
+    def _noise_model(
+        self, true: Floats, links: Floats, near: NoiseRates
+    ) -> Callable[[NoiseRates], Floats]:
+        cells = self.cells
+        if cells.size - 1 > FEW_STATUSES:
+            return SparseNoise.of(cells, true, links, near)
+        true_matrix, neighbours = cells.matrix(true), neighbour_shares(cells.matrix(links))
+        return lambda rates: cells.values(expected_noise(true_matrix, rates, neighbours))
+
+    def _noise(self, fit: Draft, rates: NoiseRates) -> Floats:
+        return fit.noise_at(replace(rates, substitution=rates.substitution + self.least_rate))
+
+    def _noise_slope(self, fit: Draft, kind: int, noise: Floats) -> Floats:
         """How fast each cell's `noise` grows with the rate of one kind of error."""
         rates = fit.rates.as_array()
         rates[kind] += _NUDGE
-        nudged_noise = self._noise(replace(fit, rates=NoiseRates(*rates)))
-        return np.maximum((nudged_noise - noise) / _NUDGE, 0)
+        return np.maximum((self._noise(fit, NoiseRates(*rates)) - noise) / _NUDGE, 0)
 
-    def _has_settled(self, before: NoiseFit, after: NoiseFit) -> bool:
+    def _untouched(self, rates: NoiseRates) -> Floats:
+        return rates.untouched(self.cells.size, self.cells.row, self.cells.column)
+
+    def _has_settled(self, before: Draft, after: Draft) -> bool:
         probability_change = np.abs(after.probability - before.probability).max()
         old_rates = before.rates.as_array()
         rate_changes = np.abs(after.rates.as_array() - old_rates)
@@ -221,10 +283,3 @@ class NoiseFitter:
         return bool(
             probability_change < _PROBABILITY_TOLERANCE and (rate_changes <= allowed_changes).all()
         )
-
-
-def _neighbour_shares(edge_probability: Floats) -> Floats:
-    """Each status's shares of those joined to it, either way. Doubtful links add up to under 1."""
-    linked = np.maximum(edge_probability, edge_probability.T)[:-1, :-1]
-    np.fill_diagonal(linked, 0)
-    return linked / np.maximum(linked.sum(axis=1, keepdims=True), 1)

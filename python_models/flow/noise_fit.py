@@ -11,7 +11,7 @@ import numpy as np
 
 from python_models.arrays import Floats
 from python_models.flow.noise import NoiseRates
-from python_models.flow.noise_em import NoiseFit, NoiseFitter
+from python_models.flow.noise_em import Draft, NoiseFit, NoiseFitter
 
 # The two starting points. A kind of error that a start lacks is never fitted from it.
 _EVEN_ERRORS = NoiseRates(
@@ -51,17 +51,16 @@ def fit_noise(observed: Floats, *, judge_repeats: bool = False) -> NoiseFit:
     fitter = NoiseFitter.of(observed, judge_repeats=judge_repeats)
     fit = _search_from(fitter, _EVEN_ERRORS)
     status_count = len(observed) - 1
-    edge_count = ((fit.probability > 0.5) & fitter.is_judged)[:-1, :-1].sum()
-    if edge_count <= _DENSE_EDGES_PER_STATUS * status_count:
-        return fit
+    if fitter.edge_count(fit) <= _DENSE_EDGES_PER_STATUS * status_count:
+        return fitter.finished(fit)
     rival = _search_from(fitter, _NEIGHBOUR_ERRORS)
     evidence_to_beat = (
         fitter.judge(fit).log_evidence + _COST_OF_A_KIND + _NEIGHBOUR_COST_PER_STATUS * status_count
     )
-    return rival if fitter.judge(rival).log_evidence > evidence_to_beat else fit
+    return fitter.finished(rival if fitter.judge(rival).log_evidence > evidence_to_beat else fit)
 
 
-def _search_from(fitter: NoiseFitter, rates: NoiseRates) -> NoiseFit:
+def _search_from(fitter: NoiseFitter, rates: NoiseRates) -> Draft:
     """Fit the kinds of error in `rates`, choose the spread, then drop kinds one at a time."""
     fit = fitter.settle(fitter.first_guess(rates))
     by_spread = [fitter.judge(replace(fit, spread=spread)) for spread in _SPREADS]
@@ -71,7 +70,7 @@ def _search_from(fitter: NoiseFitter, rates: NoiseRates) -> NoiseFit:
     return fit
 
 
-def _simplified(fitter: NoiseFitter, fit: NoiseFit) -> NoiseFit | None:
+def _simplified(fitter: NoiseFitter, fit: Draft) -> Draft | None:
     """The fit with fewer kinds of error, or None if every kind earns its place."""
     rates = fit.rates.as_array()
     rates[rates < fitter.least_rate] = 0
@@ -79,7 +78,7 @@ def _simplified(fitter: NoiseFitter, fit: NoiseFit) -> NoiseFit | None:
     trials = [_without_kind(fitter, fit, rates, kind) for kind in kinds]
     if trials:
         best_trial = max(trials, key=_BY_EVIDENCE)
-        cost = _cost_of_a_kind(fitter.observed, rates)
+        cost = _cost_of_a_kind(fitter, rates)
         if best_trial.log_evidence > fitter.judge(fit).log_evidence - cost:
             return best_trial
     if (rates != fit.rates.as_array()).any():
@@ -87,7 +86,7 @@ def _simplified(fitter: NoiseFitter, fit: NoiseFit) -> NoiseFit | None:
     return None
 
 
-def _without_kind(fitter: NoiseFitter, fit: NoiseFit, rates: Floats, kind: int) -> NoiseFit:
+def _without_kind(fitter: NoiseFitter, fit: Draft, rates: Floats, kind: int) -> Draft:
     """A quick trial with one kind switched off, in which the other rates may take up its errors."""
     fewer_rates = rates.copy()
     fewer_rates[kind] = 0
@@ -95,9 +94,9 @@ def _without_kind(fitter: NoiseFitter, fit: NoiseFit, rates: Floats, kind: int) 
     return fitter.judge(fitter.refit_rates(trial))
 
 
-def _cost_of_a_kind(observed: Floats, rates: Floats) -> float:
-    row_count = len(observed)
-    has_clear_errors = observed.sum() * rates.max() > _CLEAR_ERRORS_PER_ROW * row_count
+def _cost_of_a_kind(fitter: NoiseFitter, rates: Floats) -> float:
+    row_count = fitter.cells.size
+    has_clear_errors = fitter.observed.sum() * rates.max() > _CLEAR_ERRORS_PER_ROW * row_count
     if has_clear_errors and np.count_nonzero(rates) > 1 and row_count > _FEW_ROWS:
         return _COST_OF_A_FURTHER_KIND
     return _COST_OF_A_KIND

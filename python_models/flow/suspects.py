@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 
 from python_models.arrays import Floats, Ints, row_shares
+from python_models.flow.corrections import likeliest_corrections
 from python_models.flow.discovery import Flow
-from python_models.flow.noise import after_skips, confusion
+from python_models.flow.noise import after_skips, confusion, every_cell
 from python_models.flow.pairs import decode_paths
-from python_models.hmm import HiddenMarkovModel, forward_backward
+from python_models.hmm import HiddenMarkovModel
 
 # A row is listed from this chance of being wrong. A lower one finds more, with more false alarms.
 _LEAST_PROBABILITY = 0.7
-_CELLS_AT_ONCE = 5_000_000  # Rows times states. Holds each working array to about 40 MB.
 # Smoothing, so that no recorded path is impossible: a share of its row, and an amount, per cell.
 _TINY_SHARE, _TINY = 1e-9, 1e-12
 # However many repeats a status has, at most this share of its stays is split by a wrong one.
@@ -38,19 +38,11 @@ def suspect_steps(flow: Flow, paths: Sequence[Ints], *, keep_repeats: bool = Fal
     """
     lengths = np.array([len(path) for path in paths], dtype=np.int64)
     recorded = np.concatenate([np.zeros(0, dtype=np.int64), *paths])
-    ends = np.cumsum(lengths)
-    starts = ends - lengths
-    suggested = recorded.copy()
-    error_probability = np.zeros(len(recorded))
-    if flow.fit.rates.as_array().any():
+    starts = np.cumsum(lengths) - lengths
+    suggested, error_probability = recorded, np.zeros(len(recorded))
+    if len(paths) and flow.fit.rates.as_array().any():
         model = error_model(flow, keep_repeats=keep_repeats)
-        batch_numbers = ends * len(model.start) // _CELLS_AT_ONCE
-        for number in np.unique(batch_numbers):
-            batch = np.flatnonzero(batch_numbers == number).tolist()
-            rows = slice(starts[batch[0]], ends[batch[-1]])
-            chances = _other_status_chances(model, [paths[index] for index in batch])
-            suggested[rows] = chances.argmax(axis=1)
-            error_probability[rows] = chances.sum(axis=1)
+        suggested, error_probability = likeliest_corrections(model, paths)
 
     suspect_rows = np.flatnonzero(error_probability >= _LEAST_PROBABILITY)
     path_index = np.repeat(np.arange(len(paths)), lengths)[suspect_rows]
@@ -73,7 +65,7 @@ def error_model(flow: Flow, *, keep_repeats: bool) -> HiddenMarkovModel:
     """
     fit = flow.fit
     true = after_skips(fit.true, fit.rates.skip)
-    split_chance = fit.rates.insertion(len(true))
+    split_chance = fit.rates.insertion(*every_cell(len(true)))
     wrong_repeats = np.zeros(len(flow.statuses))  # Per stay in each status.
     if not keep_repeats:
         # Collapsed, a wrong row amid repeats of one status looks just like a spurious row.
@@ -111,12 +103,3 @@ def _after_spurious_row(split: Floats, wrong_repeats: Floats) -> Floats:
     """
     same_share = np.minimum(wrong_repeats / np.maximum(split.sum(axis=1), _TINY), 1)[:, None]
     return row_shares(split + _TINY) * (1 - same_share) + np.eye(*split.shape) * same_share
-
-
-def _other_status_chances(model: HiddenMarkovModel, paths: list[Ints]) -> Floats:
-    """P(true status) for the paths' rows, as (rows, statuses), with 0 for the recorded status."""
-    status_count = model.emission.shape[1]
-    state = forward_backward(model, paths).state
-    chances = state.reshape(len(state), -1, status_count).sum(axis=1)
-    chances[np.arange(len(chances)), np.concatenate(paths)] = 0
-    return chances
