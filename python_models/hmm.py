@@ -126,7 +126,9 @@ def candidate_chances(
     backward[rows.last] = _end(model)[candidates[rows.last]]
     for current in reversed(rows.by_step[1:]):
         ahead = emitted[current] * backward[current]
-        backward[current - 1] = row_shares(np.einsum("rij,rj->ri", transitions_into(current), ahead))
+        backward[current - 1] = row_shares(
+            np.einsum("rij,rj->ri", transitions_into(current), ahead)
+        )
     return row_shares(forward * backward)
 
 

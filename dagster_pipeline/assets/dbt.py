@@ -69,8 +69,8 @@ def _build_selected(
 def _model_metadata(run: Run, model: Node) -> dict[str, Any]:
     is_spark = run.settings.engine == "spark"
     key = [model["name"]] if is_spark else [model["schema"], model["name"]]
-    # To count a view's rows would be to work them all out.
-    is_counted = model["config"]["materialized"] != "view"
+    # Counting a view's rows takes a pass over the log, which only a public one is worth.
+    is_counted = model["config"]["materialized"] != "view" or model["access"] == "public"
     metadata = outline_metadata(run.engine.outline(*key, is_counted=is_counted), model)
     if is_spark:
         return metadata | {"table": run.engine.name(*key)}

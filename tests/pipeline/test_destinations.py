@@ -121,9 +121,9 @@ def test_run_never_overwrites_what_it_reads(settings, contents, tmp_path):
         {"source": (warehouse,), "warehouse": warehouse, "table": "statusflow.fct_events"},
     ):
         with pytest.raises(InputError, match="would overwrite"):
-            check_destinations(settings.model_copy(update=changes), tables)
+            check_destinations(settings.model_copy(update=changes), contents)
     with pytest.raises(InputError, match="the run's own files"):
-        check_destinations(settings.model_copy(update={"warehouse": published}), tables)
+        check_destinations(settings.model_copy(update={"warehouse": published}), contents)
 
 
 @pytest.mark.parametrize("way", ["folder", "pattern", "shell"])

@@ -9,6 +9,7 @@ import pytest
 from dagster_pipeline.dbt.runner import parsed_project, run_dbt
 from dagster_pipeline.dbt.variables import dbt_vars
 from dagster_pipeline.engines.opening import open_engine
+from dagster_pipeline.engines.source_vars import source_vars
 from dagster_pipeline.publishing.release import DATABASE, release
 from dagster_pipeline.publishing.summary import summary
 from dagster_pipeline.storage.connections import connect
@@ -147,11 +148,16 @@ def test_rejected_rows_give_their_reason_and_line(results):
 
 
 def test_published_file_holds_the_public_tables_described_and_plainly_typed(results):
-    tables = results.rows("select table_name, comment from duckdb_tables() order by 1")
-    assert [name for name, _ in tables] == [
-        table.name for table in parsed_project().public_tables()
-    ]
-    columns = results.rows("select data_type, comment from duckdb_columns() where not internal")
+    contents = parsed_project().published_contents()
+    tables = results.rows("""
+        select table_name, comment from duckdb_tables()
+        union all select view_name, comment from duckdb_views() where not internal
+    """)
+    public = [name for name, _ in sorted(tables) if name not in contents.private_names]
+    assert public == [table.name for table in contents.tables]
+    columns = results.rows(
+        "select data_type, comment from duckdb_columns() where table_name in ?", public
+    )
     assert all(comment for _, comment in tables + columns)
     plain = {"VARCHAR", "BIGINT", "DOUBLE", "BOOLEAN", "DATE", "TIMESTAMP"}
     assert {data_type for data_type, _ in columns} <= plain
@@ -171,13 +177,15 @@ def test_publishing_again_does_not_grow_the_file(results, tmp_path):
 
 
 def test_dbt_development_tests_pass(results):
-    manifest = parsed_project().manifest
-    tests = [key for key, node in manifest["nodes"].items() if "development" in node["tags"]]
-    with open_engine(results.settings, is_fresh=False):
+    nodes = parsed_project().manifest["nodes"]
+    tests = [key for key, node in nodes.items() if "development" in node["tags"]]
+    with open_engine(results.settings, is_fresh=False) as engine:
+        variables = dbt_vars(results.settings) | source_vars(engine)
+        tests = [key for key in tests if parsed_project().applies(nodes[key], variables)]
         outcomes = run_dbt(
             "test",
             tests,
-            variables=dbt_vars(results.settings),
+            variables=variables,
             folder=results.settings.work_folder,
             is_verbose=False,
         )

@@ -124,7 +124,20 @@ def test_lineage_has_every_tables_columns_and_size_and_names_the_source(results)
         [observed] = instance.fetch_observations(source, limit=1).records
     shown = {key: events[key].asset_materialization.metadata for key in tables}
     shown[source] = observed.asset_observation.metadata
-    sizes = {key: metadata["dagster/row_count"].value for key, metadata in shown.items()}
+    unbuilt = {key.path[-1] for key, metadata in shown.items() if "not built" in metadata}
+    assert {"int_snapshot_rows", "int_milestone_rows", "recorded_statuses"} <= unbuilt
+    shown = {key: metadata for key, metadata in shown.items() if key.path[-1] not in unbuilt}
+    models = parsed_project().models().values()
+    uncounted = {
+        model["name"]
+        for model in models
+        if model["config"]["materialized"] == "view" and model["access"] != "public"
+    }
+    sizes = {
+        key: metadata["dagster/row_count"].value
+        for key, metadata in shown.items()
+        if key.path[-1] not in uncounted
+    }
     columns = {
         key: [column.name for column in metadata["dagster/column_schema"].schema.columns]
         for key, metadata in shown.items()
@@ -170,19 +183,14 @@ def test_any_asset_can_be_materialised_alone(copy):
 
 def test_polling_reader_sees_no_error_and_no_mix_of_runs(copy, tmp_path):
     poller = reader(POLLER, copy.settings.published_database, tmp_path / "stop")
-    with open_engine(copy.settings, is_fresh=False) as engine:
-        tables = [
-            table
-            for table in parsed_project().public_tables()
-            if table.name in ("fct_edges", "fct_stays", "rpt_runs")
-        ]
+    try:
         for _ in range(20):
-            engine.connection.execute(
-                "update fct_edges set transition_count = transition_count + 1"
-            )
-            engine.connection.execute("update rpt_runs set read_count = read_count + 1")
-            release(engine, copy.settings, tables, [DATABASE])
-    (tmp_path / "stop").touch()
+            with open_engine(copy.settings, is_fresh=False) as engine:
+                engine.query("update fct_edges set transition_count = transition_count + 1")
+                engine.query("update rpt_runs set read_count = read_count + 1")
+                release(engine, copy.settings, parsed_project().published_contents(), [DATABASE])
+    finally:
+        (tmp_path / "stop").touch()
     versions, mixes = map(int, poller.communicate()[0].split())
     assert versions > 10 and mixes == 1
 

@@ -16,7 +16,7 @@ select
     stays.weight,
     actors.actor,
     stays.predictors
-from {{ ref('int_stays') }} as stays
+from {{ ref('int_timed_stays') }} as stays
 inner join {{ ref('int_sampled_objects') }} as objects on stays.object_key = objects.object_key
 left join {{ ref('int_statuses') }} as entered on stays.status_id = entered.status_id
 left join {{ ref('int_statuses') }} as previous on stays.previous_id = previous.status_id

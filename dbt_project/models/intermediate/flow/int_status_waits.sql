@@ -20,7 +20,7 @@ waiting as (
             when stays.end_reason = 'gap' or stays.entered_at >= finished.finished_at then 0
             else {{ seconds_between('stays.entered_at', 'stays.left_at') }}
         end) as seconds
-    from {{ ref('int_stays') }} as stays
+    from {{ ref('int_timed_stays') }} as stays
     left join finished on stays.object_key = finished.object_key
     left join {{ ref('int_stuck_chances') }} as chances on stays.object_key = chances.object_key
     cross join {{ ref('int_run') }} as run

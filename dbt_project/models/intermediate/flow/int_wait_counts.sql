@@ -20,7 +20,7 @@ waits as (
         {{ seconds_between('stays.entered_at', 'processes.latest_start_at') }} as entry_seconds,
         {{ seconds_between('stays.entered_at', 'coalesce(stays.left_at, processes.as_of)') }}
             as seconds
-    from {{ ref('int_stays') }} as stays
+    from {{ ref('int_timed_stays') }} as stays
     inner join processes on stays.status_id = processes.status_id
     -- A deleted stay is cut off at its delete, as an open one is at as_of.
     where coalesce(stays.end_reason, 'open') != 'gap'

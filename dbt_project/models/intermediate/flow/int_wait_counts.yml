@@ -13,7 +13,7 @@ unit_tests:
           status_id,process,status
           1,p,A
           2,p,B
-      - input: ref('int_stays')
+      - input: ref('int_timed_stays')
         format: csv
         rows: |
           status_id,next_id,end_reason,entered_at,left_at

@@ -31,7 +31,7 @@ changes as (
             {{ step }} as change_step,
             {{ moment }} as changed_at,
             predictors
-        from {{ ref('int_stays') }}
+        from {{ ref('int_timed_stays') }}
         where {{ condition }}
         {% if not loop.last %}union all{% endif %}
     {% endfor %}
@@ -48,7 +48,7 @@ banded as (
         ) / {{ age_bands }} as age,
         case
             when
-                (select count(distinct stays.predictors) from {{ ref('int_stays') }} as stays)
+                (select count(distinct stays.predictors) from {{ ref('int_timed_stays') }} as stays)
                 <= {{ most_predictor_values }}
                 then changes.predictors
         end as predictors

@@ -28,8 +28,12 @@ models:
           name: int_status_counts_key
           arguments: {columns: [process, status]}
 
-  - name: int_stays
+  - name: int_timed_stays
     description: One row per stay, with how it ended and how long it took.
+    config: {group: core, tags: behind_views}
+
+  - name: int_stays
+    description: One row per stay, with names beside the numbers.
     config: {group: core, tags: behind_views}
 
   - name: int_stay_work

@@ -10,7 +10,7 @@ with transitions as (
         {{ quantile('idle_seconds', 0.5) }} as median_idle_seconds,
         stddev_samp(duration_seconds) as sd_seconds,
         sum(exit_weight) as total_weight
-    from {{ ref('int_stays') }}
+    from {{ ref('int_timed_stays') }}
     where next_id is not null
     group by status_id, next_id
 )

@@ -2,7 +2,7 @@ unit_tests:
   - name: edge_sums_up_its_transitions
     model: int_edges
     given:
-      - input: ref('int_stays')
+      - input: ref('int_timed_stays')
         format: csv
         rows: |
           status_id,next_id,duration_seconds,exit_weight
@@ -26,7 +26,7 @@ unit_tests:
   - name: edge_has_its_median_working_and_idle_time
     model: int_edges
     given:
-      - input: ref('int_stays')
+      - input: ref('int_timed_stays')
         format: csv
         rows: |
           status_id,next_id,working_seconds,idle_seconds

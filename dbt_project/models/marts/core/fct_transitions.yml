@@ -46,13 +46,22 @@ unit_tests:
   - name: transition_carries_the_values_at_the_change
     model: fct_transitions
     given:
-      - input: ref('int_stays')
+      - input: ref('int_timed_stays')
         format: csv
         rows: |
-          step,status,next_status,next_id,weight,exit_weight
-          1,A,B,2,1,2
-          2,B,,,2,3
-          3,C,,,3,
+          step,status_id,next_id,weight,exit_weight
+          1,1,2,1,2
+          2,2,,2,3
+          3,3,,3,
+      - input: ref('int_statuses')
+        format: csv
+        rows: |
+          status_id,status
+          1,A
+          2,B
+          3,C
+      - input: ref('int_actor_names')
+        rows: []
     expect:
       format: csv
       rows: |

@@ -1,6 +1,6 @@
 unit_tests:
   - name: only_a_move_from_a_known_start_has_a_duration
-    model: int_stays
+    model: int_timed_stays
     given:
       - input: ref('int_keyed_stays')
         format: csv
@@ -22,7 +22,7 @@ unit_tests:
         5,,
 
   - name: what_is_not_work_is_idle
-    model: int_stays
+    model: int_timed_stays
     overrides:
       vars: {shape: activities}
     given:
