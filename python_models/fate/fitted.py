@@ -13,6 +13,8 @@ from python_models.fate.stays import Stays, unix_seconds
 from python_models.steps import NOTES, note_table
 from python_models.survival.wait_tables import wait_tables
 
+_STEPS_AT_FULL_EFFORT = 15  # In the average path. Nearly all business processes have fewer.
+
 
 @dataclass(frozen=True)
 class Fitted:
@@ -46,6 +48,12 @@ class Fitted:
         return cls(fit_stays(sample, now, coding), stays, sample, cells, coding.encode_cells(cells))
 
     @property
+    def path_effort(self) -> float:
+        """The share of the usual futures to simulate, so that long paths do not take long."""
+        mean_steps = len(self.sample) / max(self.sample.is_last.sum(), 1)
+        return min(1, _STEPS_AT_FULL_EFFORT / max(mean_steps, 1))
+
+    @property
     def waiting(self) -> Stays:
         """The cells of unfinished objects."""
         return self.present[~self.model.is_ending[self.present.status]]
@@ -75,6 +83,7 @@ def fate_tables(
     }
     if model.is_ending.any():
         rng = np.random.default_rng(0)
+        effort *= fitted.path_effort
         tables["ending_chances"] = rests.by_status(model, fitted.sample, effort, rng)
         tables["open_endings"] = rests.of_open_objects(model, waiting, effort, rng)
     if len(cycles):

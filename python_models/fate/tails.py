@@ -57,9 +57,9 @@ class Tails:
             _early_lives(known, is_ending),
             default_wait=seconds.max(initial=DAY),
         )
-        curves = np.array(
-            [fit_cure(*counts, pace).curves() for counts in zip(moved, resting, strict=True)]
-        )
+        # Rare statuses often have the same counts, which need only one fit.
+        counts, kind = np.unique(np.stack([moved, resting], axis=1), axis=0, return_inverse=True)
+        curves = np.array([fit_cure(*pair, pace).curves() for pair in counts])[kind]
 
         priors = np.tile(_ENDING_PRIOR, (status_count, 1))
         priors[~is_ending] = _pooled_priors(curves[~is_ending, :, 0])

@@ -1,5 +1,6 @@
 """Rolling-origin evaluation: forecasting from past cut-offs with the same code as from today."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -94,16 +95,24 @@ def cutoffs(now: float, observed_seconds: float, horizons: Floats, count: int) -
 
 
 def replay(
-    model: StayModel, sample: Stays, today: Arrivals, horizons: Floats, rng: np.random.Generator
+    model: StayModel,
+    sample: Stays,
+    today: Arrivals,
+    horizons: Floats,
+    rng: np.random.Generator,
+    effort: float = 1,
 ) -> Replay:
-    """Score a model that was fitted at a cut-off on what `sample` shows up to today."""
+    """Score a model that was fitted at a cut-off on what `sample` shows up to today.
+
+    `effort` below 1 follows fewer of the objects that were open then.
+    """
     cutoff, now = model.now, today.now
     # What became of an object with a gap or a delete cannot be set against a forecast.
     is_cut_off = ~sample.is_open & ~sample.has_moved
     sample = sample[~np.isin(sample.object_number, sample.object_number[is_cut_off])]
     known, present = sample.until(cutoff), sample.held_at(cutoff)
     waiting = present[~model.is_ending[present.status]]
-    waiting = waiting[np.sort(rng.permutation(len(waiting))[:_MOST_OBJECTS])]
+    waiting = waiting[np.sort(rng.permutation(len(waiting))[: math.ceil(effort * _MOST_OBJECTS)])]
 
     shares = [*TAILS, *(1 - tail for tail in TAILS)]
     ahead = outlook(model, waiting, horizons, shares, futures=_FUTURES, rng=rng)

@@ -55,7 +55,10 @@ def forecast(
     horizons = np.unique(horizon_days) * DAY
     arrivals = Arrivals.of(sample, model.now, scale=_objects_per_sampled_object(fitted))
     past_models = _past_models(fitted, move_times, horizons, effort)
-    replays = [backtest.replay(past, sample, arrivals, horizons, rng) for past in past_models]
+    replays = [
+        backtest.replay(past, sample, arrivals, horizons, rng, fitted.path_effort)
+        for past in past_models
+    ]
     next_status = NextStatus.of(sample, model.now, past_models, may_decay=may_decay)
     next_shares = next_status.shares(model, sample, fitted.waiting)
     return {
@@ -94,7 +97,7 @@ def _object_forecasts(
     """Each cell's chances and remaining time, and the backlog's dates."""
     model, waiting = fitted.model, fitted.waiting
     low_share, high_share = widening.needed_tails(replays)
-    affordable = effort * _FUTURES_IN_ALL / max(len(waiting), 1)
+    affordable = effort * fitted.path_effort * _FUTURES_IN_ALL / max(len(waiting), 1)
     futures = int(np.clip(affordable, _FEWEST_FUTURES, _MOST_FUTURES))
     shares = (low_share, 0.5, high_share)
     ahead = outlook(model, waiting, horizons, shares, futures=futures, rng=rng)

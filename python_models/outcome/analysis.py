@@ -32,7 +32,7 @@ def outcomes(
             set(successes["status"]),
             score_names=scores,
             discount_rate=discount_rate,
-            effort=effort(len(stay_models)),
+            effort=effort(len(stay_models)) * stay_models[process].path_effort,
         )
     return stacked(results)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from python_models.sequence.markov import BEFORE_START, MarkovModel, history_columns
 from python_models.sequence.selection import HIGHEST_ORDER, Choice, choose, with_contexts
@@ -13,6 +14,7 @@ from python_models.sequence.selection import HIGHEST_ORDER, Choice, choose, with
 _LEAST_SHOWN = 0.005
 _ROUNDING = 1e-9  # Chances that differ by less than this share are equal.
 _LEAST_TAIL = 1e-300  # Keeps its logarithm finite.
+_CHANCES_AT_ONCE = 2_000_000  # Bounds the memory of an array of (histories, statuses).
 
 _PATHS_PER_START = 5
 # Limits on the search for likely paths, which loops would make endless. Higher ones find more of
@@ -22,6 +24,8 @@ _MOST_HISTORIES = 300
 _MOST_OPEN_PATHS = 6000
 _LEAST_PATH_CHANCE = 1e-4
 _LONGEST_PATH = 200
+
+Suggestions = dict[tuple[str, ...], list]
 
 
 def markov_tables(
@@ -35,6 +39,7 @@ def markov_tables(
     current_model = replace(choice, context=None).fit(ngrams)
     # Old paths are judged by the whole log, not by today's habits.
     overall_model = Choice(max(choice.order, 1)).fit(ngrams)
+    suggested: Suggestions = {}
     return {
         "sequence_orders": orders.assign(
             context=orders["is_selected"].map({True: predictor}),
@@ -43,7 +48,7 @@ def markov_tables(
         "next_by_history": next_by_history(current_model, ngrams),
         "step_surprises": step_surprises(overall_model, ngrams),
         "likely_paths": pd.concat(
-            [likeliest_paths(current_model, start, endings) for start in starts]
+            [likeliest_paths(current_model, start, endings, suggested) for start in starts]
         ),
     }
 
@@ -57,14 +62,18 @@ def next_by_history(model: MarkovModel, ngrams: pd.DataFrame) -> pd.DataFrame:
         " > ".join(status for status in oldest_first if status != BEFORE_START)
         for oldest_first in histories[columns[::-1]].to_numpy()
     ]
-    chances = model.distributions(histories)[:, :-1]
-    row, token = np.nonzero(chances >= _LEAST_SHOWN)
+    parts = [sparse.coo_array((0, len(model.tokens)))]
+    for rows in _batches(model, histories):
+        chances = model.distributions(histories[rows])[:, :-1]
+        parts.append(sparse.coo_array(chances * (chances >= _LEAST_SHOWN)))
+    shown = sparse.vstack(parts, format="coo")
+    row, token = shown.coords
     return pd.DataFrame(
         {
             "history": np.array(texts, dtype=object)[row],
             "status": histories["back_1"].to_numpy()[row],
             "next_status": model.tokens[token],
-            "probability": chances[row, token],
+            "probability": shown.data,
             "history_count": histories["weight"].to_numpy()[row],
         }
     )
@@ -78,9 +87,11 @@ def step_surprises(model: MarkovModel, ngrams: pd.DataFrame) -> pd.DataFrame:
     """
     steps = ngrams[[*history_columns(HIGHEST_ORDER), "next"]].drop_duplicates()
     probability = model.probabilities(steps)
-    alternatives = model.distributions(steps)
-    is_as_unlikely = alternatives <= probability[:, None] * (1 + _ROUNDING)
-    tail = (alternatives * is_as_unlikely).sum(axis=1)
+    tail = np.zeros(len(steps))
+    for rows in _batches(model, steps):
+        alternatives = model.distributions(steps[rows])
+        is_as_unlikely = alternatives <= probability[rows, None] * (1 + _ROUNDING)
+        tail[rows] = (alternatives * is_as_unlikely).sum(axis=1)
     tail = tail * model.probabilities(steps, leave_one_out=True) / probability
     return steps.assign(
         next_status=steps["next"],
@@ -89,15 +100,26 @@ def step_surprises(model: MarkovModel, ngrams: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def likeliest_paths(model: MarkovModel, start: str, endings: set[str]) -> pd.DataFrame:
-    """The likeliest paths from one status to any ending, in order, by best-first search."""
+def _batches(model: MarkovModel, table: pd.DataFrame) -> list[slice]:
+    size = max(1, _CHANCES_AT_ONCE // (len(model.tokens) + 1))
+    return [slice(first, first + size) for first in range(0, len(table), size)]
+
+
+def likeliest_paths(
+    model: MarkovModel, start: str, endings: set[str], suggested: Suggestions | None = None
+) -> pd.DataFrame:
+    """The likeliest paths from one status to any ending, in order, by best-first search.
+
+    Searches from several starts can share what the model has `suggested` after each history.
+    """
+    suggested = {} if suggested is None else suggested
     rows: list[tuple[str, int, str, float]] = []
     # The heap gives its least entry first, so it holds each path's chance negated.
     open_paths: list[tuple[float, tuple[str, ...]]] = [(-1.0, (start,))]
-    next_statuses: dict[tuple[str, ...], list] = {}
+    histories: set[tuple[str, ...]] = set()
     while (
         0 < len(open_paths) < _MOST_OPEN_PATHS
-        and len(next_statuses) < _MOST_HISTORIES
+        and len(histories) < _MOST_HISTORIES
         and len(rows) < _PATHS_PER_START
     ):
         negated_chance, path = heapq.heappop(open_paths)
@@ -106,9 +128,10 @@ def likeliest_paths(model: MarkovModel, start: str, endings: set[str]) -> pd.Dat
             rows.append((start, len(rows) + 1, " > ".join(path), path_chance))
             continue
         history = path[-max(model.order, 1) :]
-        if history not in next_statuses:
-            next_statuses[history] = model.suggest(history, _BRANCHES)
-        for status, chance in next_statuses[history]:
+        histories.add(history)
+        if history not in suggested:
+            suggested[history] = model.suggest(history, _BRANCHES)
+        for status, chance in suggested[history]:
             if path_chance * chance > _LEAST_PATH_CHANCE and len(path) < _LONGEST_PATH:
                 heapq.heappush(open_paths, (-path_chance * chance, (*path, status)))
     return pd.DataFrame(rows, columns=["start_status", "path_rank", "path", "probability"])

@@ -140,11 +140,11 @@ class Cure:
         So the first column is the likelihood, and the last over the first is the chance of never
         ending.
         """
-        curves = []
+        curves, over_curves = [], self.evidence.sum(axis=2)
         for explanation in range(len(EXPLANATIONS)):
-            evidence = self.evidence * (self.explanation == explanation)[:, :, None]
-            by_curve = (1 - _HELD_SHARES) @ evidence.sum(axis=1)
-            by_kind = _HELD_SHARES @ evidence.sum(axis=2)
+            is_explained = self.explanation == explanation
+            by_curve = np.tensordot((1 - _HELD_SHARES)[:, None] * is_explained, self.evidence)
+            by_kind = _HELD_SHARES @ (over_curves * is_explained)
             tail = by_curve @ self.ordinary + by_kind @ self.held
             curves.append(np.append(self.body[:-1] * tail[0], self.body[-1] * tail))
         return np.array(curves)
