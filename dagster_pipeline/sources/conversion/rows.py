@@ -112,7 +112,7 @@ class _Cells:
         return time_at_once(*self._typed(role), self.plan.time_format)
 
     def number(self, role: str) -> str:
-        return number_at_once(*self._typed(role))
+        return number_at_once(*self._typed(role), self.plan.number_format)
 
     def is_deleted(self) -> str:
         is_flagged = f"coalesce(lower({self.text('deleted')}) in {TRUE_TEXTS}, false)"

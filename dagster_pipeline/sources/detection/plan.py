@@ -16,7 +16,7 @@ from dagster_pipeline.sources.roles import (
     milestone_columns,
     named_columns,
 )
-from dagster_pipeline.sources.values.numbers import NumberFormat
+from dagster_pipeline.sources.values.numbers import NumberFormat, pointed_example
 from dagster_pipeline.sources.values.times import TimeFormat
 
 ONLY_STATUS = "Ordered"  # Of every object in a plain table of purchases.
@@ -114,7 +114,6 @@ def make_plan(sample: Sample, given: Settings) -> Plan:
         indexes, column_notes = locate_columns(table, names, required_roles)
         columns.append(indexes)
         notes += [*column_notes, *table.notes]
-    may_be_comma = any(table.is_semicolon_separated for table in sample.tables)
     return Plan(
         source_name=settings.source_name,
         shape=shape,
@@ -123,11 +122,22 @@ def make_plan(sample: Sample, given: Settings) -> Plan:
         filters=_filters(settings),
         empty_texts=settings.empty,
         time_format=TimeFormat.from_setting(settings.time_format, settings.timezone),
-        number_format=NumberFormat(settings.decimal, may_be_comma),
+        number_format=_number_format(sample, settings, columns[0].get("weight")),
         description=describe(settings, findings.detected),
         notes=tuple(dict.fromkeys(notes)),
         completed_settings=settings,
     )
+
+
+def _number_format(sample: Sample, settings: Settings, weight_index: int | None) -> NumberFormat:
+    """If the first rows show a decimal point, most amounts can be read in one pass with the rest."""
+    may_be_comma = any(table.is_semicolon_separated for table in sample.tables)
+    table, example = sample.tables[0], None
+    can_tell = not (settings.decimal or settings.where or table.is_costly_to_peek_at)
+    if can_tell and weight_index is not None and table.types[weight_index] == "VARCHAR":
+        amounts = sample.filled_values(sample.columns[weight_index])
+        example = pointed_example(text for text in amounts if text not in settings.empty)
+    return NumberFormat(settings.decimal, may_be_comma, example)
 
 
 def _completed(given: Settings, detected: dict[str, Any]) -> Settings:

@@ -1,5 +1,7 @@
 """Reading a column of amounts, with either decimal mark."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
@@ -15,6 +17,7 @@ _NUMERIC_TYPES = ("INT", "DOUBLE", "FLOAT", "DECIMAL")
 _AMOUNT = r"^((?:\D*\pL\.)?\D*?)([.,]?\d(?:.*\d)?[.,]??)(?:[.,][-\x{2013}]+)?([^\d.,]\D*)?$"
 _SIGNS_AND_SPACES = r"[()+\x{2212}\s\p{Z}-]"
 _ID = r"[A-Z]+-\d+"  # CAD-1001 is a ticket, though CAD is a currency.
+_POINTED = re.compile(r"-?\d+\.(\d{1,2}|\d{4,})", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -24,18 +27,27 @@ class NumberFormat:
     Attributes:
         decimal_mark: "." or ",". If it is None, all the column's values decide it together.
         may_be_comma: The file is of a kind that decimal commas come in, so even 1.234 is in doubt.
+        pointed_example: One of the first amounts, if it can only have a decimal point, as 4.50.
     """
 
     decimal_mark: str | None
     may_be_comma: bool
+    pointed_example: str | None = None
 
 
-def number_at_once(cell: str, cell_type: str) -> str:
-    """SQL for amounts that need no look at the rest of the column: typed ones and digits."""
+def pointed_example(texts: Iterable[str]) -> str | None:
+    """The first of these amounts whose point cannot separate thousands."""
+    return next(filter(_POINTED.fullmatch, texts), None)
+
+
+def number_at_once(cell: str, cell_type: str, number_format: NumberFormat) -> str:
+    """SQL for amounts that need no look at the rest of the column: typed ones and plain digits."""
     if any(name in cell_type for name in _NUMERIC_TYPES):
         return f"try_cast({cell} as double)"
-    text = f"cast({cell} as varchar)"
-    return rf"case when regexp_full_match({text}, '-?\d+') then try_cast({text} as double) end"
+    text, plain = f"cast({cell} as varchar)", r"-?\d+"
+    if number_format.decimal_mark == "." or number_format.pointed_example:
+        plain += r"(\.\d+)?"
+    return f"case when regexp_full_match({text}, '{plain}') then try_cast({text} as double) end"
 
 
 def read_numbers(
@@ -46,6 +58,8 @@ def read_numbers(
     Currency signs and codes are dropped, and a minus or brackets make an amount negative. A text
     with any other letters has a null value, or no row. Returns a note if the currencies differ.
     """
+    if example := number_format.pointed_example:  # It was read at once, but must have its say.
+        texts = f"select text from ({texts}) union select {literal(example)}"
     connection.execute(rf"""
         create or replace temp table amounts as
         select
