@@ -46,8 +46,9 @@ def forecast_counts(
     """
     times = model.now + horizons
     edge_times = None if edge_horizons is None else model.now + edge_horizons
-    worlds = Worlds.draw(model, world_count, rng)
     sampler = Sampler.of(model, present, arrivals, times[-1], most_walkers)
+    world_count += world_count % sampler.worlds_per_draw
+    worlds = Worlds.draw(model, world_count, rng)
 
     def new_ledger() -> Ledger:
         return Ledger(model, times, world_count * REPLICATES_PER_WORLD, edge_times)
@@ -81,6 +82,8 @@ def _simulate(
 
     def uniforms(step: int, walker: Ints) -> Floats:
         draws = rng.random((2, len(walker)))
+        twins = np.flatnonzero(np.diff(walkers.draw_number[walker]) == 0)
+        draws[:, twins + 1] = draws[:, twins]
         if step == 0:
             draws[0] *= walkers.reach
         return draws
@@ -131,7 +134,9 @@ def _summarise(
     may_be_negative = bool((amount < 0).any() or (arriving_amount < 0).any())
 
     def counts(values: Floats, traffic: Floats, within: Floats, true: Floats | None) -> Counts:
-        bounds = mean_and_bounds(values, within, true, may_be_negative=may_be_negative)
+        bounds = mean_and_bounds(
+            values, within, true, sampler.worlds_per_draw, may_be_negative=may_be_negative
+        )
         return Counts(*map(ledger.by_time, (*bounds, traffic)))
 
     # To walk only a share of the objects divides the variance that they cause by that share.

@@ -57,7 +57,12 @@ def variance_within_worlds(values: Floats) -> Floats:
 
 
 def mean_and_bounds(
-    values: Floats, within: Floats, true_within: Floats | None, *, may_be_negative: bool
+    values: Floats,
+    within: Floats,
+    true_within: Floats | None,
+    worlds_per_draw: int = 1,
+    *,
+    may_be_negative: bool,
 ) -> tuple[Floats, Floats, Floats]:
     """By entry, the mean of `values` (replicates, entries) and its low and high bounds.
 
@@ -69,11 +74,22 @@ def mean_and_bounds(
         low, high = np.quantile(values, BOUND_SHARES, axis=0)
     else:
         variance = values.var(axis=0, ddof=1)
-        between_worlds = np.maximum(variance - within, 0)
-        of_the_mean = variance / len(values)
+        between_worlds = variance - within if worlds_per_draw == 1 else _between_twins(values)
+        between_worlds = np.maximum(between_worlds, 0)
+        of_the_mean = variance * worlds_per_draw / len(values)
         # Few distinct values make ragged quantiles, so the bounds are those of a normal.
         half_width = BOUND_DEVIATIONS * np.sqrt(between_worlds + true_within + of_the_mean)
         low, high = mean - half_width, mean + half_width
     if not may_be_negative:
         mean, low = np.maximum(mean, 0), np.maximum(low, 0)
     return mean, np.minimum(low, mean), np.maximum(high, mean)
+
+
+def _between_twins(values: Floats) -> Floats:
+    """By entry, the variance between worlds: half the covariance of twins' two differences.
+
+    Chance mostly cancels within each difference, and what is left is independent between the two.
+    """
+    by_twins = values.reshape(-1, 2, REPLICATES_PER_WORLD, *values.shape[1:])
+    differences = by_twins[:, 0] - by_twins[:, 1]
+    return (differences[:, 0] * differences[:, 1]).mean(axis=0) / 2

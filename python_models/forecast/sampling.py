@@ -3,6 +3,9 @@
 Most present objects will not move within the horizon, so walking them all would be wasted. A stay's
 *reach* bounds its chance of moving in time in any likely world. Only stays whose first draw falls
 below it are walked. If those are still too many, a share of them is, and each counts for more.
+
+Where that share is small, chance would drown the differences between worlds. Worlds then come as
+*twins*, which walk the same objects with the same draws (common random numbers).
 """
 
 from dataclasses import dataclass
@@ -15,6 +18,7 @@ from python_models.fate.stays import Stays
 from python_models.forecast.arrivals import Arrivals
 
 REPLICATES_PER_WORLD = 2  # The fewest that tell chance from the differences between worlds.
+_SHARE_FOR_TWINS = 0.1  # Above it, twice as many independent draws are worth more.
 # Reach allows for a hazard this many times the fitted one. More would walk more stays in vain.
 _MOST_HAZARD_FACTOR = 6
 # These bound the memory of a batch: its walkers, and its array of (replicates, cells).
@@ -31,6 +35,7 @@ class Walkers:
         replicate: The replicate that it belongs to.
         share: The share of such objects that is walked.
         reach: What its first draw for a wait lies below.
+        draw_number: Walkers that share one stand next to each other, and get the same draws.
     """
 
     starts: Stays
@@ -38,6 +43,7 @@ class Walkers:
     replicate: Ints
     share: Floats
     reach: Floats
+    draw_number: Ints
 
 
 @dataclass(frozen=True)
@@ -81,6 +87,11 @@ class Sampler:
         )
 
     @property
+    def worlds_per_draw(self) -> int:
+        """2 if worlds come as twins, and otherwise 1."""
+        return 2 if min(self.present_share, self.arrival_share) < _SHARE_FOR_TWINS else 1
+
+    @property
     def worlds_at_once(self) -> int:
         """How many worlds fit in one batch."""
         walker_count = float(self.present.object_count @ self.reach) * self.present_share
@@ -88,24 +99,43 @@ class Sampler:
         replicate_count = min(
             _WALKERS_AT_ONCE / max(walker_count, 1), _DRAWS_AT_ONCE / max(len(self.present), 1)
         )
-        return max(1, int(replicate_count / REPLICATES_PER_WORLD))
+        draw_count = int(replicate_count / REPLICATES_PER_WORLD / self.worlds_per_draw)
+        return max(1, draw_count) * self.worlds_per_draw
 
     def draw(self, worlds: range, rng: np.random.Generator) -> Walkers:
         """The walkers of every replicate of these worlds."""
-        replicates = np.arange(
-            worlds.start * REPLICATES_PER_WORLD, worlds.stop * REPLICATES_PER_WORLD
+        if self.worlds_per_draw == 1:
+            return self._draw_apart(np.array(worlds), self.arrivals.rate_error, rng)
+        # Twins cannot differ in how many arrive, so each arrival counts by its world's factor.
+        firsts = self._draw_apart(np.array(worlds[::2]), 0, rng)
+        rows = np.arange(len(firsts.starts)).repeat(2)
+        replicate = firsts.replicate[rows] + np.resize([0, REPLICATES_PER_WORLD], len(rows))
+        share, first_arrival = firsts.share[rows], 2 * firsts.first_arrival
+        factors = _rate_factors(self.arrivals.rate_error, len(worlds), rng)
+        share[first_arrival:] /= factors[
+            replicate[first_arrival:] // REPLICATES_PER_WORLD - worlds.start
+        ]
+        return Walkers(
+            firsts.starts[rows], first_arrival, replicate, share, firsts.reach[rows], rows
         )
+
+    def _draw_apart(self, worlds: Ints, rate_error: float, rng: np.random.Generator) -> Walkers:
+        replicates = (
+            worlds[:, None] * REPLICATES_PER_WORLD + np.arange(REPLICATES_PER_WORLD)
+        ).ravel()
         replicate_index, cell = self._draw_present(len(replicates), rng)
-        arrival_counts = self._draw_arrival_counts(len(worlds), rng)
+        factors = _rate_factors(rate_error, len(worlds), rng).repeat(REPLICATES_PER_WORLD)
+        arrival_counts = rng.poisson(self.arrival_count * self.arrival_share * factors)
         present_count, arrival_count = len(cell), arrival_counts.sum()
         return Walkers(
             starts=self.present[cell] + self.arrivals.draw(arrival_count, self.until, rng),
             first_arrival=present_count,
             replicate=np.append(replicates[replicate_index], replicates.repeat(arrival_counts)),
             share=np.repeat(
-                [self.present_share, self.arrival_share], [present_count, arrival_count]
+                [float(self.present_share), self.arrival_share], [present_count, arrival_count]
             ),
             reach=np.append(self.reach[cell], np.ones(arrival_count)),
+            draw_number=np.arange(present_count + arrival_count),
         )
 
     def _draw_present(self, replicate_count: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
@@ -120,8 +150,9 @@ class Sampler:
         repeats = counts[rows, columns]
         return rows.repeat(repeats), cells[columns.repeat(repeats)]
 
-    def _draw_arrival_counts(self, world_count: int, rng: np.random.Generator) -> Ints:
-        """By replicate: Poisson counts, whose rate in each world is off by a gamma factor."""
-        error = self.arrivals.rate_error
-        factors = rng.gamma(error**-2, error**2, world_count).repeat(REPLICATES_PER_WORLD)
-        return rng.poisson(self.arrival_count * self.arrival_share * factors)
+
+def _rate_factors(error: float, world_count: int, rng: np.random.Generator) -> Floats:
+    """By world, the gamma factor by which the rate of arrivals is off."""
+    if not error:
+        return np.ones(world_count)
+    return np.maximum(rng.gamma(error**-2, error**2, world_count), np.finfo(float).eps)
