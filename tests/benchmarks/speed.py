@@ -1,20 +1,20 @@
 """Whole processes side by side, with peak memory.
 
-Run: python -m tests.benchmarks.speed [peers] [small] [huge] [growth]
+Run: python -m tests.benchmarks.speed [peers] [small] [views] [huge] [growth]
 """
 
-import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from datetime import datetime
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-import dagster as dg
 import duckdb
 
 from python_models.simulator import Edge, Noise, Workflow, random_workflow, simulate
@@ -25,26 +25,37 @@ PEERS = {
     "one DuckDB query": """
         import duckdb
         began = perf_counter()
-        duckdb.execute('''
+        duckdb.execute(f'''
             select old, "to", count(*), median(seconds), stddev_samp(seconds) from (
                 select "to", lag("to") over path as old, epoch(logtime - lag(logtime) over path) as seconds
-                from read_parquet(?) window path as (partition by id order by logtime)
+                from '{source}' window path as (partition by id order by logtime)
             ) where old != "to" group by all
-        ''', [source]).fetchall()
+        ''').fetchall()
     """,
     "pm4py, polars": """
         import polars, pm4py
         began = perf_counter()
         names = {"id": "case:concept:name", "to": "concept:name", "logtime": "time:timestamp"}
-        pm4py.discover_performance_dfg(polars.scan_parquet(source).select(list(names)).rename(names))
+        if source.endswith(".csv"):
+            log = polars.scan_csv(source, try_parse_dates=True, schema_overrides={"id": polars.String})
+        else:
+            log = polars.scan_parquet(source)
+        pm4py.discover_performance_dfg(log.select(list(names)).rename(names))
     """,
     "pm4py, pandas": """
         import pandas, pm4py
         began = perf_counter()
-        log = pandas.read_parquet(source, columns=["id", "to", "logtime"])
+        names = ["id", "to", "logtime"]
+        if source.endswith(".csv"):
+            log = pandas.read_csv(source, usecols=names, dtype={"id": str}, parse_dates=["logtime"])
+        else:
+            log = pandas.read_parquet(source, columns=names)
         pm4py.discover_performance_dfg(pm4py.format_dataframe(log, "id", "to", "logtime"))
     """,
 }
+IMPORTS = "import dagster, dagster_dbt, dbt.cli.main, duckdb, pandas, scipy.stats"
+EVERYTHING = ("--actor", "actor", "--success", "Done")
+SMALL_REPEATS = 5
 
 
 def workflow():
@@ -88,84 +99,112 @@ def tenfold(part, source):
     duckdb.execute(f"copy ({rows}) to '{source}'", [str(part)])
 
 
-def parse():
-    from dagster_pipeline.dbt.runner import parsed_project
-
-    parsed_project()
-
-
 def timed(name, arguments):
+    """Run a command, print its time and memory, and return its seconds and its output."""
     began = perf_counter()
     with subprocess.Popen(
         arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     ) as process:
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
+    seconds = perf_counter() - began
     assert status == 0, output
     inner = "".join(
-        f" ({float(seconds):.1f} s without imports)"
-        for seconds in re.findall(r"^took (\S+)", output, re.M)
+        f" ({float(took):.1f} s without imports)"
+        for took in re.findall(r"^took (\S+)", output, re.M)
     )
+    cpu_seconds, peak = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e6
     print(
-        f"{name}: {perf_counter() - began:.1f} s{inner}, peak {usage.ru_maxrss / 1e6:.2f} GB",
-        flush=True,
+        f"{name}: {seconds:.1f} s{inner}, CPU {cpu_seconds:.0f} s, peak {peak:.2f} GB", flush=True
     )
-    return output
+    return seconds, output
+
+
+def out_of(source):
+    return source.with_name(f"{source.name}_out")
 
 
 def statusflow(name, source, *flags):
-    out = source.with_suffix("")
-    output = timed(f"statusflow, {name}", [*COMMAND, "run", source, "--out", out, *flags])
-    print(
-        "   ",
-        "; ".join(
-            " ".join(line.split())
-            for line in re.findall(r"^ *[\d.]+ s  .*|^.* rows read", output, re.M)
-        ),
-    )
-    return out
+    arguments = [*COMMAND, "run", source, "--out", out_of(source), *flags]
+    seconds, output = timed(f"statusflow, {name}", arguments)
+    stages = re.findall(r"^ *[\d.]+ s  \w.*|^.* rows read", output, re.M)
+    print("   ", "; ".join(" ".join(line.split()) for line in stages))
+    return seconds
 
 
-def seconds_up_to_edges(out):
-    """Loading, and each dbt model that fct_edges rests on, from Dagster's record of the run."""
-    with dg.DagsterInstance.from_config(str(out / ".statusflow" / "dagster")) as instance:
-        events = instance.get_latest_materialization_events(instance.all_asset_keys())
-    seconds = {
-        key.path[-1]: event.asset_materialization.metadata["seconds"].value
-        for key, event in events.items()
-        if event and "seconds" in event.asset_materialization.metadata
-        if key.path[0] != "raw" or key.path[-1] == "events"
-    }
-    slowest = sorted(seconds.items(), key=lambda item: -item[1])[:20]
-    print("    slowest:", json.dumps(dict(slowest)))
-    needed = apart(with_ancestors, "fct_edges")
-    return sum(value for name, value in seconds.items() if name in needed)
-
-
-def with_ancestors(model):
-    from tests.support.lineage import ancestors
-
-    upstream = ancestors([f"model.statusflow.{model}"])
-    return {model, *(node_id.rpartition(".")[2] for node_id in upstream)}
+def as_csv(source):
+    duckdb.execute(f"copy (from '{source}') to '{source.with_suffix('.csv')}'")
+    return source.with_suffix(".csv")
 
 
 def peers(folder):
-    source = apart(write, folder / "log.parquet")
-    for name, code in PEERS.items():
-        script = f"from time import perf_counter\nsource = {str(source)!r}\nif True:{code}\n"
-        script += "print('took', perf_counter() - began)"
-        timed(name, [sys.executable, "-c", script])
-    out = statusflow("flow", source, "--only", "flow")
-    print(f"    SQL up to fct_edges: {seconds_up_to_edges(out):.1f} s")
-    seconds_up_to_edges(statusflow("everything", source, "--actor", "actor", "--success", "Done"))
+    """Each run writes to a new folder. dbt has compiled the SQL for its settings on a small log."""
+    warm_up = apart(write, folder / "few.parquet", objects=500)
+    for flags in (("--only", "flow"), EVERYTHING):
+        statusflow("to fill the cache", warm_up, *flags)
+    parquet = apart(write, folder / "log.parquet")
+    for source in (parquet, apart(as_csv, parquet)):
+        print(f"From {source.suffix}")
+        seconds = {}
+        for name, code in PEERS.items():
+            script = f"from time import perf_counter\nsource = {str(source)!r}\nif True:{code}\n"
+            script += "print('took', perf_counter() - began)"
+            seconds[name], _ = timed(name, [sys.executable, "-c", script])
+        for name, flags in (("flow", ("--only", "flow")), ("everything", EVERYTHING)):
+            speed = seconds["pm4py, pandas"] / statusflow(name, source, *flags)
+            files = [file for file in out_of(source).rglob("*") if file.is_file()]
+            size = sum(file.stat().st_size for file in files) / 1e9
+            print(f"    {speed:.2f} times as fast as pm4py with pandas; {size:.2f} GB on disk")
+            shutil.rmtree(out_of(source))
 
 
 def small(folder):
     source = folder / "orders.csv"
     source.write_bytes((REPOSITORY / "data" / "orders.csv").read_bytes())
-    statusflow("small log, first run", source, "--only", "flow")
-    statusflow("small log, flow", source, "--only", "flow")
-    statusflow("small log, everything", source, "--actor", "actor", "--success", "Delivered")
+    runs = {
+        "flow": ("--only", "flow"),
+        "everything": ("--actor", "actor", "--success", "Delivered"),
+    }
+    for name, flags in runs.items():
+        statusflow(f"small log, {name}, first run", source, *flags)
+        pairs = [
+            (
+                timed("the imports", [sys.executable, "-c", IMPORTS])[0],
+                statusflow(name, source, *flags),
+            )
+            for _ in range(SMALL_REPEATS)
+        ]
+        imports, ours = map(median, zip(*pairs, strict=True))
+        print(
+            f"Small log, {name}: {ours:.1f} s, {ours / imports:.2f} times the imports' {imports:.1f} s"
+        )
+
+
+def views(folder):
+    """The docs' queries on the published views, and on the same rows stored as tables."""
+    source = apart(write, folder / "views.parquet")
+    statusflow("everything", source, *EVERYTHING)
+    published, stored = out_of(source) / "statusflow.duckdb", folder / "stored.duckdb"
+    with duckdb.connect(stored) as connection:
+        connection.execute(f"attach '{published}' as published (read_only)")
+        for (name,) in connection.execute("show tables from published").fetchall():
+            if not name.startswith("int_"):
+                connection.execute(f"create table {name} as from published.{name}")
+    queries = re.findall(r"```sql\n(.*?)```", (REPOSITORY / "docs" / "bi.md").read_text(), re.S)
+    look_ups = [
+        f"select * from {table} where object_id = '123456'"
+        for table in ("fct_events", "fct_stays", "fct_transitions", "rpt_objects")
+    ]
+    for query in (*queries, *look_ups):
+        times = [query_seconds(database, query) for database in (published, stored)]
+        print(f"views {times[0]:.2f} s, tables {times[1]:.2f} s: {' '.join(query.split())[:80]}")
+
+
+def query_seconds(database, query):
+    with duckdb.connect(database, read_only=True) as connection:
+        began = perf_counter()
+        connection.sql(query).to_arrow_table()
+        return perf_counter() - began
 
 
 def huge(folder):
@@ -197,9 +236,7 @@ def growth(folder):
 
 
 if __name__ == "__main__":
-    # The first run after an install also parses the dbt project, for a few seconds.
-    apart(parse)
     with TemporaryDirectory() as scratch:
-        for part in (peers, small, huge, growth):
+        for part in (peers, small, views, huge, growth):
             if part.__name__ in sys.argv or len(sys.argv) == 1:
                 part(Path(scratch))
