@@ -14,3 +14,6 @@ class Progress:
 
     def watch(self, percent_done: Callable[[], float]) -> None:
         """How any thread can ask how far the present query is. It is negative if none runs."""
+
+
+SILENT = Progress()

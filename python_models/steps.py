@@ -30,7 +30,8 @@ class Step:
         settings: The settings that it is given, each under its own name.
         keeps: The name under which it returns fitted models by process, for later steps.
         has_notes: Whether it may return a `note_table` under the name `NOTES`, for `rpt_notes`.
-        stage: The progress line that the terminal shows as it starts. A quick step needs none.
+        stage: The progress line that the terminal shows as it starts. Without one, the step's own
+            name is shown if it takes long.
     """
 
     compute: Callable[..., Mapping[str, Any]]

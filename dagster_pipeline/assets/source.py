@@ -55,7 +55,9 @@ def raw_tables(project: ParsedProject) -> dg.AssetsDefinition:
             run.pending.start_again(project.final_models())
             check_destinations(run.settings, project.published_contents())
             run.engine.check_catalog(run.settings, project.public_tables())
-            loaded = run.engine.load(run.settings, run_id=context.run.run_id, clock=clock)
+            loaded = run.engine.load(
+                run.settings, run_id=context.run.run_id, clock=clock, progress=run.progress
+            )
             run.pending.remove([pending.SOURCE])
             seconds = {"seconds": round(time.monotonic() - began, 2)}
             context.log_event(_observation(loaded))

@@ -58,8 +58,8 @@ class TerminalProgress(Progress):
     def _query_share(self) -> str:
         with suppress(duckdb.ConnectionException):  # The run has just closed its database.
             percent = self._percent_done()
-            if percent > 0:
-                return f", {percent:.0f}%"
+            if percent >= 1:
+                return f", query {percent:.0f}% done"
         return ""
 
     def _print(self, line: str) -> None:

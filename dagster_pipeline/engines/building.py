@@ -43,7 +43,7 @@ def build(
         sql = compiled_sql(variables)
     for number, node in enumerate(nodes, 1):
         node_id = node["unique_id"]
-        progress.work_on(f"{node['name']} ({number} of {len(nodes)})")
+        progress.work_on(f"{node['name']}, {number} of {len(nodes)}")
         if node_id not in needed:
             result = NodeResult(node_id, node["name"], NOT_NEEDED)
         elif node_id in built:

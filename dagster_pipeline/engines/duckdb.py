@@ -12,6 +12,7 @@ from duckdb import DuckDBPyConnection
 from dagster_pipeline.engines.admission import admit
 from dagster_pipeline.engines.protocol import Engine, Outline
 from dagster_pipeline.engines.raw_tables import measure_events, small_tables
+from dagster_pipeline.progress import SILENT, Progress
 from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.sources.reading import Inputs, convert, open_and_detect
 from dagster_pipeline.sources.settling.events import DuckDBEvents
@@ -75,12 +76,14 @@ class DuckDBEngine(Engine):
             f"create or replace table results.main.{table.name} ({table.column_types})"
         )
 
-    def load(self, settings: Settings, *, run_id: str, clock: datetime) -> Outline:
+    def load(
+        self, settings: Settings, *, run_id: str, clock: datetime, progress: Progress = SILENT
+    ) -> Outline:
         self._limit_memory(settings.memory_gb, row_count=0)
         inputs = self.checked_source() if self.checked_source else open_and_detect(settings)
         history.restore(self.connection, inputs.plan.completed_settings)
         with transaction(self.connection):
-            conversion = convert(self.connection, inputs)
+            conversion = convert(self.connection, inputs, progress)
             settlement = settle(DuckDBEvents(self.connection), inputs)
             events = measure_events(self.query, self.name("raw", "events"), clock)
             admission = admit(self.connection, inputs, settlement, events.rows, run_id)

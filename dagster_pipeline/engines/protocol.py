@@ -8,6 +8,7 @@ from typing import Any, Protocol
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
+from dagster_pipeline.progress import SILENT, Progress
 from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.storage.public_tables import PublicTable
 
@@ -52,7 +53,9 @@ class Engine(Protocol):
     def stand_in(self, table: PublicTable) -> None:
         """Make an empty table in place of one whose analysis is not run."""
 
-    def load(self, settings: Settings, *, run_id: str, clock: datetime) -> Outline:
+    def load(
+        self, settings: Settings, *, run_id: str, clock: datetime, progress: Progress = SILENT
+    ) -> Outline:
         """Replace the raw tables, and return the outline of the source. `clock` is naive UTC."""
 
     def fetch(self, models: Collection[str]) -> None:

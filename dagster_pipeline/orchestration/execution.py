@@ -6,7 +6,7 @@ from contextlib import suppress
 from dagster_pipeline.engines.spark.session import check_spark
 from dagster_pipeline.errors import explained
 from dagster_pipeline.orchestration.instance import dagster_home
-from dagster_pipeline.progress import Progress
+from dagster_pipeline.progress import SILENT, Progress
 from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.sources.reading import Inputs, check_source
 from dagster_pipeline.storage.work_folder import make_work_folder, remember
@@ -15,15 +15,15 @@ from dagster_pipeline.storage.work_folder import make_work_folder, remember
 def execute(
     settings: Settings,
     *,
-    progress: Progress | None = None,
+    progress: Progress = SILENT,
     is_verbose: bool = False,
 ) -> None:
     """Run everything and publish. Raises InputError or RunError, leaving earlier results alone."""
-    progress = progress or Progress()
     try:
         checked_source = _check_source(settings)
         make_work_folder(settings)
         progress.begin("Starting")
+        progress.work_on("parsing the dbt project, which later runs need not")
         _run_job(settings, checked_source, progress, is_verbose)
     except Exception as error:
         if fault := explained(error, settings.out):

@@ -15,7 +15,7 @@ from dagster_pipeline.assets.wiring import check_wiring
 from dagster_pipeline.dbt.runner import parsed_project
 from dagster_pipeline.engines.opening import open_engine
 from dagster_pipeline.orchestration import automation
-from dagster_pipeline.progress import Progress
+from dagster_pipeline.progress import SILENT, Progress
 from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.sources.reading import Inputs
 
@@ -25,7 +25,7 @@ JOB = "statusflow"
 def definitions_for(
     settings: Settings,
     *,
-    progress: Progress | None = None,
+    progress: Progress = SILENT,
     is_verbose: bool = True,
     checked_source: Callable[[], Inputs] | None = None,
 ) -> dg.Definitions:
@@ -48,9 +48,7 @@ def definitions_for(
         schedules=automation.schedules(settings, JOB),
         sensors=automation.sensors(settings, JOB),
         resources={
-            RESOURCE: _run_resource(
-                settings, progress or Progress(), checked_source, is_verbose=is_verbose
-            )
+            RESOURCE: _run_resource(settings, progress, checked_source, is_verbose=is_verbose)
         },
         # The assets share one open DuckDB file, which only one process may hold.
         executor=dg.in_process_executor,

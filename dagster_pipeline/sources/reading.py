@@ -17,6 +17,7 @@ from typing import NoReturn
 
 from duckdb import DuckDBPyConnection
 
+from dagster_pipeline.progress import Progress
 from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.sources.conversion.events import Conversion, check_first_rows, write_events
 from dagster_pipeline.sources.detection.plan import Plan, make_plan
@@ -55,9 +56,9 @@ def detect(
     return Inputs(tables, plan, read_side_tables(settings))
 
 
-def convert(connection: DuckDBPyConnection, inputs: Inputs) -> Conversion:
+def convert(connection: DuckDBPyConnection, inputs: Inputs, progress: Progress) -> Conversion:
     """The third stage, on DuckDB: replace raw.events."""
-    return write_events(connection, inputs.tables, inputs.plan)
+    return write_events(connection, inputs.tables, inputs.plan, progress)
 
 
 def check_source(settings: Settings) -> Callable[[], Inputs]:

@@ -34,6 +34,7 @@ _MOST_FUTURES = 1000
 _MOST_WORLDS = 200
 _FEWEST_WORLDS = 40
 _WALKERS_PER_REPLICATE = 1500
+_STATUSES_AT_FULL_EFFORT = 300  # Each world holds every status on every day.
 _MOST_CHART_DAYS = 60
 
 
@@ -119,6 +120,7 @@ def _count_forecasts(
     model = fitted.model
     chart_horizons = _chart_horizons(horizons)
     all_horizons = np.union1d(chart_horizons, horizons)
+    effort *= min(1, _STATUSES_AT_FULL_EFFORT / len(model.coding.names))
     counts = forecast_counts(
         model,
         fitted.present,

@@ -62,6 +62,5 @@ STEPS = (
         settings=("unobserved_actors",),
         writes=("handoff_models", "actor_terms", "handoff_chances"),
         has_notes=True,
-        stage="Modelling hand-offs",
     ),
 )

@@ -55,6 +55,5 @@ STEPS = (
             "outcome_taus",
         ),
         has_notes=True,
-        stage="Predicting outcomes",
     ),
 )

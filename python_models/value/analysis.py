@@ -39,6 +39,5 @@ STEPS = (
         settings=("success", "discount_rate", "customer_period_days"),
         writes=("cell_futures",),
         has_notes=True,
-        stage="Valuing objects and customers",
     ),
 )

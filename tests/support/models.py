@@ -8,7 +8,7 @@ from dagster_pipeline.dbt.manifest import FAILED
 from dagster_pipeline.engines.building import build
 from dagster_pipeline.engines.duckdb import DuckDBEngine
 from dagster_pipeline.engines.opening import open_engine
-from dagster_pipeline.progress import Progress
+from dagster_pipeline.progress import SILENT
 from dagster_pipeline.settings.loading import load_settings
 from tests.support.lineage import ancestors
 
@@ -31,7 +31,7 @@ class Built:
 
 def build_all(engine, settings, node_ids):
     """Build these models as a run would. None may fail."""
-    outcomes = build(engine, settings, node_ids, Progress())
+    outcomes = build(engine, settings, node_ids, SILENT)
     assert {node.name: node.message for node in outcomes if node.status in FAILED} == {}
 
 

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from dagster_pipeline.errors import InputError
+from dagster_pipeline.progress import SILENT
 from dagster_pipeline.settings.loading import load_settings
 from dagster_pipeline.sources.reading import check_source, convert
 from dagster_pipeline.storage.connections import connect
@@ -289,5 +290,5 @@ def test_lone_file_is_parsed_once_however_often_it_is_scanned(tmp_path):
     path.unlink()
     with connect() as connection:
         connection.execute("create schema raw")
-        convert(connection, checked_source())
+        convert(connection, checked_source(), SILENT)
         assert connection.sql("select status from raw.events").fetchall() == [("Open",)]

@@ -23,6 +23,7 @@ from dagster_pipeline.engines.spark.session import start_spark
 from dagster_pipeline.engines.spark.settling import SparkEvents
 from dagster_pipeline.engines.spark.values import fill_values
 from dagster_pipeline.errors import InputError
+from dagster_pipeline.progress import SILENT, Progress
 from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.sources.conversion.checks import check_counts, check_weights
 from dagster_pipeline.sources.conversion.events import Conversion
@@ -90,11 +91,14 @@ class SparkEngine(Engine):
         self.local.stand_in(table)
         self._send(self.connection.table(table.name).to_arrow_table(), self.name(table.name))
 
-    def load(self, settings: Settings, *, run_id: str, clock: datetime) -> Outline:
+    def load(
+        self, settings: Settings, *, run_id: str, clock: datetime, progress: Progress = SILENT
+    ) -> Outline:
         frame, table = open_frame(self.spark, settings)
         inputs = detect([table], settings, partial(draw_objects, frame))
         history.restore(self.connection, inputs.plan.completed_settings)
         rows = event_rows(frame, inputs.plan, is_from_files=bool(settings.source))
+        progress.work_on("storing the rows on Spark")
         notes = self._store_events(rows, inputs.plan)
         events = measure_events(self.query, self.name("raw", "events"), clock)
         source_row_count = frame.count()

@@ -10,6 +10,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.errors import InputError
+from dagster_pipeline.progress import Progress
 from dagster_pipeline.sources.conversion.checks import check_counts, check_weights
 from dagster_pipeline.sources.conversion.repeated_hour import place_repeated_times
 from dagster_pipeline.sources.conversion.rows import event_rows, implied_columns
@@ -37,10 +38,13 @@ class Conversion:
     notes: Sequence[tuple[str, str]] = ()
 
 
-def write_events(connection: DuckDBPyConnection, tables: Sequence[Table], plan: Plan) -> Conversion:
+def write_events(
+    connection: DuckDBPyConnection, tables: Sequence[Table], plan: Plan, progress: Progress
+) -> Conversion:
     """Replace raw.events, or refuse the source. Run it in a transaction, which a refusal undoes."""
     query = partial(_query, connection)
-    _store_rows(connection, tables, plan)
+    _store_rows(connection, tables, plan, progress)
+    progress.work_on("checking the rows")
     filtered_count = _delete_unwanted(connection, plan)
     check_counts(query, "raw.events")
     notes = [
@@ -63,20 +67,23 @@ def check_first_rows(first_table: Table, plan: Plan) -> None:
                 check_counts(partial(_query, connection), wanted_rows)
 
 
-def _store_rows(connection: DuckDBPyConnection, tables: Sequence[Table], plan: Plan) -> None:
+def _store_rows(
+    connection: DuckDBPyConnection, tables: Sequence[Table], plan: Plan, progress: Progress
+) -> None:
     implied = implied_columns(tables, plan)
     stored_columns = f"columns(lambda name: name not in {list(implied)})"
     connection.execute(f"drop table if exists {_STORED}")
-    is_created = False
+    is_created, row_count = False, 0
     for table_number, table in enumerate(tables):
         for query in table.scan(connection):
             rows = f"select {stored_columns} from ({event_rows(query, table, table_number, plan)})"
             with table.reading():
                 if not is_created:
                     _create_stored(connection, rows)
-                connection.execute(f"insert into {_STORED} by name {rows}")
-            is_created = True
-    if not is_created or not connection.table(_STORED).limit(1).fetchall():
+                [(count,)] = _query(connection, f"insert into {_STORED} by name {rows}")
+            is_created, row_count = True, row_count + count
+            progress.work_on(f"{row_count:,} rows so far")
+    if not row_count:
         header = ", ".join(tables[0].columns)
         raise InputError(f"{plan.source_name} has no rows. Columns found: {header}")
     added = "".join(f", {value} as {name}" for name, value in implied.items())

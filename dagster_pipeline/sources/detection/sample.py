@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
+from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.sources.formats.table import Table
 from dagster_pipeline.sources.values.texts import as_text
@@ -28,7 +29,7 @@ def scan_objects(sample: "Sample", id_columns: Sequence[str]) -> tuple[pd.DataFr
     indexes = [sample.columns.index(name) for name in id_columns]
     hashes = [f"if(c{index} is null, 1, hash(c{index}) / {_HASHES})" for index in indexes]
     parts, row_count, share = [], 0, 1.0
-    with connect() as connection:
+    with _connect() as connection:
         for table in sample.tables:
             for query in table.scan(connection):
                 with table.reading():
@@ -75,7 +76,7 @@ class Sample:
         """The first rows of the source, from as many of its tables as it takes."""
         parts = [pd.DataFrame(columns=[f"c{index}" for index in range(len(self.columns))])]
         room = self.most_rows
-        with connect() as connection:
+        with _connect() as connection:
             scans = ((table, query) for table in self.tables for query in table.scan(connection))
             for table, query in scans:
                 with table.reading():
@@ -100,6 +101,13 @@ class Sample:
         """The rows as text, under the header's names."""
         rows = rows.astype("str").set_axis(self.columns, axis="columns")
         return rows.loc[:, ~rows.columns.duplicated()]
+
+
+def _connect() -> DuckDBPyConnection:
+    """DuckDB's search for repeated expressions would take minutes over thousands of columns."""
+    connection = connect()
+    connection.execute("set disabled_optimizers = 'common_subexpressions'")
+    return connection
 
 
 def _cells(sample: Sample, table: Table) -> str:
