@@ -23,7 +23,7 @@ def execute(
         checked_source = _check_source(settings)
         make_work_folder(settings)
         progress.begin("Starting")
-        progress.work_on("parsing the dbt project, which later runs need not")
+        progress.work_on("loading Dagster and the dbt project")
         _run_job(settings, checked_source, progress, is_verbose)
     except Exception as error:
         if fault := explained(error, settings.out):

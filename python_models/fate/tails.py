@@ -59,7 +59,7 @@ class Tails:
         )
         # Rare statuses often have the same counts, which need only one fit.
         counts, kind = np.unique(np.stack([moved, resting], axis=1), axis=0, return_inverse=True)
-        curves = np.array([fit_cure(*pair, pace).curves() for pair in counts])[kind]
+        curves = np.array([fit_cure(ended, open_, pace).curves() for ended, open_ in counts])[kind]
 
         priors = np.tile(_ENDING_PRIOR, (status_count, 1))
         priors[~is_ending] = _pooled_priors(curves[~is_ending, :, 0])

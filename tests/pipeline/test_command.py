@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 
@@ -41,7 +42,8 @@ def test_demo_shows_stages_then_a_summary_and_nothing_else(demo):
     assert finished.returncode == 0, finished.stderr
     assert "Placed > Paid" in finished.stdout
     assert "statusflow.duckdb" in finished.stdout
-    assert "Publishing" in finished.stderr
+    stages = re.findall(r"^ *[\d.]+ s  (\w.*)", finished.stderr, re.MULTILINE)
+    assert stages[-1] == "Publishing" and len(set(stages)) == len(stages)
     assert all(" s  " in line for line in finished.stderr.splitlines())
 
 

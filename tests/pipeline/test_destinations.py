@@ -20,6 +20,7 @@ from dagster_pipeline.publishing import release, warehouses
 from dagster_pipeline.publishing.destinations import check_destinations
 from dagster_pipeline.sources.files import source_files
 from dagster_pipeline.storage import files
+from dagster_pipeline.storage.results import results_file
 from tests.support.harness import POSTGRES_PASSWORD, REPOSITORY, Results, free_port, run
 
 PARTS = [release.HISTORY, release.DATABASE, release.REPORT, release.PARQUET, release.WAREHOUSE]
@@ -264,3 +265,63 @@ def test_postgres_role_with_one_schema_under_replication_and_two_publishers(
         found = sorted(key for (key,) in server.execute(ids.format("flow.")))
     assert found == sorted(key.replace("\0", "\ufffd") for (key,) in first.rows(ids.format("")))
     assert any("\ufffd" in key for key in found)
+
+
+@pytest.mark.parametrize(
+    ("made", "query"),
+    [
+        ("create view mine as select count(*) from fct_stays", "from mine"),
+        ("create macro mine() as table select count(*) from fct_stays", "from mine()"),
+        ("create schema own; create table own.mine as select 1", "from own.mine"),
+        ("create sequence mine", "select count(*) from duckdb_sequences() having count(*) = 1"),
+        ("create type mine as enum ('a')", "select cast('a' as mine)"),
+    ],
+)
+def test_whatever_users_add_to_the_file_survives_a_fresh_build(settings, made, query):
+    with open_engine(settings, is_fresh=False):
+        pass  # The work folder now holds the file as a run builds it.
+    with duckdb.connect(settings.published_database) as database:
+        database.execute(made)
+    before = Results(settings).rows(query)
+    publish(settings)
+    assert Results(settings).rows(query) == before != []
+
+
+def test_tables_of_an_earlier_release_become_views(settings, contents):
+    before = Results(settings).rows("from fct_transitions order by all")
+    earlier = settings.out / "earlier.duckdb"
+    with duckdb.connect(earlier) as database:
+        database.execute(f"attach '{settings.published_database}' as now (read_only)")
+        for table in contents.tables:
+            database.execute(f"create table {table.name} as from now.{table.name}")
+            database.execute(";".join(table.comments(table.name)))
+        database.execute("create view mine as from fct_transitions")
+    earlier.replace(settings.published_database)
+    execute(settings)
+    assert Results(settings).rows("from mine order by all") == before
+    assert Results(settings).rows("from duckdb_views() where view_name = 'fct_transitions'")
+
+
+def test_users_table_under_a_private_name_is_refused(settings, contents):
+    with duckdb.connect(settings.published_database) as database:
+        database.execute("create or replace table int_paths as select 'mine' as note")
+    with pytest.raises(InputError, match="int_paths that statusflow did not make"):
+        check_destinations(settings, contents)
+
+
+def test_views_read_the_same_under_any_name_of_the_file(settings, tables, tmp_path):
+    shutil.copy(settings.published_database, tmp_path / "renamed.duckdb")
+    with duckdb.connect() as database:
+        database.execute(f"attach '{tmp_path / 'renamed.duckdb'}' as other (read_only)")
+        for table in tables:
+            count = database.sql(f"select count(*) from other.{table.name}").fetchall()
+            assert count == Results(settings).rows(f"select count(*) from {table.name}")
+
+
+def test_work_after_a_kill_never_writes_to_the_published_file(settings):
+    assert not results_file(settings).exists()
+    results_file(settings).hardlink_to(settings.published_database)  # As just after the rename.
+    before = outputs(settings)
+    with open_engine(settings, is_fresh=False) as work:
+        work.query("delete from fct_edges")
+    assert outputs(settings) == before

@@ -10,6 +10,7 @@ from dagster_pipeline.engines.duckdb import DuckDBEngine
 from dagster_pipeline.engines.opening import open_engine
 from dagster_pipeline.progress import SILENT
 from dagster_pipeline.settings.loading import load_settings
+from dagster_pipeline.settings.model import Settings
 from tests.support.lineage import ancestors
 
 _COUNTED = ("fct_edges", "fct_events", "fct_stays", "fct_transitions", "rpt_runs")
@@ -20,6 +21,7 @@ class Built:
     """Like a run's Results, but of the work database."""
 
     engine: DuckDBEngine
+    settings: Settings
 
     def rows(self, query, *parameters):
         return self.engine.connection.execute(query, parameters).fetchall()
@@ -44,7 +46,7 @@ def built(folder, source, models=_COUNTED, **flags):
     with open_engine(settings, is_fresh=True) as engine:
         engine.load(settings, run_id="test", clock=datetime(2030, 1, 1))
         build_all(engine, settings, nodes)
-        yield Built(engine)
+        yield Built(engine, settings)
 
 
 def query_model(folder, texts, models, query, **flags):

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import compress
 from types import SimpleNamespace
 
@@ -13,6 +14,7 @@ from python_models.fate.clock import WEEK, WeeklyClock
 from python_models.forecast.analysis import STEPS
 from python_models.forecast.arrivals import Arrivals
 from python_models.forecast.chain import propagate
+from python_models.forecast.counts import forecast_counts
 from python_models.forecast.ledger import Layout, Ledger
 from python_models.simulator import Edge, Workflow, simulate
 from python_models.survival.bins import DAY, SHARP_BOUNDS
@@ -149,3 +151,27 @@ def test_sequence_model_of_next_statuses_forgets_old_habits_only_with_decay():
     # The new habit's own entropy is 0.33, and an even mix of the two habits loses 0.69.
     assert sequence_loss(horizons=(7,), decay=True) < 0.45
     assert sequence_loss(horizons=(7,), decay=False) > 0.6
+
+
+def test_count_intervals_of_a_large_log_are_steady_and_as_wide_as_with_every_object_walked():
+    log = simulate(Workflow(STEADY), object_count=3000, seed=0).log
+    fit, scale = fitted(log, ["Done", "Dropped"]), 40
+    present = replace(fit.present, object_count=scale * fit.present.object_count)
+    arrivals = Arrivals.of(fit.sample, fit.model.now, scale=scale)
+
+    def widths(most_walkers, seed):
+        counts = forecast_counts(
+            fit.model,
+            present,
+            arrivals,
+            np.array([7.0 * DAY]),
+            world_count=200,
+            most_walkers=most_walkers,
+            by_weight=False,
+            rng=np.random.default_rng(seed),
+        )[True, "count"]
+        return (counts.high - counts.low)[0, : Layout.of(fit.model).totals.stop]
+
+    thinned = np.array([widths(40, seed) for seed in range(8)])
+    assert (thinned.max(axis=0) / thinned.min(axis=0)).max() < 1.5
+    assert thinned.mean(axis=0) == pytest.approx(widths(10**6, 0), rel=0.25)

@@ -139,6 +139,6 @@ def test_one_column_cannot_be_both_id_and_status(load):
 
 
 def test_id_column_given_as_the_status_is_refused(load):
-    rows = [ROWS[0], *((1, f"ticket {number}", "2024-01-01") for number in range(301))]
-    with pytest.raises(InputError, match="more than 300 different statuses"):
+    rows = [ROWS[0], *((1, f"ticket {number}", "2024-01-01") for number in range(1001))]
+    with pytest.raises(InputError, match="more than 1,000 different statuses"):
         load(as_csv(rows))

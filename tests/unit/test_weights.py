@@ -47,3 +47,14 @@ def test_the_question_about_the_decimal_mark_names_the_column(load):
 def test_different_currencies_are_noted(load):
     notes = load(invoices("$5", "5 €"), weight="Invoice", raw="source_notes")
     assert any("marked $ and €" in note["message"] for note in notes)
+
+
+@pytest.mark.parametrize("later", ["1,234", "1.234", "$1,234.50"])
+def test_point_in_the_first_rows_settles_later_amounts(load, later):
+    rows = load(f'id,to,logtime,weight\n1,A,2024-01-01,5.00\n1,B,2024-01-02,"{later}"\n')
+    assert [row["weight"] for row in rows] == [5, float(later.strip("$").replace(",", ""))]
+
+
+def test_point_in_the_first_rows_does_not_hide_a_later_decimal_comma(load):
+    with pytest.raises(InputError, match=r"'5\.00' and '1,5'.*disagree"):
+        load('id,to,logtime,weight\n1,A,2024-01-01,5.00\n1,B,2024-01-02,"1,5"\n')

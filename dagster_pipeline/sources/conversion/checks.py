@@ -18,7 +18,7 @@ def check_counts(query: Query, events: str) -> None:
     if crowded:
         process, first, last = crowded[0]
         raise InputError(
-            f"Process {process!r} has more than {MOST_STATUSES} different statuses, such as {first!r} "
+            f"Process {process!r} has more than {MOST_STATUSES:,} different statuses, such as {first!r} "
             f"and {last!r}. Is --status an id or free text? If the log holds several processes, "
             "split it with --process."
         )
