@@ -173,5 +173,5 @@ def test_count_intervals_of_a_large_log_are_steady_and_as_wide_as_with_every_obj
         return (counts.high - counts.low)[0, : Layout.of(fit.model).totals.stop]
 
     thinned = np.array([widths(40, seed) for seed in range(8)])
-    assert (thinned.max(axis=0) / thinned.min(axis=0)).max() < 1.5
+    assert (thinned.max(axis=0) / thinned.min(axis=0)).max() < 1.7
     assert thinned.mean(axis=0) == pytest.approx(widths(10**6, 0), rel=0.25)

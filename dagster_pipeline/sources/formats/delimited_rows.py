@@ -33,6 +33,7 @@ _PIECE_CHARACTERS = 500_000  # One irregular row sends this much through Python.
 _FIRST_BATCH_BYTES = 2_000_000
 _BATCH_BYTES = 64_000_000
 _BYTES_PER_THREAD = 4_000_000
+_MOST_PARALLEL_COLUMNS = 500  # Each thread holds thousands of cells of every column.
 _ROWS_PER_THREAD = 122_880  # One row group of DuckDB's.
 _NO_ROWS = pa.schema({"row_number": pa.int64()}).empty_table()
 
@@ -90,6 +91,8 @@ class DelimitedRows:
     ) -> pa.Table:
         """The pieces' rows in their order, which DuckDB can read in parallel but not number so."""
         longest = max(_BYTES_PER_THREAD, *(len(piece.text) + 1 for piece in pieces))
+        has_line_breaks = any(piece.has_line_break_in_cell for piece in pieces)
+        is_parallel = self.width <= _MOST_PARALLEL_COLUMNS and not has_line_breaks
         with TemporaryDirectory(prefix="statusflow-") as folder:
             file = Path(folder, "rows.csv")
             with file.open("wb") as text:
@@ -101,7 +104,7 @@ class DelimitedRows:
                     delim = {literal(self.separator)}, quote = '"', escape = '"', new_line = '\\n',
                     skip = 1, header = false, auto_detect = false, hive_partitioning = false,
                     force_not_null = {cells}, max_line_size = {longest}, buffer_size = {longest},
-                    parallel = {not any(piece.has_line_break_in_cell for piece in pieces)}
+                    parallel = {is_parallel}
                 )
             """).to_arrow_table(_ROWS_PER_THREAD)
         if len(rows) != sum(piece.row_count for piece in pieces):
