@@ -70,3 +70,23 @@ def test_every_model_has_the_group_of_its_folder(models):
         folder = Path(model["path"]).parent.name
         expected[name] = folder if folder in groups else CORE_GROUP
     assert {name: model["config"]["group"] for name, model in models.items()} == expected
+
+
+def test_published_views_read_only_what_is_published():
+    project = parsed_project()
+    models, published = project.models(), project.published_contents().analyses
+
+    def stored_parents(name):
+        for parent in models[name]["depends_on"]["nodes"]:
+            parent_name = parent.rpartition(".")[2]
+            if (
+                parent_name in models
+                and models[parent_name]["config"]["materialized"] == "ephemeral"
+            ):
+                yield from stored_parents(parent_name)
+            else:
+                yield parent_name
+
+    views = [name for name in published if models[name]["config"]["materialized"] == "view"]
+    assert "fct_stays" in views
+    assert {parent for view in views for parent in stored_parents(view)} <= published.keys()
