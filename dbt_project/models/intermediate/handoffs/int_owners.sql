@@ -1,11 +1,16 @@
 -- One row per actor that can own an object. Like statuses, actors that differ only in letter case
 -- are one, in the commonest spelling.
-with mentions as (
-    select
-        {{ given_or_null('actor_id', 'actor_id') }} as actor_id,
-        count(*) as mention_count
+with events as (
+    select {{ given_or_null('actor_id', 'actor_id') }} as actor_id
     from {{ ref('int_keyed_events') }}
-    group by 1
+),
+
+mentions as (
+    select
+        actor_id,
+        count(*) as mention_count
+    from events
+    group by actor_id
 )
 
 select

@@ -5,6 +5,7 @@
 {% set in_order = 'partition by ' ~ object ~ ' order by event_at, tie_rank' %}
 {% set has_from, has_actor = var('has_from', true), var('has_actor', true) %}
 {% set carried_values = given_values(['weight', 'actor_id']) %}
+{% set named_columns = numbered_columns('attribute') + numbered_columns('predictor') %}
 
 with events as (
     select
@@ -35,7 +36,7 @@ ordered as (
         is_deleted,
         is_start_known,
         {{ 'created_at' if has_from else 'cast(null as timestamp)' }} as created_at,
-        {% for column in carried_values + numbered_columns('attribute') + numbered_columns('predictor') %}
+        {% for column in carried_values + named_columns %}
             {{ last_known(column) }} over so_far as {{ column }},
         {% endfor %}
         {% for column in carried_values %}

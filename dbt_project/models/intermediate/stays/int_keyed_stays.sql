@@ -1,5 +1,5 @@
--- One row per stay, with what is known on entering and on leaving it. Each event of a regular object
--- is a stay as it stands.
+-- One row per stay, with what is known on entering and on leaving it. Each event of a regular
+-- object is a stay as it stands.
 {{ config(materialized='view') }}
 
 select
@@ -22,7 +22,8 @@ select
     events.event_number > 1 or events.created_at is not null as is_start_known,
     false as ends_in_delete
 from {{ ref('int_keyed_events') }} as events
-left join {{ ref('int_irregular_objects') }} as irregular on events.object_key = irregular.object_key
+left join {{ ref('int_irregular_objects') }} as irregular
+    on events.object_key = irregular.object_key
 where irregular.object_key is null
 union all
 select * from {{ ref('int_irregular_stays') }}

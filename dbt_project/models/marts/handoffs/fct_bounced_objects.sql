@@ -6,10 +6,11 @@ with bounced as (
         count(handoffs.detour_seconds) as return_count,
         sum(handoffs.detour_seconds) as detour_seconds
     from {{ ref('int_handoffs') }} as handoffs
-    where handoffs.object_key in (
-        select detours.object_key from {{ ref('int_handoffs') }} as detours
-        where detours.detour_seconds is not null
-    )
+    where
+        handoffs.object_key in (
+            select detours.object_key from {{ ref('int_handoffs') }} as detours
+            where detours.detour_seconds is not null
+        )
     group by handoffs.object_key
 )
 
