@@ -1,7 +1,7 @@
 """statusflow.duckdb, the file that BI tools read.
 
-As a rule it is the file that the run has built. Only if the present one holds something
-that must stay are the run's tables written into a copy of that, which takes longer.
+As a rule it is the file that the run has built. Only if the present one holds something that must
+stay are the run's tables written into a copy of that, which takes longer.
 """
 
 from collections.abc import Collection

@@ -64,6 +64,11 @@ class Drafts:
         self.watch(target)
         draft, target = self.file(target), target.resolve()
         if start_from:
+            if (
+                target.exists()
+            ):  # As any draft, it is private until it has its target's permissions.
+                with suppress(PermissionError):  # Some network drives have none to set.
+                    start_from.chmod(_OWNER_ONLY)
             _link_or_copy(start_from, draft)
         elif target.exists():
             shutil.copyfile(target, draft)
@@ -147,6 +152,7 @@ def _link_or_copy(file: Path, draft: Path) -> None:
     try:
         draft.hardlink_to(file)
     except OSError:  # The two are on different disks, or the disk has no links.
+        draft.touch(file.stat().st_mode)
         shutil.copyfile(file, draft)
 
 

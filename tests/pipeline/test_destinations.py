@@ -6,6 +6,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest.mock import Mock
 
 import duckdb
 import psycopg
@@ -325,3 +326,20 @@ def test_work_after_a_kill_never_writes_to_the_published_file(settings):
     with open_engine(settings, is_fresh=False) as work:
         work.query("delete from fct_edges")
     assert outputs(settings) == before
+
+
+@pytest.mark.parametrize("can_link", [True, False])
+def test_draft_of_a_private_file_is_never_readable_by_others(tmp_path, monkeypatch, can_link):
+    target, built = tmp_path / "target.duckdb", tmp_path / "built.duckdb"
+    for file in (target, built):
+        duckdb.connect(file).close()
+    target.chmod(0o600)
+    built.chmod(0o644)
+    if not can_link:
+        monkeypatch.setattr(Path, "hardlink_to", Mock(side_effect=OSError))
+    with (
+        duckdb.connect() as connection,
+        files.Drafts() as drafts,
+        drafts.database(connection, target, start_from=built) as draft,
+    ):
+        assert stat.S_IMODE(draft.stat().st_mode) == 0o600
