@@ -10,6 +10,7 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.dbt.manifest import Node, NodeResult
+from dagster_pipeline.storage.catalog import relations
 
 # A published view must not name its database, which readers know by the file's name.
 _PUBLISHED_PREFIX = '"results"."main".'
@@ -43,14 +44,10 @@ def _create(connection: DuckDBPyConnection, model: Node, sql: str) -> None:
     kind, name = model["config"]["materialized"], model["relation_name"]
     if kind == "view" and name.startswith(_PUBLISHED_PREFIX):
         sql = sql.replace(_PUBLISHED_PREFIX, "")
-        if _is_table(connection, model):  # It stood in for the view of a skipped analysis.
+        present = relations(connection, model["database"]).get(model["name"])
+        if present and present.kind == "table":  # It stood in for a skipped analysis's view.
             connection.execute(f"drop table {name}")
     connection.execute(f"create or replace {kind} {name} as\n{sql}")
-
-
-def _is_table(connection: DuckDBPyConnection, model: Node) -> bool:
-    query = "select 1 from duckdb_tables() where database_name = ? and table_name = ?"
-    return bool(connection.execute(query, [model["database"], model["name"]]).fetchall())
 
 
 def _broken_contract(connection: DuckDBPyConnection, model: Node) -> str | None:

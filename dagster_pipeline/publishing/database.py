@@ -46,8 +46,8 @@ def write(
 ) -> Path:
     """Draft the file with statusflow's tables replaced, and users' own as they are.
 
-    `built` is attached as `results`, and is left closed. The `skipped` analyses keep their rows if those are of the
-    same source, settings and as_of.
+    `built` is attached as `results`, and is left closed. The `skipped` analyses keep their rows
+    if those are of the same source, settings and as_of.
     """
     kept: Collection[str] = ()
     is_built_whole = _holds_only_ours(connection, "results", contents)
@@ -93,13 +93,12 @@ def _replace_ours(
     with transaction(connection):
         connection.execute(";".join(drops))
     connection.execute("checkpoint draft")
-    [(search_path,)] = connection.execute("select current_setting('search_path')").fetchall()
     connection.execute("use draft")  # A view's statement names no database.
     try:
         with transaction(connection):
             connection.execute(";".join(copies))
     finally:
-        connection.execute(f"set search_path = {literal(search_path)}")
+        connection.execute("reset search_path")
 
 
 def _describe(connection: DuckDBPyConnection, contents: Contents) -> None:

@@ -64,9 +64,8 @@ class Drafts:
         self.watch(target)
         draft, target = self.file(target), target.resolve()
         if start_from:
-            if (
-                target.exists()
-            ):  # As any draft, it is private until it has its target's permissions.
+            # As any draft, it is private until it has its target's permissions.
+            if target.exists():
                 with suppress(PermissionError):  # Some network drives have none to set.
                     start_from.chmod(_OWNER_ONLY)
             _link_or_copy(start_from, draft)

@@ -23,24 +23,27 @@ with objects as (
 ),
 
 changes as (
-    {% for step, moment, condition in [
-        ('step', 'left_at', 'next_id is not null'), ('0', 'entered_at', 'step = 1')
-    ] %}
-        select
-            object_key,
-            {{ step }} as change_step,
-            {{ moment }} as changed_at,
-            predictors
-        from {{ ref('int_timed_stays') }}
-        where {{ condition }}
-        {% if not loop.last %}union all{% endif %}
-    {% endfor %}
+    select
+        object_key,
+        step,
+        left_at as changed_at,
+        predictors
+    from {{ ref('int_timed_stays') }}
+    where next_id is not null
+    union all
+    select
+        object_key,
+        0 as step,
+        entered_at as changed_at,
+        predictors
+    from {{ ref('int_timed_stays') }}
+    where step = 1
 ),
 
 banded as (
     select
         objects.path_key,
-        changes.change_step as step,
+        changes.step,
         objects.is_later,
         floor(
             {{ age_bands }} * {{ seconds_between('changes.changed_at', 'objects.as_of') }}
