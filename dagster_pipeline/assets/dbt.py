@@ -1,11 +1,12 @@
 """dbt's models as assets, and its tests as their checks."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import dagster as dg
 
-from dagster_pipeline.assets.metadata import content_metadata, outline_metadata
+from dagster_pipeline.assets.background import in_background
+from dagster_pipeline.assets.metadata import COLUMNS, content_metadata, outline_metadata
 from dagster_pipeline.assets.notes import with_notes_of_steps
 from dagster_pipeline.assets.run import RESOURCE, Run, within_run
 from dagster_pipeline.dbt.manifest import FAILED, NOT_NEEDED, Node, NodeResult, ParsedProject
@@ -28,30 +29,36 @@ def dbt_models(project: ParsedProject, engine: str) -> dg.AssetsDefinition:
     )
     def statusflow_dbt(context: dg.AssetExecutionContext) -> Iterator[Any]:
         with within_run(context) as run:
-            yield from _build_selected(context, run, project)
+            events = _build(
+                run, project, context.selected_asset_keys, context.selected_asset_check_keys
+            )
+            if engine == "duckdb":  # dbt can stop Spark's work only from the main thread.
+                events = in_background(events, run.engine.connection.interrupt)
+            yield from events
 
     return statusflow_dbt
 
 
-def _build_selected(
-    context: dg.AssetExecutionContext, run: Run, project: ParsedProject
+def _build(
+    run: Run,
+    project: ParsedProject,
+    assets: Collection[dg.AssetKey],
+    checks: Collection[dg.AssetCheckKey],
 ) -> Iterator[dg.MaterializeResult | dg.AssetCheckResult]:
     models, tests = project.models(), project.tests()
-    model_keys = {key.path[-1]: key for key in context.selected_asset_keys}
-    check_keys = {key.name: key for key in context.selected_asset_check_keys}
+    model_keys = {key.path[-1]: key for key in assets}
+    check_keys = {key.name: key for key in checks}
     if _FIRST_STAGE_MODEL in model_keys:
         run.progress.begin("Counting stays and transitions")
 
     run.pending.add([*model_keys, *project.blocking_checks(model_keys)])
     nodes = [*(models[name] for name in model_keys), *(tests[name] for name in check_keys)]
     node_ids = [node["unique_id"] for node in nodes]
-    results = list(
-        build(run.engine, run.settings, node_ids, run.progress, is_verbose=run.is_verbose)
-    )
-    done = ("success", "pass", NOT_NEEDED)
-    run.pending.remove(result.name for result in results if result.status in done)
-
-    for result in results:
+    results = []
+    for result in build(
+        run.engine, run.settings, node_ids, run.progress, is_verbose=run.is_verbose
+    ):
+        results.append(result)
         if result.status == "success":
             metadata = _model_metadata(run, models[result.name])
             metadata["seconds"] = round(result.seconds, 2)
@@ -62,6 +69,9 @@ def _build_selected(
             yield dg.MaterializeResult(model_keys[result.name], metadata=note)
         elif result.status in ("pass", "warn", "fail"):
             yield _check_result(result, check_keys[result.name].asset_key)
+
+    done = ("success", "pass", NOT_NEEDED)
+    run.pending.remove(result.name for result in results if result.status in done)
     if failed := [result for result in results if result.status in FAILED]:
         raise RunError("\n".join(f"{result.name}: {result.message}" for result in failed))
 
@@ -72,6 +82,8 @@ def _model_metadata(run: Run, model: Node) -> dict[str, Any]:
     # Counting a view's rows takes a pass over the log, which only a public one is worth.
     is_counted = model["config"]["materialized"] != "view" or model["access"] == "public"
     metadata = outline_metadata(run.engine.outline(*key, is_counted=is_counted), model)
+    if model["config"]["contract"]["enforced"]:  # The UI has these columns from the definition.
+        del metadata[COLUMNS]
     if is_spark:
         return metadata | {"table": run.engine.name(*key)}
     return metadata | content_metadata(run.engine.connection, model)

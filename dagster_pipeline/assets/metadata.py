@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection
 from dagster_pipeline.dbt.manifest import Node
 from dagster_pipeline.engines.protocol import Outline
 
+COLUMNS = "dagster/column_schema"
 _PREVIEW_ROWS = 8
 _BAR_WIDTH = 20
 _LONGEST_CELL = 80
@@ -22,7 +23,7 @@ def outline_metadata(outline: Outline, declared: Node | None = None) -> dict[str
         dg.TableColumn(name, data_type, described.get(name, {}).get("description") or None)
         for name, data_type in outline.types.items()
     ]
-    metadata: dict[str, Any] = {"dagster/column_schema": dg.TableSchema(columns)}
+    metadata: dict[str, Any] = {COLUMNS: dg.TableSchema(columns)}
     if outline.row_count is not None:
         metadata["dagster/row_count"] = outline.row_count
     return metadata

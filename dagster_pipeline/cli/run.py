@@ -15,7 +15,7 @@ from dagster_pipeline.errors import InputError, RunError
 from dagster_pipeline.settings.loading import load_settings
 from dagster_pipeline.settings.model import Settings
 
-_RARE_COLLECTION = (500_000, 20, 100)  # Python's own thresholds start at 700 or 2,000.
+_RARE_COLLECTION = (1_000_000, 20, 100)  # Python's own thresholds start at 700 or 2,000.
 _verbose = click.option(
     "--verbose", "-v", is_flag=True, help="Show Dagster's log, and where an error arose."
 )

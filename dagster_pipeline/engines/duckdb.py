@@ -47,8 +47,8 @@ class DuckDBEngine(Engine):
         return self.connection.execute(sql).fetchall()
 
     def outline(self, *key: str, is_counted: bool = True) -> Outline:
-        result = self.connection.execute(f"select * from {self.name(*key)} limit 0")
-        types = {name: str(data_type).lower() for name, data_type, *_ in result.description}
+        rows = self.connection.sql(f"from {self.name(*key)}")
+        types = {name: str(data_type).lower() for name, data_type, *_ in rows.description}
         if not is_counted:
             return Outline(None, types)
         [(row_count,)] = self.query(f"select count(*) from {self.name(*key)}")

@@ -269,10 +269,12 @@ def _log_likelihood(moved: Floats, resting: Floats, ordinary: Floats, held: Floa
     counts = np.append(moved[moved > 0], resting[resting > 0]).astype(np.float32)
     if_ordinary = _chances_of_counts(moved, resting, ordinary)[:, None, :]
     if_held = _chances_of_counts(moved, resting, held)[:, :, None]
-    by_share = [
-        np.einsum("b,bkc->kc", counts, np.log((1 - share) * if_ordinary + share * if_held))
-        for share in _HELD_SHARES.tolist()
-    ]
+    # Getting fresh memory for each share would take longer than the arithmetic.
+    mixed = np.empty((len(counts), len(held), len(ordinary)), np.float32)
+    by_share = []
+    for share in _HELD_SHARES.tolist():
+        np.add((1 - share) * if_ordinary, share * if_held, out=mixed)
+        by_share.append(np.einsum("b,bkc->kc", counts, np.log(mixed, out=mixed)))
     return np.array(by_share, dtype=float)
 
 

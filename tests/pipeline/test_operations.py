@@ -138,10 +138,14 @@ def test_lineage_has_every_tables_columns_and_size_and_names_the_source(results)
         for key, metadata in shown.items()
         if key.path[-1] not in uncounted
     }
-    columns = {
-        key: [column.name for column in metadata["dagster/column_schema"].schema.columns]
+    # The UI takes the columns from the latest event, or else from the definition.
+    schemas = {
+        key: metadata["dagster/column_schema"].schema
+        if "dagster/column_schema" in metadata
+        else graph.get(key).metadata["dagster/column_schema"]
         for key, metadata in shown.items()
     }
+    columns = {key: [column.name for column in schema.columns] for key, schema in schemas.items()}
     assert len(tables) > 100 and all(columns.values())
     assert (sizes[source], columns[source]) == (len(SIMULATION.log) + 400, list(SIMULATION.log))
     published = results.frame("from fct_stays")

@@ -26,6 +26,7 @@ from dagster_pipeline.sources.formats.table import Table
 from dagster_pipeline.storage.connections import connect
 
 _STORED = "raw.stored_events"  # raw.events is a view of it, which adds the implied columns.
+_UNCOMPRESSED = ("object_id", "row_hash")  # Trying would add a third to the time of loading.
 _FIRST_ROWS = 20_000  # Enough to show that a column is no status, and quick to convert.
 _MOST_UPDATED_SHARE = 0.02  # Of the rows. For more cells than that, the table is written anew.
 
@@ -91,9 +92,9 @@ def _store_rows(
 
 
 def _create_stored(connection: DuckDBPyConnection, rows: str) -> None:
-    """An empty table for these rows. Compressing ids would add a quarter to the time of loading."""
+    """An empty table for these rows."""
     columns = [
-        f"{name} {data_type}{' using compression uncompressed' if name == 'object_id' else ''}"
+        f"{name} {data_type}{' using compression uncompressed' if name in _UNCOMPRESSED else ''}"
         for name, data_type, *_ in _query(connection, f"describe {rows}")
     ]
     connection.execute(f"create table {_STORED} ({', '.join(columns)})")
