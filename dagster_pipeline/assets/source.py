@@ -16,6 +16,8 @@ from dagster_pipeline.engines.protocol import Engine, Outline
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.publishing.destinations import check_destinations
 from dagster_pipeline.settings.model import Settings
+from dagster_pipeline.storage.catalog import relations
+from dagster_pipeline.storage.public_tables import Contents
 
 _GROUP = "source"
 _SOURCE = dg.AssetKey("source")
@@ -55,6 +57,7 @@ def raw_tables(project: ParsedProject) -> dg.AssetsDefinition:
             run.pending.start_again(project.final_models())
             check_destinations(run.settings, project.published_contents())
             run.engine.check_catalog(run.settings, project.public_tables())
+            _empty_skipped_analyses(run.engine, project.published_contents(), run.settings)
             loaded = run.engine.load(
                 run.settings, run_id=context.run.run_id, clock=clock, progress=run.progress
             )
@@ -66,6 +69,17 @@ def raw_tables(project: ParsedProject) -> dg.AssetsDefinition:
                 yield dg.MaterializeResult(key, metadata=metadata | seconds)
 
     return load_source
+
+
+def _empty_skipped_analyses(engine: Engine, contents: Contents, settings: Settings) -> None:
+    """Nothing of the earlier rows may stay. The models about the whole run read empty tables."""
+    skipped = settings.skipped_analyses
+    for name, relation in relations(engine.connection, "results").items():
+        if contents.analyses.get(name) in skipped:
+            engine.connection.execute(f"drop {relation.kind} results.main.{name}")
+    for table in contents.tables:
+        if table.analysis in skipped:
+            engine.stand_in(table)
 
 
 def _observation(source: Outline) -> dg.AssetObservation:

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from dagster_pipeline.dbt.runner import parsed_project
 from dagster_pipeline.engines.duckdb import DuckDBEngine
 from dagster_pipeline.engines.protocol import Engine
 from dagster_pipeline.settings.model import Settings
@@ -39,14 +38,4 @@ def open_engine(
                 engine = SparkEngine(connection, settings, is_fresh=is_fresh)
             else:
                 engine = DuckDBEngine(connection, checked_source)
-            if is_fresh:
-                _stand_in_for_skipped(engine, settings)
             yield engine
-
-
-def _stand_in_for_skipped(engine: Engine, settings: Settings) -> None:
-    """The models about the run as a whole read empty tables of the analyses that are not run."""
-    skipped = settings.skipped_analyses
-    for table in parsed_project(settings.engine).public_tables():
-        if table.analysis in skipped:
-            engine.stand_in(table)

@@ -39,7 +39,12 @@ _MOST_CHART_DAYS = 60
 
 
 def forecast(
-    fitted: Fitted, *, horizon_days: Sequence[float], may_decay: bool = True, effort: float = 1.0
+    fitted: Fitted,
+    *,
+    horizon_days: Sequence[float],
+    may_decay: bool = True,
+    effort: float = 1.0,
+    seed: int = 0,
 ) -> dict[str, pd.DataFrame]:
     """The forecast's tables by name. With too few moves, there is only the table of notes.
 
@@ -52,7 +57,7 @@ def forecast(
         reason = f"{counted(len(move_times), 'stay')} completed, and {_FEWEST_MOVES} are needed"
         return {NOTES: note_table({"too_short": f"Too little to forecast: {reason}."})}
 
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     horizons = np.unique(horizon_days) * DAY
     arrivals = Arrivals.of(sample, model.now, scale=_objects_per_sampled_object(fitted))
     past_models = _past_models(fitted, move_times, horizons, effort)

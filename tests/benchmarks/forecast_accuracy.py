@@ -1,6 +1,6 @@
 """How good the remaining times and the chase list are, beside simple rules.
 
-Run: python -m tests.benchmarks.forecast_accuracy [remaining] [stuck] [steadiness]
+Run: python -m tests.benchmarks.forecast_accuracy [remaining] [stuck] [steadiness] [intervals]
 """
 
 import sys
@@ -11,14 +11,17 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
+from dagster_pipeline.storage.work_folder import kept_models
 from python_models.fate.clock import WEEK
 from python_models.fate.coding import Coding
 from python_models.fate.fit import fit_stays
 from python_models.fate.model import STUCK_PROBABILITY
 from python_models.fate.summaries import default_limit
+from python_models.forecast.forecasting import forecast
 from python_models.forecast.objects import outlook
 from python_models.simulator import Edge, Workflow, random_workflow, simulate
 from python_models.survival.bins import DAY
+from tests.benchmarks.speed import apart, write
 from tests.support.harness import run, run_real
 from tests.support.scenarios import as_processes
 
@@ -179,8 +182,17 @@ def steadiness(folder):
         print(f"{name}: dropped off without moving on {dropped:.0f} of {days:,.0f} object-days")
 
 
+def intervals(folder):
+    """How much the published widths of count intervals differ between draws, on 10M rows."""
+    settings = run(folder, apart(write, folder / "large.parquet"), only="flow").settings
+    [fitted] = kept_models(settings, "stay_models").values()
+    draws = [forecast(fitted, horizon_days=settings.horizons, seed=seed) for seed in range(8)]
+    for name in ("total_forecasts", "status_forecasts"):
+        print(draws[0][name].head())
+
+
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
-        for part in (remaining, stuck, steadiness):
+        for part in (remaining, stuck, steadiness, intervals):
             if part.__name__ in sys.argv or len(sys.argv) == 1:
                 part(Path(scratch))

@@ -63,6 +63,19 @@ def test_failed_dbt_test_blocks_publishing_until_it_passes(tmp_path):
     assert materialise(settings, mended | publishing) == []
 
 
+def test_reloading_in_the_ui_publishes_no_skipped_analysis_of_the_earlier_rows(tmp_path):
+    lines = ORDERS.read_text().splitlines(keepends=True)
+    run(tmp_path, "".join(lines), actor="actor", only="handoffs")
+    results = run(tmp_path, "".join(lines), actor="actor", only="flow")
+    assert results.rows("from fct_handoffs") and results.rows("from rpt_actors")
+
+    (tmp_path / "log.csv").write_text("".join(lines[:-1]))
+    assert materialise(results.settings, dg.AssetSelection.all()) == []
+    assert results.rows("select read_count from rpt_runs") == [(len(lines) - 2,)]
+    assert results.rows("from fct_handoffs") == results.rows("from rpt_actors") == []
+    assert ("int_handoffs",) not in results.rows("show tables")
+
+
 def test_plain_kill_stops_a_scripts_background_run(tmp_path):
     with subprocess.Popen(
         [*COMMAND, "run", ORDERS],
