@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from python_models.arrays import Floats, Ints
+from python_models.arrays import Floats, Ints, row_shares
 from python_models.fate.hazards import band_of, fine_bin
 from python_models.fate.model import StayModel
 from python_models.fate.stays import (
@@ -68,6 +68,13 @@ class Worlds:
         hazard_errors = rng.standard_normal((count, len(model.exits)))
         exit_errors = rng.standard_normal((count, *model.exits.shape))
         return cls(hazard_errors, np.exp(exit_errors / np.sqrt(model.exit_counts + 1)))
+
+    @staticmethod
+    def rate_variances(model: StayModel) -> Floats:
+        """About how much the worlds differ in the log of each exit's rate, as (statuses, exits)."""
+        of_hazard = 1 / (1 + _WORTH_OF_A_MOVE * model.moves_after[:, :1])
+        of_share = (1 - row_shares(model.exit_counts)) ** 2 / (model.exit_counts + 1)
+        return of_hazard + of_share
 
 
 @dataclass(frozen=True)

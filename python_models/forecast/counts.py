@@ -15,7 +15,7 @@ from python_models.fate.stays import Stays
 from python_models.fate.walks import Moves, WalkerWorlds, Worlds, walk
 from python_models.forecast.arrivals import Arrivals
 from python_models.forecast.intervals import Counts, mean_and_bounds, variance_within_worlds
-from python_models.forecast.ledger import Ledger
+from python_models.forecast.ledger import Ledger, edge_numbers
 from python_models.forecast.sampling import REPLICATES_PER_WORLD, Sampler, Walkers
 
 
@@ -134,14 +134,17 @@ def _summarise(
     may_be_negative = bool((amount < 0).any() or (arriving_amount < 0).any())
 
     def counts(values: Floats, traffic: Floats, within: Floats, true: Floats | None) -> Counts:
-        bounds = mean_and_bounds(
-            values, within, true, sampler.worlds_per_draw, may_be_negative=may_be_negative
-        )
+        rough = None
+        if sampler.worlds_per_draw > 1:
+            mean = values.mean(axis=0)
+            rough = ledger.by_entry(_edge_doubts(model)) * mean**2
+            rough += (sampler.arrivals.rate_error * (mean - present_mean)) ** 2
+        bounds = mean_and_bounds(values, within, true, rough, may_be_negative=may_be_negative)
         return Counts(*map(ledger.by_time, (*bounds, traffic)))
 
     # To walk only a share of the objects divides the variance that they cause by that share.
     values, traffic = ledger.entries(present, amount)
-    present_within = variance_within_worlds(values)
+    present_mean, present_within = values.mean(axis=0), variance_within_worlds(values)
     true_within = present_within * sampler.present_share
     is_thinned = sampler.present_share < 1
     without_arrivals = counts(values, traffic, present_within, true_within if is_thinned else None)
@@ -155,6 +158,15 @@ def _summarise(
 
     ceiling = _ceiling(model, present, amount, quantity_count=with_arrivals.mean.shape[1])
     return replace(without_arrivals, ceiling=ceiling), with_arrivals
+
+
+def _edge_doubts(model: StayModel) -> Floats:
+    """By edge, the relative variance of its rate between worlds, were all stays new."""
+    numbers = edge_numbers(model)
+    is_edge = numbers >= 0
+    moves = model.exit_counts[is_edge]
+    weighted = np.bincount(numbers[is_edge], moves * Worlds.rate_variances(model)[is_edge])
+    return weighted / np.bincount(numbers[is_edge], moves)
 
 
 def _ceiling(model: StayModel, present: Stays, amount: Floats, quantity_count: int) -> Floats:

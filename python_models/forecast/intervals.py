@@ -13,6 +13,8 @@ from python_models.bounds import BOUND_DEVIATIONS, BOUND_SHARES
 from python_models.forecast.sampling import REPLICATES_PER_WORLD
 
 _ROUNDING_ERROR = 1e-9
+_FEW_WALKERS = 30  # In one replicate.
+_CLEAR_ERRORS = 2  # Standard errors.
 
 
 @dataclass(frozen=True)
@@ -60,23 +62,25 @@ def mean_and_bounds(
     values: Floats,
     within: Floats,
     true_within: Floats | None,
-    worlds_per_draw: int = 1,
+    rough_between: Floats | None,
     *,
     may_be_negative: bool,
 ) -> tuple[Floats, Floats, Floats]:
     """By entry, the mean of `values` (replicates, entries) and its low and high bounds.
 
     `within` is their variance within worlds. `true_within` is what that would be had every object
-    been walked, or None if every object was.
+    been walked, or None if every object was. `rough_between` is None unless worlds come as twins.
+    Then it is about the variance between worlds, or NaN where that is not known beforehand.
     """
     mean = values.mean(axis=0)
     if true_within is None:
         low, high = np.quantile(values, BOUND_SHARES, axis=0)
     else:
         variance = values.var(axis=0, ddof=1)
-        between_worlds = variance - within if worlds_per_draw == 1 else _between_twins(values)
+        between_worlds, of_the_mean = variance - within, variance / len(values)
+        if rough_between is not None:
+            between_worlds, of_the_mean = _between_twins(values, rough_between), 2 * of_the_mean
         between_worlds = np.maximum(between_worlds, 0)
-        of_the_mean = variance * worlds_per_draw / len(values)
         # Few distinct values make ragged quantiles, so the bounds are those of a normal.
         half_width = BOUND_DEVIATIONS * np.sqrt(between_worlds + true_within + of_the_mean)
         low, high = mean - half_width, mean + half_width
@@ -85,11 +89,18 @@ def mean_and_bounds(
     return mean, np.minimum(low, mean), np.maximum(high, mean)
 
 
-def _between_twins(values: Floats) -> Floats:
+def _between_twins(values: Floats, rough: Floats) -> Floats:
     """By entry, the variance between worlds: half the covariance of twins' two differences.
 
     Chance mostly cancels within each difference, and what is left is independent between the two.
+    Where few walkers take part, that estimate is itself too much a matter of chance. There the
+    `rough` one stands, unless the twins clearly differ by more.
     """
     by_twins = values.reshape(-1, 2, REPLICATES_PER_WORLD, *values.shape[1:])
     differences = by_twins[:, 0] - by_twins[:, 1]
-    return (differences[:, 0] * differences[:, 1]).mean(axis=0) / 2
+    halves = differences[:, 0] * differences[:, 1] / 2
+    simulated = halves.mean(axis=0)
+    at_least = simulated - _CLEAR_ERRORS * halves.std(axis=0) / np.sqrt(len(halves))
+    # A count of n walkers has a relative variance of about 1 / n.
+    is_rare = values.mean(axis=0) ** 2 < _FEW_WALKERS * values.var(axis=0)
+    return np.where(is_rare & ~np.isnan(rough), np.maximum(rough, at_least), simulated)

@@ -141,6 +141,10 @@ class Ledger:
         traffic = np.append(np.minimum(passing_through, holding), np.abs(edge_totals.mean(axis=0)))
         return values, traffic
 
+    def by_entry(self, by_edge: Floats) -> Floats:
+        """Each edge's value for each of its entries, and NaN for all other entries."""
+        return np.append(np.full(self._gains.size, np.nan), np.tile(by_edge, len(self._edge_times)))
+
     def by_time(self, entries: Floats) -> Floats:
         """One value for each entry as (times, quantities), NaN where an edge is not kept."""
         levels, edge_totals = np.split(entries, [self._gains.size])

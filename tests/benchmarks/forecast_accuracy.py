@@ -187,8 +187,18 @@ def intervals(folder):
     settings = run(folder, apart(write, folder / "large.parquet"), only="flow").settings
     [fitted] = kept_models(settings, "stay_models").values()
     draws = [forecast(fitted, horizon_days=settings.horizons, seed=seed) for seed in range(8)]
-    for name in ("total_forecasts", "status_forecasts"):
-        print(draws[0][name].head())
+    for table, count in (
+        ("total_forecasts", "object_count"),
+        ("status_forecasts", "object_count"),
+        ("edge_forecasts", "transition_count"),
+    ):
+        widths = pd.DataFrame([draw[table].eval(f"{count}_high - {count}_low") for draw in draws])
+        widths = widths.loc[:, widths.median() >= 20]  # Rounding alone would change narrower ones.
+        ratios = widths.max() / widths.min()
+        print(
+            f"{table}: the widest of 8 draws is {ratios.median():.2f} times the narrowest at the "
+            f"median of {len(ratios)} intervals, and {ratios.max():.2f} at most"
+        )
 
 
 if __name__ == "__main__":

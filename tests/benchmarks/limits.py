@@ -1,14 +1,17 @@
 """A whole run at each limit that docs/performance.md states.
 
 Run: python -m tests.benchmarks.limits [statuses] [hospital] [processes] [columns] [row] [json]
+[workbook]
 """
 
 import json
 import sys
+import zipfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import openpyxl
 import pandas as pd
 
 from dagster_pipeline.sources import limits
@@ -17,6 +20,8 @@ from tests.benchmarks.speed import apart, statusflow, workflow, write
 from tests.support.harness import PUBLIC_DATA
 
 COLUMNS = ("--id", "id", "--status", "to", "--time", "logtime")
+SHEET = "xl/worksheets/sheet1.xml"
+NUMBER_COLUMNS = [openpyxl.utils.get_column_letter(number) for number in range(4, 44)]
 
 
 def small_log(objects=200):
@@ -88,8 +93,37 @@ def json_file(folder):
     statusflow("the largest .json file, of 2M rows, everything", source, *COLUMNS)
 
 
+def write_workbook(path):
+    """A sheet of a million rows, with as many columns of numbers as fit. openpyxl would take long."""
+    log = small_log(200_000).astype(str)
+    openpyxl.Workbook().save(empty := path.with_name("empty.xlsx"))
+    with (
+        zipfile.ZipFile(empty) as parts,
+        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book,
+    ):
+        for name in set(parts.namelist()) - {SHEET}:
+            book.writestr(name, parts.read(name))
+        with book.open(SHEET, "w") as sheet:
+            sheet.write(
+                f'<worksheet xmlns="{openpyxl.xml.constants.SHEET_MAIN_NS}"><sheetData>'.encode()
+            )
+            for number, texts in enumerate([log.columns, *log.to_numpy()], 1):
+                cells = "".join(f'<c t="inlineStr"><is><t>{text}</t></is></c>' for text in texts)
+                for letter in NUMBER_COLUMNS:
+                    cells += f'<c r="{letter}{number}" s="0"><v>{number}.{ord(letter[-1])}</v></c>'
+                sheet.write(f'<row r="{number}">{cells}</row>'.encode())
+            sheet.write(b"</sheetData></worksheet>")
+        assert 0.9 < book.getinfo(SHEET).file_size / limits.LARGEST_WORKBOOK_BYTES < 1
+    return path
+
+
+def workbook(folder):
+    source = apart(write_workbook, folder / "large.xlsx")
+    statusflow("the largest workbook, everything", source, *COLUMNS)
+
+
 if __name__ == "__main__":
-    parts = (statuses, hospital, processes, columns, row, json_file)
+    parts = (statuses, hospital, processes, columns, row, json_file, workbook)
     with TemporaryDirectory() as scratch:
         for part in parts:
             if part.__name__.removesuffix("_file") in sys.argv or len(sys.argv) == 1:

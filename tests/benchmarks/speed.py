@@ -3,6 +3,7 @@
 Run: python -m tests.benchmarks.speed [peers] [small] [views] [huge] [growth]
 """
 
+import compileall
 import os
 import re
 import shutil
@@ -55,7 +56,7 @@ PEERS = {
 }
 IMPORTS = "import dagster, dagster_dbt, dbt.cli.main, duckdb, pandas, scipy.stats"
 EVERYTHING = ("--actor", "actor", "--success", "Done")
-SMALL_REPEATS = 5
+SMALL_REPEATS = 9
 
 
 def workflow():
@@ -159,6 +160,8 @@ def peers(folder):
 
 
 def small(folder):
+    for package in ("dagster_pipeline", "python_models"):  # As pip does for those that it installs.
+        compileall.compile_dir(REPOSITORY / package, quiet=1)
     source = folder / "orders.csv"
     source.write_bytes((REPOSITORY / "data" / "orders.csv").read_bytes())
     runs = {

@@ -154,8 +154,9 @@ def test_sequence_model_of_next_statuses_forgets_old_habits_only_with_decay():
 
 
 def test_count_intervals_of_a_large_log_are_steady_and_as_wide_as_with_every_object_walked():
-    log = simulate(Workflow(STEADY), object_count=3000, seed=0).log
-    fit, scale = fitted(log, ["Done", "Dropped"]), 40
+    rare = Edge("Work", "Dropped", 0.02, median_hours=100)
+    log = simulate(Workflow([*STEADY, rare]), object_count=3000, seed=0).log
+    fit, scale = fitted(log, ["Done", "Dropped"]), 400
     present = replace(fit.present, object_count=scale * fit.present.object_count)
     arrivals = Arrivals.of(fit.sample, fit.model.now, scale=scale)
 
@@ -170,8 +171,8 @@ def test_count_intervals_of_a_large_log_are_steady_and_as_wide_as_with_every_obj
             by_weight=False,
             rng=np.random.default_rng(seed),
         )[True, "count"]
-        return (counts.high - counts.low)[0, : Layout.of(fit.model).totals.stop]
+        return (counts.high - counts.low)[0]
 
-    thinned = np.array([widths(40, seed) for seed in range(8)])
-    assert (thinned.max(axis=0) / thinned.min(axis=0)).max() < 1.7
-    assert thinned.mean(axis=0) == pytest.approx(widths(10**6, 0), rel=0.25)
+    thinned = np.array([widths(150, seed) for seed in range(8)])
+    assert (thinned.max(axis=0) / thinned.min(axis=0)).max() < 1.4
+    assert thinned.mean(axis=0) == pytest.approx(widths(10**6, 0), rel=0.2)
