@@ -38,7 +38,8 @@ def step_assets(project: ParsedProject, analysis: str, step: Step) -> dg.AssetsD
         with within_run(context) as run:
             if step.stage:
                 run.progress.begin(step.stage)
-            run.progress.work_on(step.name)
+            else:
+                run.progress.work_on(step.name)
             results = _compute(run, step)
             for key in context.selected_asset_keys:
                 kind, name = key.path

@@ -69,7 +69,7 @@ def _run(settings: Settings, *, is_verbose: bool) -> None:
     # garbage again and again, and once more at exit, takes a quarter of a small run.
     gc.set_threshold(*_RARE_COLLECTION)
     atexit.register(gc.freeze)
-    with stoppable() as was_told_to_stop:
+    with stoppable(settings.published_database) as was_told_to_stop:
         _execute(settings, was_told_to_stop, is_verbose=is_verbose)
 
 

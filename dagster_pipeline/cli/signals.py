@@ -6,7 +6,8 @@ import select
 import signal
 import socket
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import click
 
@@ -22,11 +23,13 @@ def stop_on_signals() -> None:
 
 
 @contextmanager
-def stoppable() -> Iterator[Callable[[], bool]]:
+def stoppable(published: Path) -> Iterator[Callable[[], bool]]:
     """End with one line if a signal stops the work, whatever error a library makes of it.
 
     Yields a way to ask whether one has come, since Python drops those that land in a finaliser.
+    The line says so if the `published` file has been replaced by then.
     """
+    earlier_version = _version(published)
     stop_on_signals()
     # Dagster swaps the handlers, but Python writes every signal to this socket all the same.
     heard, told = socket.socketpair()
@@ -46,7 +49,10 @@ def stoppable() -> Iterator[Callable[[], bool]]:
         is_stopped = was_told_to_stop()
         if not is_stopped:
             raise
-        click.echo("Stopped.", err=True)
+        is_late = _version(published) != earlier_version
+        click.echo(
+            "Stopped, after the results were published." if is_late else "Stopped.", err=True
+        )
         raise SystemExit(1) from None
     finally:
         if not is_stopped:
@@ -54,6 +60,12 @@ def stoppable() -> Iterator[Callable[[], bool]]:
         signal.set_wakeup_fd(-1)
         heard.close()
         told.close()
+
+
+def _version(file: Path) -> int | None:
+    with suppress(OSError):
+        return file.stat().st_mtime_ns
+    return None
 
 
 def _leave() -> None:

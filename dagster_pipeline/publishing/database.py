@@ -147,10 +147,12 @@ def _is_same_run(connection: DuckDBPyConnection) -> bool:
 
 
 def _analyses_with_rows(connection: DuckDBPyConnection, contents: Contents) -> set[str]:
-    """Those that have left any rows or notes in the present file."""
+    """Those that have left any rows or notes in the present file, and lack no table there."""
     filled = connection.execute(
         "select table_name from duckdb_tables() where database_name = 'previous' and estimated_size > 0"
     ).fetchall()
     noted = connection.execute("select distinct analysis from previous.main.rpt_notes").fetchall()
     with_rows = {contents.analyses[name] for (name,) in filled if name in contents.analyses}
-    return with_rows | {analysis for (analysis,) in noted}
+    present = relations(connection, "previous")
+    damaged = {table.analysis for table in contents.tables if table.name not in present}
+    return (with_rows | {analysis for (analysis,) in noted}) - damaged

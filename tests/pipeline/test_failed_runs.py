@@ -3,8 +3,10 @@
 import os
 import signal
 import subprocess
+import sys
 
 import dagster as dg
+import duckdb
 import pytest
 
 from dagster_pipeline.engines.opening import open_engine
@@ -74,6 +76,28 @@ def test_reloading_in_the_ui_publishes_no_skipped_analysis_of_the_earlier_rows(t
     assert results.rows("select read_count from rpt_runs") == [(len(lines) - 2,)]
     assert results.rows("from fct_handoffs") == results.rows("from rpt_actors") == []
     assert ("int_handoffs",) not in results.rows("show tables")
+
+
+def test_skipped_analysis_that_has_lost_a_table_is_not_kept_in_part(tmp_path):
+    results = run(tmp_path, ORDERS, actor="actor", only="handoffs")
+    with duckdb.connect(results.settings.published_database) as published:
+        published.execute("drop view fct_handoffs")
+    results = run(tmp_path, ORDERS, actor="actor", only="flow")
+    assert results.rows("from fct_handoffs") == results.rows("from rpt_actors") == []
+
+
+def test_run_that_is_stopped_too_late_says_that_it_has_published(tmp_path):
+    script = """if True:
+        import signal
+        from dagster_pipeline.cli import main
+        from dagster_pipeline.orchestration import execution
+        execution.remember = lambda settings: signal.raise_signal(signal.SIGTERM)
+        main()
+    """
+    arguments = [sys.executable, "-c", script, "run", ORDERS, "--only", "flow"]
+    finished = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True)
+    assert finished.stderr.endswith("Stopped, after the results were published.\n")
+    assert "statusflow.duckdb" in files_in(tmp_path / "statusflow_out")
 
 
 def test_plain_kill_stops_a_scripts_background_run(tmp_path):

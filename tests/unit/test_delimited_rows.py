@@ -96,6 +96,35 @@ def test_unclosed_quote_deep_in_a_file_is_named_and_leaves_no_copy(
     assert [file.name for file in tmp_path.iterdir()] == ["log.csv"]
 
 
+@pytest.mark.parametrize("time", ["2024-03-{:02} 10:00", "{} Mar 2024", "3/{}/24", "17113755{:02}"])
+@pytest.mark.parametrize("last", [1, 2, 15])
+@pytest.mark.parametrize(("opened", "closed"), [(0, 0), (1, 1), (3, 3), (1, 3), (3, 1)])
+def test_rows_between_two_stray_quotes_are_not_lost(
+    connection, tmp_path, time, last, opened, closed
+):
+    rows = [[str(number), "Open", time.format(10 + number), "note"] for number in range(20)]
+    rows[0][opened] = '"never closed'
+    rows[last][closed] = 'screen 15"'
+    (tmp_path / "log.csv").write_text("header\n" + "".join(f"{','.join(row)}\n" for row in rows))
+    with pytest.raises(InputError, match=f"line 2: a quote is not closed until line {last + 2},"):
+        scanned(connection, tmp_path / "log.csv", 4)
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Hello,\nwe tried a, b, c, and d.\nThanks",
+        "12 Main St\n10115 Berlin, Mitte, Germany, EU",
+        "see\nfirst, then, on 2024-05-01, last",
+        "merged with\n8,Open,2024-03-02,\nas it was\nthe same fault",
+    ],
+)
+def test_text_of_several_lines_is_one_cell(connection, tmp_path, note):
+    (tmp_path / "log.csv").write_text(f'header\n1007,Open,2024-03-01,"{note}"\n')
+    rows = scanned(connection, tmp_path / "log.csv", 4)
+    assert rows == [(2, False, "1007", "Open", "2024-03-01", note)]
+
+
 def test_row_of_totals_is_passed_over_though_it_is_regular(connection, tmp_path):
     (tmp_path / "log.csv").write_text("header\n1,Open\nTotal,1\n")
     rows = scanned(connection, tmp_path / "log.csv", 2, not_rows=[["Total", "1"]])

@@ -22,6 +22,7 @@ import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.errors import InputError, RunError
+from dagster_pipeline.sources.formats.stray_quotes import are_joined_rows
 from dagster_pipeline.sources.formats.streams import Lines, open_text
 from dagster_pipeline.sources.formats.table import Batch
 from dagster_pipeline.sources.formats.text_rows import has_text_in
@@ -183,9 +184,16 @@ class DelimitedRows:
             lines.start_row()
             line_number = lines.count + 1
             try:
-                yield next(rows)
+                row = next(rows)
             except csv.Error as error:
                 raise InputError(
                     f"{self.path}, line {line_number}: a quote is not closed where its field ends "
                     f'({error}). Close it, or write a quote inside a field as "".'
                 ) from None
+            if lines.count > line_number and are_joined_rows(row, self.separator, self.width):
+                raise InputError(
+                    f"{self.path}, line {line_number}: a quote is not closed until line "
+                    f"{lines.count}, so the rows between them would be read as one field. Close "
+                    'it, or write a quote inside a field as "".'
+                )
+            yield row
