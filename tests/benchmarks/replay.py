@@ -22,7 +22,7 @@ from tests.support.harness import EVENT_LOGS, PUBLIC_DATA, run, run_real
 
 CUT_SHARES = (0.5, 0.65, 0.8)
 # The horizon in days, and the success where the log has both outcomes and time to show them.
-# BPI 2011's hospital log has more statuses than a run takes.
+# BPI 2011's hospital log is left out, since each of its runs takes minutes.
 LOGS = {
     "servicenow_incidents": (3, None),
     "aea_jira": (14, None),
