@@ -23,6 +23,7 @@ _PRIOR = np.array([0.3, 0.2, 0.2, 0.3])
 _LEAST_RESTING_SHARE = 0.25
 # The tests that need this many open stays would find endings sooner with fewer, and more by chance.
 _FEWEST_RESTING = 10
+_FEWEST_MOVED = 10  # With fewer, one late reopening could pass for the fate of most stays.
 # A verdict rests on the ages that this share of the stays has reached, not on a few odd old ones.
 _OLDEST_SHARE = 0.1
 # "For good" is this many times as long as those ages, an object's life or the work before the
@@ -103,11 +104,12 @@ class Lasting:
         is_terminal &= ~endings.waiting_places(self.moves, resting_counts, is_terminal)
         if not is_terminal.any():
             is_terminal = (self.moved.sum(axis=1) == 0) & (resting_counts > 0)
+        is_passed = np.array(list(map(_is_mostly_left, self.moved, resting)))
         return is_terminal | endings.reopened_endings(
             self.moves,
             resting_counts,
             is_terminal,
-            is_turning=self.timing.turning_points(self.statuses) & ~is_birthplace,
+            is_turning=self.timing.turning_points(self.statuses) & ~is_birthplace & ~is_passed,
             is_left_early=_is_left_early(self.moved, resting),
         )
 
@@ -172,6 +174,13 @@ def _outlasts_the_work(moved: Floats, resting: Floats, work_seconds: float) -> b
     left_early = left_by[halfway_bin] - left_by[0]
     left_late = left_by[last_bin] - left_by[halfway_bin]
     return left_by[last_bin] < 0.5 and left_late < _DYING_DOWN * left_early
+
+
+def _is_mostly_left(moved: Floats, resting: Floats) -> bool:
+    """Whether most of one status's stays end (Kaplan-Meier), however many are open just now."""
+    if moved.sum() < _FEWEST_MOVED:
+        return False
+    return exit_mass(moved[None], resting)[0, : _last_followed_bin(moved, resting) + 1].sum() > 0.5
 
 
 def _is_left_early(moved: Floats, resting: Floats) -> Flags:

@@ -159,3 +159,14 @@ def test_slow_work_has_endings_though_objects_are_reopened_from_each(ending_name
         times = end + pd.to_timedelta(days - days[-1] - rng.uniform(0, 150), unit="D")
         rows += [(number, status, time) for status, time in zip(statuses, times, strict=True)]
     assert endings_of(pd.DataFrame(rows, columns=["id", "to", "logtime"])) == set(ending_names)
+
+
+def test_long_wait_that_most_leave_is_no_ending_while_nothing_has_finished():
+    rng, end, rows = np.random.default_rng(0), pd.Timestamp("2024-06-01"), []
+    for number in range(400):
+        days = np.cumsum([0, 1, 1, 60, 5000] * rng.lognormal(0, 0.5, 5))
+        times = end + pd.to_timedelta(days - rng.exponential(60), unit="D")
+        statuses = ["New", "Work", "Waiting", "Work", "Done"]
+        rows += [(number, status, time) for status, time in zip(statuses, times, strict=True)]
+    log = pd.DataFrame(rows, columns=["id", "to", "logtime"])
+    assert "Waiting" not in endings_of(log[log["logtime"] <= end])
