@@ -104,12 +104,14 @@ class Lasting:
         is_terminal &= ~endings.waiting_places(self.moves, resting_counts, is_terminal)
         if not is_terminal.any():
             is_terminal = (self.moved.sum(axis=1) == 0) & (resting_counts > 0)
-        is_passed = np.array(list(map(_is_mostly_left, self.moved, resting)))
+        is_turning = self.timing.turning_points(self.statuses) & ~is_birthplace
+        if not is_terminal.any():  # While nothing has finished, any long wait holds many objects.
+            is_turning &= ~np.array(list(map(_is_mostly_left, self.moved, resting)))
         return is_terminal | endings.reopened_endings(
             self.moves,
             resting_counts,
             is_terminal,
-            is_turning=self.timing.turning_points(self.statuses) & ~is_birthplace & ~is_passed,
+            is_turning=is_turning,
             is_left_early=_is_left_early(self.moved, resting),
         )
 
