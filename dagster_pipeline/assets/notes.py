@@ -39,6 +39,10 @@ def write_notes(
     local, types = DuckDBEngine(run.engine.connection), project.inferred_types(NOTES)
     local.write(_STEP_TABLE_PREFIX + step.name, types, notes.assign(analysis=analysis))
     tables = [name for (name,) in local.query(f"show tables from {INFERRED}")]
-    parts = [local.read(INFERRED, name) for name in tables if name.startswith(_STEP_TABLE_PREFIX)]
-    run.engine.write(NOTES, types, pd.concat(parts, ignore_index=True))
+    joined = " union all ".join(
+        f"(from {INFERRED}.{name} order by all)"
+        for name in tables
+        if name.startswith(_STEP_TABLE_PREFIX)
+    )
+    run.engine.write(NOTES, types, local.connection.execute(joined).df())
     return Outline(len(notes), types)

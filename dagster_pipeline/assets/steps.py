@@ -7,7 +7,7 @@ import dagster as dg
 import duckdb
 import pandas as pd
 
-from dagster_pipeline.assets.metadata import outline_metadata
+from dagster_pipeline.assets.metadata import COLUMNS, outline_metadata
 from dagster_pipeline.assets.notes import notes_key, write_notes
 from dagster_pipeline.assets.run import RESOURCE, Run, within_run
 from dagster_pipeline.dbt.manifest import INFERRED, ParsedProject
@@ -28,6 +28,7 @@ def step_assets(project: ParsedProject, analysis: str, step: Step) -> dg.AssetsD
             description=description,
             group_name=analysis,
             kinds={"python"},
+            metadata=_declared_columns(project, key),
             skippable=True,
         )
         for key, description in _outputs(project, step).items()
@@ -50,8 +51,10 @@ def step_assets(project: ParsedProject, analysis: str, step: Step) -> dg.AssetsD
                     outline = write_notes(run, project, analysis, step, notes)
                 else:
                     outline = _write(run, project, name, results.get(name, pd.DataFrame()))
-                declared = project.sources(INFERRED).get(name)
-                yield dg.MaterializeResult(key, metadata=outline_metadata(outline, declared))
+                metadata = outline_metadata(outline)
+                if kind == INFERRED:  # The UI has these columns from the definition.
+                    del metadata[COLUMNS]
+                yield dg.MaterializeResult(key, metadata=metadata)
 
     return compute
 
@@ -67,6 +70,14 @@ def _outputs(project: ParsedProject, step: Step) -> dict[dg.AssetKey, str]:
     if step.has_notes:
         outputs[notes_key(step)] = "What a reader of this step's results should know."
     return outputs
+
+
+def _declared_columns(project: ParsedProject, key: dg.AssetKey) -> dict[str, Any]:
+    kind, name = key.path
+    if kind != INFERRED:
+        return {}
+    outline = Outline(None, project.inferred_types(name))
+    return outline_metadata(outline, project.sources(INFERRED)[name])
 
 
 def _key(table: str) -> dg.AssetKey:

@@ -4,6 +4,7 @@ It is the posterior mean of the mixture cure model in `survival.cure`. This modu
 model's priors: by the status's role, and by empirical Bayes from the process's other statuses.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,6 +28,7 @@ _POOLING_ROUNDS = 10  # Each status's prior depends on the others', so they are 
 # Lives are measured on this share of the objects, the earliest. Later ones have not had the time
 # to show how long they take.
 _EARLY_SHARE = 0.25
+_THREADS = 2  # NumPy frees the interpreter for about half of a fit, so more would only queue.
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,9 @@ class Tails:
         )
         # Rare statuses often have the same counts, which need only one fit.
         counts, kind = np.unique(np.stack([moved, resting], axis=1), axis=0, return_inverse=True)
-        curves = np.array([fit_cure(ended, open_, pace).curves() for ended, open_ in counts])[kind]
+        with ThreadPoolExecutor(_THREADS) as threads:
+            fits = threads.map(lambda pair: fit_cure(pair[0], pair[1], pace).curves(), counts)
+            curves = np.array(list(fits))[kind]
 
         priors = np.tile(_ENDING_PRIOR, (status_count, 1))
         priors[~is_ending] = _pooled_priors(curves[~is_ending, :, 0])
