@@ -6,7 +6,7 @@ from typing import Any
 import dagster as dg
 
 from dagster_pipeline.assets.background import in_background
-from dagster_pipeline.assets.metadata import COLUMNS, content_metadata, outline_metadata
+from dagster_pipeline.assets.metadata import content_metadata, outline_metadata, size_metadata
 from dagster_pipeline.assets.notes import with_notes_of_steps
 from dagster_pipeline.assets.run import RESOURCE, Run, within_run
 from dagster_pipeline.dbt.manifest import FAILED, NOT_NEEDED, Node, NodeResult, ParsedProject
@@ -81,9 +81,9 @@ def _model_metadata(run: Run, model: Node) -> dict[str, Any]:
     key = [model["name"]] if is_spark else [model["schema"], model["name"]]
     # Counting a view's rows takes a pass over the log, which only a public one is worth.
     is_counted = model["config"]["materialized"] != "view" or model["access"] == "public"
-    metadata = outline_metadata(run.engine.outline(*key, is_counted=is_counted), model)
-    if model["config"]["contract"]["enforced"]:  # The UI has these columns from the definition.
-        del metadata[COLUMNS]
+    outline = run.engine.outline(*key, is_counted=is_counted)
+    has_contract = model["config"]["contract"]["enforced"]
+    metadata = size_metadata(outline) if has_contract else outline_metadata(outline, model)
     if is_spark:
         return metadata | {"table": run.engine.name(*key)}
     return metadata | content_metadata(run.engine.connection, model)

@@ -9,7 +9,6 @@ from duckdb import DuckDBPyConnection
 from dagster_pipeline.dbt.manifest import Node
 from dagster_pipeline.engines.protocol import Outline
 
-COLUMNS = "dagster/column_schema"
 _PREVIEW_ROWS = 8
 _BAR_WIDTH = 20
 _LONGEST_CELL = 80
@@ -23,10 +22,12 @@ def outline_metadata(outline: Outline, declared: Node | None = None) -> dict[str
         dg.TableColumn(name, data_type, described.get(name, {}).get("description") or None)
         for name, data_type in outline.types.items()
     ]
-    metadata: dict[str, Any] = {COLUMNS: dg.TableSchema(columns)}
-    if outline.row_count is not None:
-        metadata["dagster/row_count"] = outline.row_count
-    return metadata
+    return {"dagster/column_schema": dg.TableSchema(columns), **size_metadata(outline)}
+
+
+def size_metadata(outline: Outline) -> dict[str, Any]:
+    """The row count alone, for a table whose columns the UI has from its asset's definition."""
+    return {} if outline.row_count is None else {"dagster/row_count": outline.row_count}
 
 
 def content_metadata(connection: DuckDBPyConnection, model: Node) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import dagster as dg
 import duckdb
 import pandas as pd
 
-from dagster_pipeline.assets.metadata import COLUMNS, outline_metadata
+from dagster_pipeline.assets.metadata import outline_metadata, size_metadata
 from dagster_pipeline.assets.notes import notes_key, write_notes
 from dagster_pipeline.assets.run import RESOURCE, Run, within_run
 from dagster_pipeline.dbt.manifest import INFERRED, ParsedProject
@@ -51,9 +51,7 @@ def step_assets(project: ParsedProject, analysis: str, step: Step) -> dg.AssetsD
                     outline = write_notes(run, project, analysis, step, notes)
                 else:
                     outline = _write(run, project, name, results.get(name, pd.DataFrame()))
-                metadata = outline_metadata(outline)
-                if kind == INFERRED:  # The UI has these columns from the definition.
-                    del metadata[COLUMNS]
+                metadata = size_metadata(outline) if kind == INFERRED else outline_metadata(outline)
                 yield dg.MaterializeResult(key, metadata=metadata)
 
     return compute

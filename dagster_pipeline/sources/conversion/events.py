@@ -26,7 +26,8 @@ from dagster_pipeline.sources.formats.table import Table
 from dagster_pipeline.storage.connections import connect
 
 _STORED = "raw.stored_events"  # raw.events is a view of it, which adds the implied columns.
-_UNCOMPRESSED = ("object_id", "row_hash")  # Trying would add a third to the time of loading.
+# Compressing these columns would add a third to the time of loading.
+_UNCOMPRESSED = ("object_id", "row_hash")
 _FIRST_ROWS = 20_000  # Enough to show that a column is no status, and quick to convert.
 _MOST_UPDATED_SHARE = 0.02  # Of the rows. For more cells than that, the table is written anew.
 
