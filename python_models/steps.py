@@ -27,7 +27,7 @@ class Step:
             (`fitted.stay_models`). Tables arrive whole and sorted by all their columns.
         writes: The tables that it returns, each declared as a dbt source in the schema `inferred`.
             One that it leaves out is written empty.
-        settings: The settings that it is given, each under its own name.
+        settings: The settings, or properties of `Settings`, that it is given, each under its name.
         keeps: The name under which it returns fitted models by process, for later steps.
         has_notes: Whether it may return a `note_table` under the name `NOTES`, for `rpt_notes`.
         stage: The progress line that the terminal shows as it starts. Without one, the step's own

@@ -72,7 +72,7 @@ def _other_faults(project: ParsedProject, step: Step) -> Iterator[str]:
         if table not in project.sources(INFERRED):
             yield f"writes {table}, which no dbt YAML declares as a table of the source {INFERRED}."
     for name in step.settings:
-        if name not in Settings.model_fields:
+        if name not in Settings.model_fields and not hasattr(Settings, name):
             yield f"takes {name}, which is not a setting.{nearest(name, list(Settings.model_fields))}"
 
 

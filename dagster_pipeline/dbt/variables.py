@@ -4,7 +4,6 @@ from typing import Any
 
 from dagster_pipeline.settings.declaration import Use
 from dagster_pipeline.settings.model import Settings
-from dagster_pipeline.settings.value_types import WEEKDAYS
 
 
 def dbt_vars(settings: Settings) -> dict[str, Any]:
@@ -16,6 +15,8 @@ def dbt_vars(settings: Settings) -> dict[str, Any]:
         "report_timezone": settings.local_timezone,
         "source_timezone": settings.timezone,
         "has_pauses": bool(settings.paused),
-        "working_days": [WEEKDAYS.index(day) for day in settings.working_days],
+        "has_spans": len(settings.all_spans) > 1,
+        "has_targets": bool(settings.targets),
+        "has_active": bool(settings.active),
         "drift_days": settings.drift_days or 0,
     }

@@ -1,16 +1,15 @@
 """The small raw tables that stand beside raw.events. Each engine stores the same ones."""
 
 import hashlib
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime
 from importlib.metadata import version
-from typing import Any
 
 import pyarrow as pa
 
 from dagster_pipeline.engines.admission import Admission
+from dagster_pipeline.engines.setting_tables import named_statuses, spans
 from dagster_pipeline.settings.declaration import Use
-from dagster_pipeline.settings.limits import parse_limit
 from dagster_pipeline.settings.model import Settings
 from dagster_pipeline.sources.conversion.events import Conversion
 from dagster_pipeline.sources.reading import Inputs
@@ -20,15 +19,6 @@ from dagster_pipeline.storage.history.loaded import LoadedRows
 from dagster_pipeline.storage.text_tables import table_of_texts
 
 _FINGERPRINT_DIGITS = 16  # Hexadecimal: too many for two different runs to share by chance.
-_NAMED_STATUSES = pa.schema(
-    {
-        "role": pa.string(),
-        "status": pa.string(),
-        "words": pa.string(),
-        "seconds": pa.float64(),
-        "is_working_time": pa.bool_(),
-    }
-)
 
 
 @dataclass(frozen=True)
@@ -61,10 +51,10 @@ def small_tables(
     edges = inputs.side_tables.schema_edges
     return {
         "run": _run(inputs, conversion, settlement, events, admission),
-        "named_statuses": _named_statuses(settings),
+        "named_statuses": named_statuses(settings),
+        "spans": spans(settings),
         "status_mapping": _status_mapping(settings, settlement),
         "system_actors": table_of_texts(actors, "actor"),
-        "holidays": pa.table({"holiday_date": pa.array(settings.holidays, pa.date32())}),
         "schema_edges": table_of_texts(edges, "from_status", "to_status", "process"),
         "source_notes": table_of_texts(notes, "topic", "message"),
     }
@@ -119,16 +109,6 @@ def _fingerprint(inputs: Inputs, events_digest: int) -> str:
         inputs.plan.completed_settings.model_dump_json(exclude=left_out),
     )
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:_FINGERPRINT_DIGITS]
-
-
-def _named_statuses(settings: Settings) -> pa.Table:
-    rows = []
-    for setting, status in settings.named_statuses():
-        row: dict[str, Any] = {"role": setting, "status": status.strip()}
-        if setting == "limits":
-            row |= asdict(parse_limit(settings.limits[status]))
-        rows.append(row)
-    return pa.Table.from_pylist(rows, _NAMED_STATUSES)
 
 
 def _status_mapping(settings: Settings, settlement: Settlement) -> pa.Table:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from dagster_pipeline.analyses import ANALYSIS_NAMES
 from dagster_pipeline.settings import value_types as kind
 from dagster_pipeline.settings.declaration import Use, setting
+from dagster_pipeline.settings.spans import Spans
 
 DEFAULT_OUT = Path("statusflow_out")
 Shape = Literal["events", "intervals", "snapshots", "current", "milestones", "activities"]
@@ -22,6 +23,7 @@ class Topic(StrEnum):
     VALUES = "Reading values"
     RUN = "The run"
     FLOW = "Flow"
+    TARGETS = "Spans, targets and working time"
     FORECAST = "Forecast and chase list"
     SEQUENCE = "Sequence"
     OUTCOME = "Outcome and value"
@@ -130,7 +132,8 @@ class Fields(BaseModel):
     actor: str | None = setting(Topic.COLUMNS, "The object's owner.", value="COL")
     attributes: kind.Texts = setting(
         Topic.COLUMNS,
-        "Columns to keep for grouping and display. The tables hold them as JSON in `attributes`.",
+        "Columns to [compare objects by](drivers.md), and to show beside them. The tables hold them "
+        "as JSON in `attributes`.",
         default=(),
         value="COL",
         flag="--attribute",
@@ -310,6 +313,52 @@ class Fields(BaseModel):
         le=5000,
     )
 
+    spans: Spans = setting(
+        Topic.TARGETS,
+        "[Stretches to time](targets.md), each under a name, with `from`, `to`, `target` and "
+        "`targets`.",
+        default={},
+        default_words="`cycle` alone",
+        use=Use.FILE_ONLY,
+    )
+    active: kind.Texts = setting(
+        Topic.TARGETS,
+        "Statuses in which work is done, for [flow efficiency](targets.md#flow-efficiency).",
+        default=(),
+        value="STATUS",
+        use=Use.STATUSES,
+    )
+    paused: kind.Texts = setting(
+        Topic.TARGETS,
+        "Statuses in which the clocks of targets and limits stand still.",
+        default=(),
+        value="STATUS",
+        use=Use.STATUSES,
+    )
+    working_hours: kind.Hours | None = setting(
+        Topic.TARGETS,
+        "The [hours of a working day](targets.md#working-time) in `report_timezone`, such as "
+        "`09:00-17:00`.",
+        value="HOURS",
+        default_words="the whole day",
+    )
+    working_days: kind.Weekdays = setting(
+        Topic.TARGETS,
+        "The days of the week that count as working days.",
+        default=kind.WEEKDAYS[:5],
+        value="DAY",
+        flag="--working-day",
+        default_words="`mon` to `fri`",
+        min_length=1,
+    )
+    holidays: kind.Dates = setting(
+        Topic.TARGETS,
+        "Dates that do not count as working days.",
+        default=(),
+        value="DATE",
+        flag="--holiday",
+    )
+
     only: kind.Analyses = setting(
         Topic.RUN,
         f"Run only these analyses, and those that they build on: {', '.join(ANALYSIS_NAMES)}. "
@@ -345,29 +394,6 @@ class Fields(BaseModel):
         flag="--limit",
         default_words="the time within which 9 in 10 leave it",
         use=Use.STATUSES,
-    )
-    paused: kind.Texts = setting(
-        Topic.FORECAST,
-        "Statuses in which the limits' clocks stand still.",
-        default=(),
-        value="STATUS",
-        use=Use.STATUSES,
-    )
-    working_days: kind.Weekdays = setting(
-        Topic.FORECAST,
-        "The days of the week that count as working days.",
-        default=kind.WEEKDAYS[:5],
-        value="DAY",
-        flag="--working-day",
-        default_words="`mon` to `fri`",
-        min_length=1,
-    )
-    holidays: kind.Dates = setting(
-        Topic.FORECAST,
-        "Dates that do not count as working days.",
-        default=(),
-        value="DATE",
-        flag="--holiday",
     )
     url: kind.UrlTemplate | None = setting(
         Topic.FORECAST,

@@ -95,6 +95,8 @@ def _explain(fault: Mapping[str, Any]) -> str:
     if fault["type"] == "extra_forbidden":
         known = [Settings.public_name(field) for field in Settings.model_fields]
         return f"Unknown setting {name!r}.{nearest(name, known)}"
+    if fault["type"] == "value_error" and not name:  # It is about several settings together.
+        return str(fault["ctx"]["error"])
     if fault["type"] == "value_error":
         return f"Setting {name}: {fault['ctx']['error']}"
     return f"Setting {name}: {fault['msg'].lower()}."

@@ -2,19 +2,43 @@
 
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Self
 from zoneinfo import ZoneInfo
+
+from pydantic import model_validator
 
 from dagster_pipeline.analyses import ANALYSIS_NAMES, with_prerequisites
 from dagster_pipeline.settings.declaration import About, Use
 from dagster_pipeline.settings.fields import Fields
+from dagster_pipeline.settings.limits import Limit, parse_limit
 from dagster_pipeline.settings.locations import POSTGRES_SCHEMES
+from dagster_pipeline.settings.spans import CYCLE, Span, Target
+from dagster_pipeline.settings.value_types import WEEKDAYS
+from dagster_pipeline.settings.working_week import WHOLE_DAY, WorkingWeek, parse_shifts
 
 SETTINGS_FILE = Path("statusflow.yml")
 WORK_FOLDER = ".statusflow"
+_LONGEST_TARGET_DAYS = 3650  # The calendar of working time must reach as far as any due date.
 
 
 class Settings(Fields):
     """What a run reads, and how. fields.py declares each setting."""
+
+    @model_validator(mode="after")
+    def _check_lengths_of_time(self) -> Self:
+        for limit in self._limits_and_targets:
+            if limit.needs_working_hours and not self.working_hours:
+                raise ValueError(
+                    f"To count {limit.words}, say when you work: set working_hours, such as "
+                    "09:00-17:00."
+                )
+        for target in self.targets:
+            day = Limit(1, "day", target.limit.is_working_time).seconds(self.working_week)
+            if target.limit.seconds(self.working_week) > _LONGEST_TARGET_DAYS * day:
+                raise ValueError(
+                    f"Setting spans: {target.limit.words} is over {_LONGEST_TARGET_DAYS:,} days."
+                )
+        return self
 
     @classmethod
     def about(cls, field: str) -> About:
@@ -35,6 +59,35 @@ class Settings(Fields):
     def local_timezone(self) -> str:
         """The zone in which days begin."""
         return self.report_timezone or self.timezone
+
+    @property
+    def working_week(self) -> WorkingWeek:
+        """The working days and hours, as numbers."""
+        days = sorted({WEEKDAYS.index(day) for day in self.working_days})
+        shifts = parse_shifts(self.working_hours) if self.working_hours else (WHOLE_DAY,)
+        return WorkingWeek(tuple(days), shifts)
+
+    @property
+    def all_spans(self) -> dict[str, Span]:
+        """`cycle`, and then the others as they were declared."""
+        return {CYCLE: Span.model_validate({})} | self.spans
+
+    @property
+    def targets(self) -> list[Target]:
+        """Those of all spans."""
+        return [target for span in self.spans.values() for target in span.ranked_targets()]
+
+    @property
+    def _limits_and_targets(self) -> list[Limit]:
+        return [*map(parse_limit, self.limits.values()), *(target.limit for target in self.targets)]
+
+    @property
+    def working_seconds_ahead(self) -> float | None:
+        """How far past as_of a due date can lie, in working time. None if none is counted."""
+        if not any(limit.is_working_time for limit in self._limits_and_targets):
+            return None
+        working = [target.limit for target in self.targets if target.limit.is_working_time]
+        return max((limit.seconds(self.working_week) for limit in working), default=0)
 
     @property
     def analyses(self) -> set[str]:
@@ -91,10 +144,14 @@ class Settings(Fields):
         return zoned.astimezone(UTC).replace(tzinfo=None)
 
     def carried_columns(self) -> dict[str, list[str]]:
-        """The further columns that are carried along with each row, by their kind."""
+        """The further columns that are carried along with each row, by their kind.
+
+        A column that decides a target is a predictor too, since urgent objects are hurried along.
+        """
+        deciding = [target.column for target in self.targets if target.column]
         return {
-            "attribute": list(dict.fromkeys(self.attributes)),
-            "predictor": list(dict.fromkeys([*self.predictors, *self.scores])),
+            "attribute": _each_once([*self.attributes, *deciding]),
+            "predictor": _each_once([*self.predictors, *self.scores, *deciding]),
             "customer": [self.customer] if self.customer else [],
         }
 
@@ -109,4 +166,15 @@ class Settings(Fields):
     def named_statuses(self) -> list[tuple[str, str]]:
         """Each status that a setting names, after the setting's name."""
         fields = self.fields_for(Use.STATUSES)
-        return [(field, status) for field in fields for status in getattr(self, field)]
+        named = [(field, status) for field in fields for status in getattr(self, field)]
+        for name, span in self.spans.items():
+            named += [(f"spans.{name}", status) for status in (*span.from_, *span.to)]
+        return named
+
+
+def _each_once(columns: list[str]) -> list[str]:
+    """The first spelling of each, as columns are found in any letter case."""
+    spellings: dict[str, str] = {}
+    for column in columns:
+        spellings.setdefault(column.casefold(), column)
+    return list(spellings.values())

@@ -14,6 +14,7 @@ from dagster_pipeline.analyses import ANALYSIS_NAMES
 from dagster_pipeline.errors import nearest
 from dagster_pipeline.settings.limits import parse_limit
 from dagster_pipeline.settings.locations import CLUSTER_SCHEMES, has_password, location, plain_path
+from dagster_pipeline.settings.working_week import parse_shifts, shifts_in_words
 
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 LAST_AS_OF_YEAR = 2249  # The longest forecast must end before pandas' times do, in 2262.
@@ -72,6 +73,12 @@ def _paired(value: object) -> object:
 
 def _limit(text: str) -> str:
     return parse_limit(text).words
+
+
+def _hours(value: object) -> str:
+    """Several stretches may also be given as a list."""
+    parts = value if isinstance(value, list | tuple) else [value]
+    return shifts_in_words(parse_shifts(",".join(map(str, parts))))
 
 
 def _weekday(name: str) -> str:
@@ -144,7 +151,9 @@ TimeZone = Annotated[str, AfterValidator(_time_zone)]
 Moment = Annotated[str, AfterValidator(_moment)]
 Dates = Annotated[tuple[date, ...], BeforeValidator(_listed)]
 Horizons = Annotated[tuple[Annotated[float, Field(gt=0, le=3650)], ...], BeforeValidator(_listed)]
-Limits = Annotated[dict[str, Annotated[str, AfterValidator(_limit)]], BeforeValidator(_paired)]
+LimitText = Annotated[str, AfterValidator(_limit)]
+Limits = Annotated[dict[str, LimitText], BeforeValidator(_paired)]
+Hours = Annotated[str, BeforeValidator(_hours)]
 Weekdays = Annotated[tuple[Annotated[str, AfterValidator(_weekday)], ...], BeforeValidator(_listed)]
 Address = Annotated[str, AfterValidator(_without_password)]
 UrlTemplate = Annotated[Address, AfterValidator(_url_template)]

@@ -67,3 +67,7 @@
 {% macro spark__url_part(text) -%}
     replace(replace(replace(url_encode({{ text }}), '+', '%20'), '*', '%2A'), '%7E', '~')
 {%- endmacro %}
+
+{% macro spark__json_value(text, name) -%}
+    try_element_at(from_json({{ text }}, 'map<string, string>'), {{ name }})
+{%- endmacro %}

@@ -25,10 +25,12 @@
     {%- else -%}
         (
             select
-                {% for column in ['process', 'from_status', 'to_status', 'status', 'role', 'words', 'kind', 'spelling', 'name', 'actor'] -%}
+                {% for column in ['process', 'from_status', 'to_status', 'status', 'role', 'words', 'unit_words', 'kind', 'spelling', 'name', 'actor'] -%}
                     cast(null as {{ text }}) as {{ column }},
                 {% endfor -%}
+                cast(null as integer) as span_id,
                 cast(null as double) as seconds,
+                cast(null as bigint) as unit_seconds,
                 false as is_working_time
             where false
         )

@@ -11,7 +11,6 @@ from python_models.fate.fit import fit_stays
 from python_models.fate.model import StayModel
 from python_models.fate.stays import Stays, unix_seconds
 from python_models.steps import NOTES, note_table
-from python_models.survival.wait_tables import wait_tables
 
 _STEPS_AT_FULL_EFFORT = 15  # In the average path. Nearly all business processes have fewer.
 
@@ -64,12 +63,9 @@ class Fitted:
         return self.cells["cell_id"][~self.model.is_ending[self.present.status]]
 
 
-def fate_tables(
-    fitted: Fitted, cycles: pd.DataFrame, *, effort: float = 1
-) -> dict[str, pd.DataFrame]:
-    """Which objects are stuck, where objects end and how long they take, as tables by name.
+def fate_tables(fitted: Fitted, *, effort: float = 1) -> dict[str, pd.DataFrame]:
+    """Which objects are stuck, and where objects end, as tables by name.
 
-    `cycles` counts objects by their time from start to finish, as `wait_tables` takes it.
     `effort` below 1 simulates less, for runs that have many processes.
     """
     model, waiting = fitted.model, fitted.waiting
@@ -86,7 +82,4 @@ def fate_tables(
         effort *= fitted.path_effort
         tables["ending_chances"] = rests.by_status(model, fitted.sample, effort, rng)
         tables["open_endings"] = rests.of_open_objects(model, waiting, effort, rng)
-    if len(cycles):
-        _, quantiles = wait_tables(cycles)
-        tables["cycle_times"] = quantiles[quantiles["to_status"].isna()]
     return tables

@@ -8,7 +8,7 @@ import numpy as np
 from python_models.arrays import Flags, Floats, Ints
 from python_models.fate.model import StayModel
 from python_models.fate.stays import Stays
-from python_models.fate.walks import Uniforms, walk
+from python_models.fate.walks import Moves, Uniforms, walk
 
 _WALKERS_AT_ONCE = 200_000  # Bounds the memory that a batch takes.
 
@@ -33,6 +33,25 @@ class Futures:
     steps: Ints
 
 
+@dataclass(frozen=True)
+class Walkers:
+    """The walkers of a batch of stays, as many for each, all of which end their first stay.
+
+    Attributes:
+        rows: Which of the stays these are.
+        move_chance: By row, the chance that the stay ends at all.
+        status: By walker, where it starts.
+        seen_at: By walker, until when its stay is known to have lasted.
+        steps: Their moves, which can be read once.
+    """
+
+    rows: Ints
+    move_chance: Floats
+    status: Ints
+    seen_at: Floats
+    steps: Iterator[Moves]
+
+
 def futures_of(
     model: StayModel,
     stays: Stays,
@@ -53,6 +72,23 @@ def futures_of(
     """
     if seen_at is None:
         seen_at = np.maximum(stays.entered_at, model.now)
+    batches = walker_batches(model, stays, seen_at, count=count, rng=rng, shares_draws=shares_draws)
+    for batch in batches:
+        columns = _follow(model, batch, is_goal)
+        by_row = (column.reshape(len(batch.rows), count) for column in columns)
+        yield Futures(batch.rows, batch.move_chance, *by_row)
+
+
+def walker_batches(
+    model: StayModel,
+    stays: Stays,
+    seen_at: Floats,
+    *,
+    count: int,
+    rng: np.random.Generator,
+    shares_draws: bool = True,
+) -> Iterator[Walkers]:
+    """The walkers behind `futures_of`, for those who want something else of their moves."""
     move_chance = 1 - model.never_moves(stays, seen_at)
     draws = _shared_draws(count, rng) if shares_draws else _independent_draws(rng)
     batch_size = max(1, _WALKERS_AT_ONCE // count)
@@ -60,9 +96,9 @@ def futures_of(
         rows = np.arange(first, min(first + batch_size, len(stays)))
         walker_rows = np.repeat(rows, count)
         uniforms = _given_a_move(draws, move_chance[walker_rows])
-        columns = _follow(model, stays[walker_rows], seen_at[walker_rows], is_goal, uniforms)
-        by_row = (column.reshape(len(rows), count) for column in columns)
-        yield Futures(rows, move_chance[rows], *by_row)
+        starts, starts_seen_at = stays[walker_rows], seen_at[walker_rows]
+        steps = walk(model, starts, uniforms, seen_at=starts_seen_at)
+        yield Walkers(rows, move_chance[rows], starts.status, starts_seen_at, steps)
 
 
 def _shared_draws(count: int, rng: np.random.Generator) -> Uniforms:
@@ -94,17 +130,15 @@ def _given_a_move(draws: Uniforms, move_chance: Floats) -> Uniforms:
     return uniforms
 
 
-def _follow(
-    model: StayModel, starts: Stays, seen_at: Floats, is_goal: Flags, uniforms: Uniforms
-) -> tuple[Floats, Ints, Ints]:
+def _follow(model: StayModel, walkers: Walkers, is_goal: Flags) -> tuple[Floats, Ints, Ints]:
     """Each walker's seconds, rest and steps, as `Futures` describes them."""
-    reached_at = np.full(len(starts), np.inf)
-    rest = starts.status.copy()
-    steps = np.zeros(len(starts), np.int64)
-    for step, moves in enumerate(walk(model, starts, uniforms, seen_at=seen_at), 1):
+    rest = walkers.status.copy()
+    reached_at = np.full(len(rest), np.inf)
+    steps = np.zeros(len(rest), np.int64)
+    for step, moves in enumerate(walkers.steps, 1):
         is_first_goal = is_goal[moves.next_status] & np.isinf(reached_at[moves.walker])
         reached_at[moves.walker[is_first_goal]] = moves.moved_at[is_first_goal]
         is_work = ~(model.is_ending[moves.status] & model.is_ending[moves.next_status])
         rest[moves.walker[is_work]] = moves.next_status[is_work]
         steps[moves.walker[is_work]] = step
-    return reached_at - seen_at, rest, steps
+    return reached_at - walkers.seen_at, rest, steps

@@ -1,11 +1,13 @@
-"""The flow analysis: which edges are real, where work starts and ends, and what has drifted."""
+"""The flow analysis: which edges are real, how objects end, how spans stand, and what has drifted."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from datetime import date
 from typing import Any
 
 import pandas as pd
 
 from python_models.fate.fitted import Fitted, fate_tables
+from python_models.fate.stays import unix_seconds
 from python_models.flow.discovery import discover_flow
 from python_models.flow.drift import edge_drift
 from python_models.flow.edge_tables import busiest
@@ -13,6 +15,8 @@ from python_models.flow.flow_tables import noise_table, status_table, verdict_ta
 from python_models.flow.suspects import suspect_table
 from python_models.flow.thresholds import threshold_posteriors, threshold_scores
 from python_models.flow.timing import Timing
+from python_models.spans.chances import span_chances
+from python_models.spans.working_time import Week, WorkingClock
 from python_models.steps import Step, Tables, by_process, effort, stacked
 
 
@@ -70,21 +74,55 @@ def fates(
     status_roles: pd.DataFrame,
     stay_sample: pd.DataFrame,
     current_cells: pd.DataFrame,
-    cycle_counts: pd.DataFrame,
 ) -> Mapping[str, Any]:
     """Fit each process's stay model, keep it for later analyses, and say how its objects end."""
     models = {}
     results = {}
-    for process, (process_row, roles, stays, cells, cycles) in by_process(
-        processes,
-        status_roles.sort_values("status_number"),
-        stay_sample,
-        current_cells,
-        cycle_counts,
+    for process, (process_row, roles, stays, cells) in by_process(
+        processes, status_roles.sort_values("status_number"), stay_sample, current_cells
     ):
         models[process] = Fitted.of(stays, cells, roles, process_row["as_of"].iloc[0])
-        results[process] = fate_tables(models[process], cycles, effort=effort(len(processes)))
+        results[process] = fate_tables(models[process], effort=effort(len(processes)))
     return {"stay_models": models, **stacked(results)}
+
+
+def working_calendar(
+    processes: pd.DataFrame,
+    *,
+    working_week: Week,
+    holidays: Sequence[date],
+    local_timezone: str,
+    working_seconds_ahead: float | None,
+) -> Tables:
+    """Lay out the working time from the log's first row to the last date that anything is due."""
+    if working_seconds_ahead is None or processes.empty:
+        return {}
+    clock = WorkingClock.of(
+        working_week,
+        holidays,
+        local_timezone,
+        first_at=unix_seconds(processes["started_at"]).min(),
+        last_at=unix_seconds(processes["as_of"]).max(),
+        seconds_ahead=working_seconds_ahead,
+    )
+    return {"working_time": clock.pieces()}
+
+
+def spans_ahead(
+    stay_models: Mapping[str, Fitted],
+    span_cells: pd.DataFrame,
+    span_statuses: pd.DataFrame,
+    working_time: pd.DataFrame,
+) -> Tables:
+    """Each open span's chances of getting to its end, and of missing its target."""
+    clock = WorkingClock.from_pieces(working_time) if len(working_time) else None
+    results = {}
+    for process, (cells, statuses) in by_process(span_cells, span_statuses):
+        chances = span_chances(
+            stay_models[process], cells, statuses, clock, effort=effort(len(stay_models))
+        )
+        results[process] = {"cell_span_chances": chances}
+    return stacked(results)
 
 
 def drift(wait_counts: pd.DataFrame, flow_edges: pd.DataFrame) -> Tables:
@@ -129,12 +167,27 @@ STEPS = (
             "status_roles": "inferred.status_roles",
             "stay_sample": "int_stay_sample",
             "current_cells": "int_cells",
-            "cycle_counts": "int_cycle_counts",
         },
-        writes=("cell_fates", "status_models", "ending_chances", "open_endings", "cycle_times"),
+        writes=("cell_fates", "status_models", "ending_chances", "open_endings"),
         keeps="stay_models",
         has_notes=True,
         stage="Finding stuck objects",
+    ),
+    Step(
+        working_calendar,
+        reads={"processes": "int_processes"},
+        settings=("working_week", "holidays", "local_timezone", "working_seconds_ahead"),
+        writes=("working_time",),
+    ),
+    Step(
+        spans_ahead,
+        reads={
+            "stay_models": "fitted.stay_models",
+            "span_cells": "int_span_cells",
+            "span_statuses": "int_span_statuses",
+            "working_time": "inferred.working_time",
+        },
+        writes=("cell_span_chances",),
     ),
     Step(
         drift,

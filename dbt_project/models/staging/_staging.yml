@@ -15,8 +15,8 @@ sources:
         description: What the loader chose or noticed.
       - name: named_statuses
         description: The statuses that settings name, each with its role.
-      - name: holidays
-        description: The days on which working time stands still.
+      - name: spans
+        description: The spans and their targets, from the settings.
       - name: status_mapping
         description: Lookups, renames and ignored statuses, from the settings.
       - name: recorded_statuses
@@ -49,8 +49,8 @@ models:
   - name: stg_source_notes
     description: One row per thing that the loader chose or noticed.
     config: {group: core}
-  - name: stg_holidays
-    description: One row per holiday in the settings.
+  - name: stg_spans
+    description: One row per span, and one more per target of a span.
     config: {group: core}
   - name: stg_system_actors
     description: One row per account that hand-offs leave out, as the user spelled it.

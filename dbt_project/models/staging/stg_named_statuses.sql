@@ -2,7 +2,10 @@
 select
     status,
     role,
+    span_id,
     seconds,
     is_working_time,
+    unit_seconds,
+    unit_words,
     words
 from {{ raw_table('named_statuses') }}

@@ -12,10 +12,6 @@ models:
       One row per unfinished object, with its cell of like objects, and per cell of finished ones.
     config: {group: flow}
 
-  - name: int_cycle_counts
-    description: Objects counted by their time from start to finish.
-    config: {group: flow}
-
   - name: int_earlier_stays
     description: One row per stay that decides an object's state, though it is not its last.
     config: {group: flow, tags: behind_views}

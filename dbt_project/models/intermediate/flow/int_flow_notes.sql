@@ -1,6 +1,6 @@
 -- One row per thing that a reader of a process's flow should know.
 {{ config(materialized='view') }}
-{{ may_read(['int_milestone_notes']) }}
+{{ may_read(['int_milestone_notes', 'int_span_notes']) }}
 
 {# With this many times fewer active objects than Little's law expects, the export seems to hold
    only finished ones. A log that should have no more than this many cannot show it. #}
@@ -102,11 +102,14 @@ from {{ ref('int_processes') }} as processes
 inner join {{ ref('int_path_counts') }} as paths on processes.process = paths.process
 group by processes.process, processes.object_count
 having sum(paths.object_count) < processes.object_count
-{% if var('shape', 'events') == 'milestones' %}
+{% for model, is_needed in {
+    'int_milestone_notes': var('shape', 'events') == 'milestones',
+    'int_span_notes': var('has_spans', true) or var('has_targets', true),
+}.items() if is_needed %}
     union all
     select
         process,
         topic,
         message
-    from {{ ref('int_milestone_notes') }}
-{% endif %}
+    from {{ ref(model) }}
+{% endfor %}

@@ -13,7 +13,6 @@ models:
       One row per stay outside the paused statuses, with the time that it used of its limit.
     config: {group: forecast}
 
-  - name: int_working_days
-    description: >-
-      One row per process and day, with the working time that had passed when it began.
+  - name: int_span_alerts
+    description: One row per open object that is late for a target, or at risk of being so.
     config: {group: forecast}

@@ -15,6 +15,8 @@ select
     end as limit_seconds,
     declared.words as declared_limit,
     coalesce(declared.is_working_time, false) as is_working_time,
+    declared.unit_seconds,
+    declared.unit_words,
     paused.status is not null and not roles.is_terminal as is_paused,
     models.never_moves_share,
     models.predictors_used

@@ -37,31 +37,20 @@ running_totals as (
 crossings as (
     select
         *,
-        -- How far into this stay the limit was passed, if it was.
+        -- The reading at which this stay passed the limit, if it did.
         case
             when spell_seconds > limit_seconds and spell_seconds - used_seconds <= limit_seconds
-                then limit_seconds - (spell_seconds - used_seconds)
-        end as seconds_in
+                then first_reading + limit_seconds - (spell_seconds - used_seconds)
+        end as passing_reading
     from running_totals
 ),
 
 crossing_times as (
     select
         crossings.*,
-        case
-            when crossings.first_reading is null
-                then {{ add_seconds('crossings.entered_at', 'crossings.seconds_in') }}
-            else {{ to_utc(add_seconds(
-                'days.midnight', 'crossings.first_reading + crossings.seconds_in - days.seconds_before'
-            )) }}
-        end as passed_at
+        {{ moment_of('piece', 'crossings.passing_reading', 'crossings.entered_at') }} as passed_at
     from crossings
-    left join {{ ref('int_working_days') }} as days
-        on
-            crossings.process = days.process
-            and 86400 * floor((crossings.first_reading + crossings.seconds_in) / 86400)
-            = days.seconds_before
-            and days.pace = 1
+    {{ join_piece_that('passes', 'piece', 'crossings.passing_reading', 'crossings.is_working_time') }}
 ),
 
 spells as (

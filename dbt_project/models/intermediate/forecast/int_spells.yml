@@ -4,14 +4,14 @@ unit_tests:
     overrides:
       vars: {has_pauses: true}
     given:
-      - input: ref('int_working_days')
+      - input: source('inferred', 'working_time')
         rows: []
       - input: ref('int_stay_clocks')
         format: csv
         rows: |
-          process,object_key,step,status_id,entered_at,left_at,limit_seconds,used_seconds
-          p,1,1,7,2024-01-01,2024-01-03,259200,172800
-          p,1,3,7,2024-01-10,,259200,172800
+          object_key,step,status_id,entered_at,left_at,limit_seconds,first_reading,used_seconds
+          1,1,7,2024-01-01,2024-01-03,259200,0,172800
+          1,3,7,2024-01-10,,259200,0,172800
     expect:
       format: csv
       rows: |

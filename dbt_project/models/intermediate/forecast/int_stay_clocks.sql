@@ -13,7 +13,6 @@ with limits as (
 
 stays as (
     select
-        limits.process,
         keyed.object_key,
         keyed.step,
         keyed.status_id,
@@ -25,41 +24,23 @@ stays as (
         and (keyed.next_id is not null or keyed.left_at is null) as is_measured,
         limits.limit_seconds,
         limits.is_working_time,
-        coalesce(keyed.left_at, run.as_of) as until_at,
-        -- Days are looked up only for the limits that need them.
-        case when limits.is_working_time then {{ to_local('keyed.entered_at') }} end
-            as local_entered_at,
-        case
-            when limits.is_working_time then {{ to_local('coalesce(keyed.left_at, run.as_of)') }}
-        end as local_until_at
+        coalesce(keyed.left_at, run.as_of) as until_at
     from {{ ref('int_keyed_stays') }} as keyed
     inner join limits on keyed.status_id = limits.status_id
     cross join {{ ref('int_run') }} as run
 ),
 
--- A reading is the working time that has passed since the process's first day.
 readings as (
     select
         stays.*,
-        first_day.seconds_before
-        + first_day.pace * {{ seconds_between('first_day.midnight', 'stays.local_entered_at') }}
-            as first_reading,
-        last_day.seconds_before
-        + last_day.pace * {{ seconds_between('last_day.midnight', 'stays.local_until_at') }}
-            as last_reading
+        {{ reading_at('first_piece', 'stays.entered_at', 'stays.entered_at') }} as first_reading,
+        {{ reading_at('last_piece', 'stays.until_at', 'stays.entered_at') }} as last_reading
     from stays
-    left join {{ ref('int_working_days') }} as first_day
-        on
-            stays.process = first_day.process
-            and cast(stays.local_entered_at as date) = first_day.day_date
-    left join {{ ref('int_working_days') }} as last_day
-        on
-            stays.process = last_day.process
-            and cast(stays.local_until_at as date) = last_day.day_date
+    {{ join_piece_at('first_piece', 'stays.entered_at', 'stays.is_working_time') }}
+    {{ join_piece_at('last_piece', 'stays.until_at', 'stays.is_working_time') }}
 )
 
 select
-    process,
     object_key,
     step,
     status_id,
@@ -67,7 +48,7 @@ select
     left_at,
     is_measured,
     limit_seconds,
+    is_working_time,
     first_reading,
-    coalesce(last_reading - first_reading, {{ seconds_between('entered_at', 'until_at') }})
-        as used_seconds
+    round(last_reading - first_reading, 6) as used_seconds
 from readings

@@ -65,15 +65,27 @@ sources:
           - {name: is_stall, data_type: boolean}
           - {name: object_count, data_type: double}
 
-      - name: cycle_times
-        description: The Kaplan-Meier quantiles of the time from start to finish.
+      - name: working_time
+        description: The calendar in pieces of work and of rest, if a limit or target needs it.
+        columns:
+          - {name: day_date, data_type: date}
+          - {name: from_at, data_type: timestamp}
+          - {name: until_at, data_type: timestamp}
+          - {name: pace, data_type: bigint}
+          - {name: seconds_before, data_type: double}
+          - {name: seconds_after, data_type: double}
+          - {name: reading_block, data_type: bigint}
+
+      - name: cell_span_chances
+        description: Each cell's chances of getting to a span's end, and of missing its target.
         columns:
           - {name: process, data_type: varchar}
-          - {name: moved_count, data_type: bigint}
-          - {name: open_count, data_type: bigint}
-          - {name: p50_seconds, data_type: double}
-          - {name: p85_seconds, data_type: double}
-          - {name: p95_seconds, data_type: double}
+          - {name: span_id, data_type: bigint}
+          - {name: cell_id, data_type: varchar}
+          - {name: is_working_time, data_type: boolean}
+          - {name: spare_bin, data_type: bigint}
+          - {name: reach_probability, data_type: double}
+          - {name: breach_probability, data_type: double}
 
       - name: threshold_posteriors
         description: Grid posteriors of the four threshold rules.

@@ -1,5 +1,40 @@
--- One row per span. `cycle` runs from an object's start to its finish.
-with finishing as (
+-- One row per span: how many objects get to its end, how soon, and how many within their target.
+with counts as (
+    select
+        lengths.process,
+        lengths.span_id,
+        {{ span_counts() }},
+        count(case when lengths.state = 'open' and not lengths.is_met then 1 end) as late_count,
+        count(case when chances.is_at_risk then 1 end) as at_risk_count,
+        sum(chances.reach_probability) as expected_count,
+        sum(case when lengths.state = 'reached' then lengths.active_seconds end) as active_seconds,
+        sum(case when lengths.state = 'reached' then lengths.seconds end) as reached_seconds
+    from {{ ref('int_span_lengths') }} as lengths
+    left join {{ ref('int_span_chances') }} as chances
+        on lengths.span_id = chances.span_id and lengths.object_key = chances.object_key
+    group by lengths.process, lengths.span_id, lengths.like_seconds
+),
+
+percentiles as (
+    {{ span_percentiles('counts', ['process', 'span_id']) }}
+),
+
+totals as (
+    select
+        process,
+        span_id,
+        {% for name in ['object', 'reached', 'open', 'met', 'missed', 'late', 'at_risk'] %}
+            cast(sum({{ name }}_count) as bigint) as {{ name }}_count,
+        {% endfor %}
+        (sum(reached_count) + coalesce(sum(expected_count), 0))
+        / nullif(sum(reached_count + bypassed_count + open_count), 0) as reached_share,
+        sum(met_count) / nullif(sum(met_count + missed_count), 0) as attainment,
+        sum(active_seconds) / nullif(sum(reached_seconds), 0) as flow_efficiency
+    from counts
+    group by process, span_id
+),
+
+finishing as (
     select
         process,
         least(sum(case when is_stall then 0 else probability end), 1) as reached_share
@@ -8,13 +43,29 @@ with finishing as (
 )
 
 select
-    cycles.process,
-    'cycle' as span,
-    cycles.moved_count + cycles.open_count as object_count,
-    cycles.moved_count as reached_count,
-    finishing.reached_share,
-    cycles.p50_seconds,
-    cycles.p85_seconds,
-    cycles.p95_seconds
-from {{ source('inferred', 'cycle_times') }} as cycles
-left join finishing on cycles.process = finishing.process
+    spans.process,
+    spans.span,
+    coalesce(totals.object_count, 0) as object_count,
+    coalesce(totals.reached_count, 0) as reached_count,
+    case when spans.span_id = 0 then finishing.reached_share else totals.reached_share end
+        as reached_share,
+    percentiles.p50_seconds,
+    percentiles.p85_seconds,
+    percentiles.p95_seconds,
+    percentiles.p50_seconds_low,
+    percentiles.p50_seconds_high,
+    cast(spans.span_id as bigint) as span_number,
+    spans.from_statuses,
+    spans.to_statuses,
+    coalesce(totals.open_count, 0) as open_count,
+    spans.target,
+    {% for name in ['met', 'missed', 'late', 'at_risk'] %}
+        case when spans.target is not null then coalesce(totals.{{ name }}_count, 0) end
+            as {{ name }}_count,
+    {% endfor %}
+    totals.attainment,
+    totals.flow_efficiency
+from {{ ref('int_spans') }} as spans
+left join totals on spans.process = totals.process and spans.span_id = totals.span_id
+left join percentiles on spans.process = percentiles.process and spans.span_id = percentiles.span_id
+left join finishing on spans.process = finishing.process

@@ -24,7 +24,7 @@ models:
         description: The limit from the settings, in words.
       - name: is_working_time
         data_type: boolean
-        description: Only working days count towards the limit.
+        description: Only working time counts towards the limit.
       - name: is_paused
         data_type: boolean
         description: Clocks stand still here.

@@ -27,15 +27,17 @@ with objects as (
             else '; of those that leave, 90% do so within '
         end as limit_kind,
         spells.overdue_since_at,
-        case
-            when limits.is_working_time
-                then {{ as_text('round(spells.spell_seconds / 86400, 1)') }} || ' working days'
-            else {{ in_words('coalesce(spells.spell_seconds, stays.age_seconds)') }}
-        end as time_in_words
+        {{ in_words_of('limits', 'coalesce(spells.spell_seconds, stays.age_seconds)') }}
+            as time_in_words,
+        alerts.span,
+        alerts.due_at,
+        alerts.breach_probability,
+        coalesce(alerts.is_late, false) as is_late,
+        coalesce(alerts.is_at_risk, false) as is_at_risk,
+        alerts.reason as target_reason
     from {{ ref('int_current_stays') }} as stays
     inner join {{ ref('int_stuck_chances') }} as chances on stays.object_key = chances.object_key
-    inner join
-        {{ ref('rpt_limits') }} as limits
+    inner join {{ ref('int_limits') }} as limits
         on stays.process = limits.process and stays.status = limits.status
     left join {{ source('inferred', 'cell_outlooks') }} as outlooks
         on stays.process = outlooks.process and stays.cell_id = outlooks.cell_id
@@ -46,6 +48,25 @@ with objects as (
             and likeliest.next_rank = 1
     left join {{ ref('int_spells') }} as spells
         on stays.object_key = spells.object_key and spells.is_current
+    left join {{ ref('int_span_alerts') }} as alerts on stays.object_key = alerts.object_key
+),
+
+explained as (
+    select
+        *,
+        nullif(concat_ws(
+            '; ',
+            target_reason,
+            case
+                when overdue_since_at is not null
+                    then
+                        case when time_in_words = limit_in_words then 'just over ' else '' end
+                        || time_in_words || ' in ' || status || limit_kind || limit_in_words
+                when is_stuck then time_in_words || ' in ' || status
+            end,
+            case when is_stuck then 'unlikely to move by itself' end
+        ), '') as reason
+    from objects
 )
 
 select
@@ -67,16 +88,7 @@ select
     objects.limit_seconds,
     objects.overdue_since_at is not null as is_overdue,
     objects.overdue_since_at,
-    case
-        when objects.overdue_since_at is not null
-            then
-                case
-                    when objects.time_in_words = objects.limit_in_words then 'just over ' else ''
-                end
-                || objects.time_in_words || ' in ' || objects.status
-                || objects.limit_kind || objects.limit_in_words
-        when objects.is_stuck then objects.time_in_words || ' in ' || objects.status
-    end || case when objects.is_stuck then '; unlikely to move by itself' else '' end as reason,
+    objects.reason,
     latest.actor,
     latest.weight,
     latest.attributes,
@@ -85,23 +97,30 @@ select
         replace(run.url_template, '{id}', {{ url_part('objects.object_id') }}),
         '{process}', {{ url_part('objects.process') }}
     ) as url,
-    -- First what can still be saved, the longest overdue first; then the rest, the youngest first.
+    -- First what can still be saved: those at risk, the soonest due first, and then the longest
+    -- overdue. Then the rest, the youngest first.
     case
-        when objects.overdue_since_at is not null or objects.is_stuck
+        when objects.reason is not null
             then row_number() over (
                 partition by objects.process
                 order by
-                    objects.overdue_since_at is null and not objects.is_stuck,
-                    objects.is_stuck,
+                    objects.reason is null asc,
+                    objects.is_stuck asc,
                     case
                         when objects.stuck_probability > {{ doubtful_probability }}
                             then objects.age_seconds
                         else 0
-                    end,
-                    objects.overdue_since_at,
-                    objects.object_id
+                    end asc,
+                    objects.is_at_risk desc,
+                    coalesce(objects.due_at, objects.overdue_since_at) asc nulls last,
+                    objects.object_id asc
             )
-    end as chase_rank
-from objects
+    end as chase_rank,
+    objects.is_at_risk,
+    objects.is_late,
+    objects.span,
+    objects.due_at,
+    objects.breach_probability
+from explained as objects
 inner join {{ ref('int_objects') }} as latest on objects.object_key = latest.object_key
 cross join {{ ref('int_run') }} as run

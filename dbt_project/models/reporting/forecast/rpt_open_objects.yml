@@ -100,6 +100,21 @@ models:
       - name: chase_rank
         data_type: bigint
         description: >-
-          Its place on the chase list. First come those that are at least 75% likely to move again,
-          the longest overdue first; then the doubtful and last the stuck, each with the youngest
-          first.
+          Its place on the chase list. First come those that are at least 75% likely to move again:
+          those at risk, the soonest due first, and then the longest late or overdue. Then come the
+          doubtful and last the stuck, each with the youngest first.
+      - name: is_at_risk
+        data_type: boolean
+        description: It is not yet late for the target of `span`, but likelier than not to miss it.
+      - name: is_late
+        data_type: boolean
+        description: It is past the target of some span that it has not completed.
+      - name: span
+        data_type: varchar
+        description: The span that it is at risk for or, failing that, late for. Of several, the first due.
+      - name: due_at
+        data_type: timestamp
+        description: When that span is, or was, due.
+      - name: breach_probability
+        data_type: double
+        description: If it is at risk, the chance that it misses that target.

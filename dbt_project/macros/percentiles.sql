@@ -1,0 +1,68 @@
+{#
+    Percentiles of a span's length, by the Aalen-Johansen estimate: open and deleted objects are
+    censored, and bypassing the span's end is a competing risk. They are of the objects that do not
+    bypass it, so if none does, this is Kaplan-Meier. The median's interval is Brookmeyer and
+    Crowley's, with Peto's variance.
+
+    `counts` has a row for each of `keys` and like_seconds, with the columns of `span_counts`.
+#}
+{% macro span_percentiles(counts, keys) -%}
+    {%- set group = 'partition by ' ~ keys | join(', ') -%}
+    {%- set rounding_error, bound_deviations = 1e-9, 1.645 -%}
+    select
+        {{ keys | join(', ') }},
+        {% for percent in [50, 85, 95] -%}
+            min(case when share >= {{ percent / 100 - rounding_error }} then seconds end)
+                as p{{ percent }}_seconds,
+        {% endfor -%}
+        min(case when margin < 0.5 and share >= 0.5 - margin then seconds end) as p50_seconds_low,
+        min(case when share >= 0.5 + margin then seconds end) as p50_seconds_high
+    from (
+        select
+            *,
+            sum(reached_count / effective_count) over ({{ group }} order by seconds) / reaching_share
+                as share,
+            {{ bound_deviations }} * sqrt(0.25 / (effective_count * reaching_share)) as margin
+        from (
+            select
+                *,
+                nullif(sum(reached_count / effective_count) over ({{ group }}), 0)
+                / nullif(sum(ended_count / effective_count) over ({{ group }}), 0) as reaching_share
+            from (
+                select
+                    *,
+                    -- As many objects, with none open, would say as much about this length.
+                    risk_count / exp(coalesce(
+                        sum(ln(nullif(1 - ended_count / risk_count, 0))) over (
+                            {{ group }} order by seconds
+                            rows between unbounded preceding and 1 preceding
+                        ),
+                        0
+                    )) as effective_count
+                from (
+                    select
+                        {{ keys | join(', ') }},
+                        seconds,
+                        reached_count,
+                        reached_count + bypassed_count as ended_count,
+                        sum(object_count) over ({{ group }} order by seconds desc) as risk_count
+                    from {{ counts }}
+                    where seconds is not null
+                ) as at_risk
+            ) as weighed
+        ) as shared_out
+    ) as curves
+    where reached_count > 0
+    group by {{ keys | join(', ') }}
+{%- endmacro %}
+
+{# Aggregates over rows of int_span_lengths that have the same like_seconds. #}
+{% macro span_counts() -%}
+    (min(seconds) + max(seconds)) / 2 as seconds,
+    count(*) as object_count,
+    {% for state in ['reached', 'bypassed', 'open'] -%}
+        count(case when state = '{{ state }}' then 1 end) as {{ state }}_count,
+    {% endfor -%}
+    count(case when is_met then 1 end) as met_count,
+    count(case when not is_met then 1 end) as missed_count
+{%- endmacro %}

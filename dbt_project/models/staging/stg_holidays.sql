@@ -1,2 +1,0 @@
--- One row per holiday in the settings.
-select holiday_date from {{ source('raw', 'holidays') }}
