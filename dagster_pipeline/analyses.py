@@ -34,6 +34,7 @@ ANALYSES = (
     Analysis("sequence", "python_models.sequence.analysis", builds_on=("forecast",)),
     Analysis("outcome", "python_models.outcome.analysis", builds_on=("forecast",)),
     Analysis("value", "python_models.value.analysis", builds_on=("outcome",)),
+    Analysis("drivers", "python_models.drivers.analysis", builds_on=("outcome",)),
     Analysis("handoffs", "python_models.handoffs.analysis", builds_on=("flow",)),
 )
 ANALYSIS_NAMES = [analysis.name for analysis in ANALYSES]

@@ -24,6 +24,12 @@ def predictor_columns(texts: pd.Series) -> pd.DataFrame:
     return parsed.iloc[codes].set_axis(texts.index).astype(object)
 
 
+def is_numeric(values: pd.Series) -> bool:
+    """Whether nearly all of these texts, the missing ones apart, are numbers."""
+    numbers = pd.to_numeric(values.dropna(), errors="coerce")
+    return bool(np.isfinite(numbers).mean() > _LEAST_NUMERIC_SHARE)
+
+
 @dataclass(frozen=True)
 class PredictorLevels:
     """How each predictor's values are numbered. Level 0 is a value that is missing or rare.
@@ -65,8 +71,8 @@ class PredictorLevels:
 def _levels_of(values: pd.Series) -> pd.Index | Floats:
     # Equally common values are put in order of name, so that the rows' order does not matter.
     counts = values.value_counts().sort_index().sort_values(ascending=False, kind="stable")
-    numbers = pd.to_numeric(values.dropna(), errors="coerce")
-    if len(counts) > MOST_LEVELS and np.isfinite(numbers).mean() > _LEAST_NUMERIC_SHARE:
+    if len(counts) > MOST_LEVELS and is_numeric(values):
+        numbers = pd.to_numeric(values.dropna(), errors="coerce")
         shares = np.arange(1, MOST_LEVELS) / MOST_LEVELS
         return np.unique(numbers[np.isfinite(numbers)].quantile(shares))
     return counts.index[:MOST_LEVELS]

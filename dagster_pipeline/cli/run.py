@@ -49,7 +49,17 @@ def demo(out: str, verbose: bool) -> None:
             "success": ("Delivered",),
             "customer": "customer",
             "predictors": ("priority",),
-            "attributes": ("region", "priority"),
+            "attributes": ("region", "priority", "carrier"),
+            "active": ("Payment review", "Picking", "Shipped"),
+            "spans": {
+                "payment": {"to": "Paid"},
+                "dispatch": {"to": "Shipped"},
+                "delivery": {
+                    "to": "Delivered",
+                    "target": "15 working days",
+                    "targets": {"priority": {"Express": "5 working days"}},
+                },
+            },
         }
     )
     is_earlier_demo = settings.work_folder.is_dir()
@@ -58,7 +68,7 @@ def demo(out: str, verbose: bool) -> None:
             raise InputError(f"The demo would replace {file}. Choose another --out.")
     make_work_folder(settings)
     midnight = datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0, tzinfo=None)
-    simulation = simulator.demo(end=midnight)
+    simulation = simulator.demo(end=midnight, has_carriers=True)
     simulator.with_customers(simulation.log).to_csv(settings.source[0], index=False)
     simulation.schema.to_csv(settings.schema_file, index=False)
     _run(settings, is_verbose=verbose)

@@ -59,3 +59,13 @@
 {% macro earliest_time() -%}
     cast('1900-01-01' as timestamp)
 {%- endmacro %}
+
+{# The month of a local date, or its week in a log too short to have several months. #}
+{% macro start_period(day, history_seconds) -%}
+    {%- set least_days_for_months = 120 -%}
+    case
+        when {{ history_seconds }} >= 86400 * {{ least_days_for_months }}
+            then substr({{ statusflow.as_text(day) }}, 1, 7)
+        else 'week of ' || {{ statusflow.as_text("cast(date_trunc('week', " ~ day ~ ") as date)") }}
+    end
+{%- endmacro %}

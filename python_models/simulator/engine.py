@@ -56,7 +56,7 @@ def simulate(
     require_share("open_share", open_share or 0)
     require_share("frozen_share", frozen_share)
     require_share("handoff_share", handoff_share)
-    _check_names(attributes)
+    _check_names(attributes, workflow)
     start = naive_utc(start)
     end_seconds = window_seconds(days)
     seconds_after(
@@ -64,8 +64,10 @@ def simulate(
     )  # Refuses a window that runs off the calendar, before any work.
     path_rng, noise_rng, actor_rng, weight_rng, attribute_rng = np.random.default_rng(seed).spawn(5)
 
-    attribute_codes, wait_factor = _draw_attributes(attributes, object_count, attribute_rng)
-    paths = walk(workflow, wait_factor, path_rng)
+    attribute_codes, wait_factor, status_factors = _draw_attributes(
+        attributes, object_count, attribute_rng
+    )
+    paths = walk(workflow, wait_factor, path_rng, status_factors)
     arrival = arrival_seconds(
         paths.seconds[paths.last_row],
         start=start,
@@ -99,15 +101,18 @@ def simulate(
 
 def _draw_attributes(
     attributes: Sequence[Attribute], object_count: int, rng: np.random.Generator
-) -> tuple[list[Ints], Floats]:
-    """Each attribute's values by object, and the product of each object's wait factors."""
-    all_codes = []
+) -> tuple[list[Ints], Floats, list[tuple[str, Floats]]]:
+    """By object: each attribute's values, the factor for all waits, and those for single statuses."""
+    all_codes, status_factors = [], []
     wait_factor = np.ones(object_count)
     for attribute in attributes:
         codes, factor = attribute.draw(object_count, rng)
         all_codes.append(codes)
-        wait_factor *= factor
-    return all_codes, wait_factor
+        if attribute.status:
+            status_factors.append((attribute.status, factor))
+        else:
+            wait_factor *= factor
+    return all_codes, wait_factor, status_factors
 
 
 def _attribute_labels(
@@ -129,9 +134,11 @@ def _actor_labels(
     return {"actor": (names, codes)}
 
 
-def _check_names(attributes: Sequence[Attribute]) -> None:
+def _check_names(attributes: Sequence[Attribute], workflow: Workflow) -> None:
     taken = {"id", "from", "to", "logtime", "weight", "actor"}
     for attribute in attributes:
         if attribute.name in taken:
             raise ValueError(f"Column {attribute.name!r} is taken; rename the attribute.")
+        if attribute.status and attribute.status not in workflow.statuses:
+            raise ValueError(f"The workflow has no status {attribute.status!r}; name one of its own.")
         taken.add(attribute.name)

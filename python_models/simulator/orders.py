@@ -41,6 +41,9 @@ ATTRIBUTES = (
         wait_factors={"Express": 0.45, "Economy": 1.6},
     ),
 )
+CARRIER = Attribute(
+    "carrier", {"Van": 0.45, "Post": 0.3, "Rail": 0.25}, wait_factors={"Rail": 2}, status="Shipped"
+)
 TEAM_BY_STATUS = {
     "Placed": "Sales",
     "Payment review": "Finance",
@@ -69,10 +72,12 @@ def demo(
     days: float = 365,
     noise: Noise = NOISE,
     frozen_share: float = 0.02,
+    has_carriers: bool = False,
 ) -> Simulation:
     """Orders placed in the `days` up to `end`, with actor, region and priority columns.
 
-    The weight is the order's value. Priority changes the waits; region does not.
+    The weight is the order's value. Priority changes the waits; region does not. If it
+    `has_carriers`, that is one more column, and orders by Rail wait twice as long in Shipped.
     """
     simulation = simulate(
         WORKFLOW,
@@ -83,7 +88,7 @@ def demo(
         noise=noise,
         frozen_share=frozen_share,
         is_seasonal=True,
-        attributes=ATTRIBUTES,
+        attributes=(*ATTRIBUTES, CARRIER) if has_carriers else ATTRIBUTES,
         weight_median=_MEDIAN_ORDER_VALUE,
         id_prefix="ORD-",
     )

@@ -1,5 +1,6 @@
 """True paths: walks of a semi-Markov chain, drawn one step at a time for all objects at once."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -98,8 +99,16 @@ def edge_codes(workflow: Workflow) -> tuple[Ints, Ints]:
     )
 
 
-def walk(workflow: Workflow, wait_factor: Floats, rng: np.random.Generator) -> Paths:
-    """Walk one object per entry of `wait_factor` from second 0 to an ending."""
+def walk(
+    workflow: Workflow,
+    wait_factor: Floats,
+    rng: np.random.Generator,
+    status_factors: Sequence[tuple[str, Floats]] = (),
+) -> Paths:
+    """Walk one object per entry of `wait_factor` from second 0 to an ending.
+
+    `status_factors` are further factors by object, each for the waits in one status.
+    """
     edges = _Edges.of(workflow)
     starts = pd.Series(workflow.starts).reindex(workflow.statuses, fill_value=0).to_numpy(float)
     start_shares = starts / starts.sum()
@@ -115,7 +124,10 @@ def walk(workflow: Workflow, wait_factor: Floats, rng: np.random.Generator) -> P
         goes_on = has_exit[status]
         walking = walking[goes_on]
         edge = edges.draw_exits(status[goes_on], rng)
-        seconds = seconds[goes_on] + edges.draw_waits(edge, wait_factor[walking], rng)
+        factor = wait_factor[walking]
+        for name, by_object in status_factors:
+            factor *= np.where(status[goes_on] == workflow.statuses.index(name), by_object[walking], 1)
+        seconds = seconds[goes_on] + edges.draw_waits(edge, factor, rng)
         status = edges.target[edge]
 
     object_index, status, seconds = (np.concatenate(column) for column in zip(*steps, strict=True))

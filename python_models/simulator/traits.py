@@ -14,12 +14,14 @@ from python_models.simulator.paths import Paths
 class Attribute:
     """A text column, fixed per object, drawn with the relative `shares` of its values.
 
-    `wait_factors` multiplies every wait of the objects that have a given value.
+    `wait_factors` multiplies the waits of the objects that have a given value: those in `status`,
+    or without it all of them.
     """
 
     name: str
     shares: Mapping[str, float]
     wait_factors: Mapping[str, float] = field(default_factory=dict)
+    status: str | None = None
 
     def __post_init__(self) -> None:
         if not self.shares:
