@@ -18,11 +18,12 @@ from python_models.wording import listed
 
 # The chance of any false find in a process. It is shared out evenly among the comparisons, their
 # factors, and those factors' levels.
-_FALSE_FIND_CHANCE = 0.05
+_FALSE_FIND_CHANCE = 0.025
 # A large log makes any difference sure. A find must also be this large, either way. Success is
 # often near 100%, where a small ratio is many failures.
 _LEAST_RATIO = {"wait": 1.1, "cycle": 1.1, "rework": 1.1, "success": 1.02}
 _FEWEST_OBJECTS = 10  # With a level, and without it.
+_MOST_SHARE = 0.9  # A commoner level is the norm, and it is the others that differ.
 _FEWEST_VALUES = 20  # That are above 0 and not censored, in a comparison.
 _LEAST_WEIGHT = 1e-3  # A row that counts for less is left out.
 
@@ -88,7 +89,8 @@ def _driver_rows(comparison: Comparison, chance: float, scale: float) -> pd.Data
     levels = Levels(factor_number, level_weights / level_weights[0], is_judged)
     found = contrasts(sample, levels)
 
-    is_reported = is_judged & (factor_number <= len(comparison.factors)) & pd.notna(names)
+    is_reported = is_judged & (levels.share <= _MOST_SHARE) & pd.notna(names)
+    is_reported &= factor_number <= len(comparison.factors)
     factor_count = max(len(np.unique(factor_number[is_reported])), 1)
     log_ratio = found.log_ratio / comparison.power
     margin = BOUND_DEVIATIONS * found.error / comparison.power

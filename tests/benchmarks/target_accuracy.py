@@ -2,8 +2,8 @@
 
 Run: python -m tests.benchmarks.target_accuracy [LOG ...]
 
-The cuts are those of the replay. The rival takes the share of the target that is used up for the
-chance. Objects that are still undecided at the end of the log are not scored.
+The cuts are those of the replay. One rival takes the share of the target that is used up for the
+chance. The other is a Kaplan-Meier curve of the span's time on its clock. Objects that are still undecided at the end of the log are not scored.
 """
 
 import sys
@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
+from lifelines import KaplanMeierFitter
 
 from tests.support.harness import run_real
 
@@ -38,10 +39,19 @@ def replay(folder, name):
     cuts = []
     for cutoff in final["started_at"].quantile(CUT_SHARES):
         results = run_real(folder, name, as_of=f"{cutoff.isoformat()}Z", **flags)
-        objects = results.frame(f"{OBJECTS} and state = 'open' and is_met is null")
+        known = results.frame(OBJECTS)
+        objects = known[(known["state"] == "open") & known["is_met"].isna()]
+        objects = objects.assign(by_curve=curve_chances(known, objects))
         cuts.append(objects.join(missed, on="object_id", how="inner"))
     objects = pd.concat(cuts)
     return objects.assign(used=objects["elapsed_seconds"] / objects["target_seconds"])
+
+
+def curve_chances(known, objects):
+    curve = KaplanMeierFitter().fit(known["elapsed_seconds"], known["state"] != "open")
+    outlasting = curve.survival_function_at_times
+    so_far = outlasting(objects["elapsed_seconds"] - 1e-3).to_numpy()
+    return outlasting(objects["target_seconds"]).to_numpy() / so_far
 
 
 def scores(objects):
@@ -53,6 +63,7 @@ def scores(objects):
         "objects": len(objects),
         "brier": brier(objects["breach_probability"]),
         "share_used_brier": brier(objects["used"]),
+        "curve_brier": brier(objects["by_curve"]),
         "mean_chance": objects["breach_probability"].mean(),
         "missed": objects["missed"].mean(),
         "missed_of_at_risk": objects["missed"][is_at_risk].mean(),
