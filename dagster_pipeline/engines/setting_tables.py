@@ -39,7 +39,9 @@ def named_statuses(settings: Settings) -> pa.Table:
             rows.append(row)
     for span_id, span in enumerate(settings.all_spans.values()):
         for role, statuses in (("from", span.from_), ("to", span.to)):
-            rows += [{"role": role, "status": name.strip(), "span_id": span_id} for name in statuses]
+            rows += [
+                {"role": role, "status": name.strip(), "span_id": span_id} for name in statuses
+            ]
     return pa.Table.from_pylist(rows, pa.schema(_NAMED_STATUSES | _LIMIT_COLUMNS))
 
 

@@ -7,6 +7,7 @@ import dagster as dg
 
 from dagster_pipeline.analyses import ANALYSES
 from dagster_pipeline.assets.dbt import dbt_models
+from dagster_pipeline.assets.limits import no_limit_is_on_an_ending
 from dagster_pipeline.assets.published import published_results
 from dagster_pipeline.assets.run import RESOURCE, Run
 from dagster_pipeline.assets.source import most_rows_are_usable, raw_tables, source_spec
@@ -41,9 +42,12 @@ def definitions_for(
         description="From the source to the published results.",
         executor_def=dg.in_process_executor,
     )
+    checks = [most_rows_are_usable]
+    if settings.limits:
+        checks.append(no_limit_is_on_an_ending)
     return dg.Definitions(
         assets=[source_spec(settings), *assets],
-        asset_checks=[most_rows_are_usable],
+        asset_checks=checks,
         jobs=[job],
         schedules=automation.schedules(settings, JOB),
         sensors=automation.sensors(settings, JOB),

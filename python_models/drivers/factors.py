@@ -91,7 +91,9 @@ def factor_table(factors: list[Factor]) -> pd.DataFrame:
         about = (factor.name, factor.source, factor.column)
         if len(factor.bounds):
             limits = pairwise([-_LARGEST, *factor.bounds, _LARGEST])
-            rows += [(*about, level, *pair) for level, pair in zip(factor.levels, limits, strict=False)]
+            rows += [
+                (*about, level, *pair) for level, pair in zip(factor.levels, limits, strict=False)
+            ]
         elif factor.source:
             rows.append((*about, None, np.nan, np.nan))
     columns = ["factor", "source", "column_name", "level", "from_value", "to_value"]

@@ -149,4 +149,6 @@ def _from_here_on(numbers: Floats) -> Floats:
 
 
 def _scaled_rows(columns: sparse.csc_array, by_row: Floats) -> sparse.csc_array:
-    return sparse.csc_array((by_row[columns.indices], columns.indices, columns.indptr), columns.shape)
+    return sparse.csc_array(
+        (by_row[columns.indices], columns.indices, columns.indptr), columns.shape
+    )

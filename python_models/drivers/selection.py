@@ -59,7 +59,9 @@ def contrasts(sample: Sample, levels: Levels) -> Contrasts:
     others_share = 1 - levels.share
     is_same_factor = levels.factor[:, None] == levels.factor[fit.chosen]
     is_same_level = np.arange(len(levels.factor))[:, None] == fit.chosen
-    of_chosen = ratio(is_same_level - is_same_factor * levels.share[fit.chosen], others_share[:, None])
+    of_chosen = ratio(
+        is_same_level - is_same_factor * levels.share[fit.chosen], others_share[:, None]
+    )
     of_added = 1 - (of_chosen * fit.overlap).sum(axis=1)
     log_ratio = of_chosen @ fit.coefficients + of_added * fit.added
     variance = ((of_chosen @ fit.covariance) * of_chosen).sum(axis=1)

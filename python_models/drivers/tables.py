@@ -47,11 +47,11 @@ def driver_tables(holdings: pd.DataFrame, *, object_count: int, scores: Collecti
     return {
         "factors": factor_table(factors),
         "drivers": pd.concat(parts) if parts else pd.DataFrame(),
-        NOTES: note_table(_notes(leaks, has_comparisons=bool(parts))),
+        NOTES: note_table(_notes(factors, leaks, has_comparisons=bool(parts))),
     }
 
 
-def _notes(leaks: list[str], *, has_comparisons: bool) -> dict[str, str]:
+def _notes(factors: list[Factor], leaks: list[str], *, has_comparisons: bool) -> dict[str, str]:
     notes = {}
     if leaks:
         notes["stamped_at_end"] = (
@@ -60,6 +60,10 @@ def _notes(leaks: list[str], *, has_comparisons: bool) -> dict[str, str]:
         )
     if not has_comparisons:
         notes["too_few_to_compare"] = "Too few stays have ended to say what lengthens them."
+    elif not any(factor.column for factor in factors):
+        notes["no_attributes"] = (
+            "To see which objects are slow, name columns such as a priority: --attribute COL."
+        )
     return notes
 
 

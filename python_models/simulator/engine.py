@@ -140,5 +140,7 @@ def _check_names(attributes: Sequence[Attribute], workflow: Workflow) -> None:
         if attribute.name in taken:
             raise ValueError(f"Column {attribute.name!r} is taken; rename the attribute.")
         if attribute.status and attribute.status not in workflow.statuses:
-            raise ValueError(f"The workflow has no status {attribute.status!r}; name one of its own.")
+            raise ValueError(
+                f"The workflow has no status {attribute.status!r}; name one of its own."
+            )
         taken.add(attribute.name)

@@ -126,7 +126,9 @@ def walk(
         edge = edges.draw_exits(status[goes_on], rng)
         factor = wait_factor[walking]
         for name, by_object in status_factors:
-            factor *= np.where(status[goes_on] == workflow.statuses.index(name), by_object[walking], 1)
+            factor *= np.where(
+                status[goes_on] == workflow.statuses.index(name), by_object[walking], 1
+            )
         seconds = seconds[goes_on] + edges.draw_waits(edge, factor, rng)
         status = edges.target[edge]
 

@@ -127,6 +127,8 @@ def _eras(days: Ints, zone: str) -> Iterator[tuple[int, int, int]]:
     for midnight, next_midnight in pairwise(midnights):
         if offset_at(midnight) != (new_offset := offset_at(next_midnight)):
             day = range(midnight, next_midnight)
-            starts.append(midnight + bisect_left(day, True, key=lambda t: offset_at(t) == new_offset))
+            starts.append(
+                midnight + bisect_left(day, True, key=lambda t: offset_at(t) == new_offset)
+            )
     for start, end in pairwise([*starts, midnights[-1]]):
         yield start, end, offset_at(start)

@@ -27,7 +27,9 @@ def simulated(folder):
                 planted.planted_log(seed, window, id_prefix=f"{seed}-").assign(log=f"log {seed}")
                 for seed in range(first, first + LOGS_PER_RUN)
             ]
-            results = run(folder / f"{window}{first}", pd.concat(logs), process="log", **planted.FLAGS)
+            results = run(
+                folder / f"{window}{first}", pd.concat(logs), process="log", **planted.FLAGS
+            )
             parts.append(results.frame("from rpt_drivers"))
             open_shares.append(results.value("select avg(1 - is_finished::int) from rpt_objects"))
         print(f"\n{LOGS_PER_WINDOW} {window} logs, {np.mean(open_shares):.0%} of objects open")
@@ -60,11 +62,15 @@ def real(folder):
         numbers, ids = pd.factorize(log[columns["id"]])
         for draw in range(DRAWS_PER_REAL_LOG):
             for column, level_count in IDLE_COLUMNS.items():
-                log[column] = "level " + rng.integers(level_count, size=len(ids)).astype(str)[numbers]
+                log[column] = (
+                    "level " + rng.integers(level_count, size=len(ids)).astype(str)[numbers]
+                )
             flags = columns | {"attributes": tuple(IDLE_COLUMNS), "only": "drivers"}
             results = run(folder / f"{name}{draw}", log, **flags)
             idle = results.frame("from rpt_drivers where factor like 'idle%'")
-            print(f"{name}: {idle['is_credible'].sum()} false finds in {len(idle):,} rows", flush=True)
+            print(
+                f"{name}: {idle['is_credible'].sum()} false finds in {len(idle):,} rows", flush=True
+            )
             false_count += idle["is_credible"].any()
             covers.append((idle["ratio_low"] <= 1) & (idle["ratio_high"] >= 1))
     print(f"False finds in {false_count} of {len(covers)} runs")

@@ -80,6 +80,8 @@ def calibration(objects):
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         replays = {name: replay(Path(scratch, name), name) for name in sys.argv[1:] or SPANS}
-    print(pd.DataFrame({name: scores(rows) for name, rows in replays.items()}).T.round(3).to_string())
+    print(
+        pd.DataFrame({name: scores(rows) for name, rows in replays.items()}).T.round(3).to_string()
+    )
     for name, objects in {**replays, "all": pd.concat(replays.values())}.items():
         print(f"\n{name}\n{calibration(objects).round(3)}")

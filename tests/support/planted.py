@@ -73,5 +73,7 @@ def is_false_find(drivers):
     """Any find but in the times that size, region and the detour really change."""
     is_time = drivers["measure"].isin(["wait", "cycle"])
     is_region = (drivers["factor"] == "region") & (drivers["status"].fillna("Work") == "Work")
-    is_real = is_time & (is_region | (drivers["factor"] == "size") | (drivers["level"] == "Waiting"))
+    is_real = is_time & (
+        is_region | (drivers["factor"] == "size") | (drivers["level"] == "Waiting")
+    )
     return drivers["is_credible"] & ~is_real

@@ -39,6 +39,8 @@ _DIGEST_ROWS = 300_000  # Of each published table, so that the driver's memory i
 # Tables with a row per object or more. The report draws on their first rows, in this order.
 _DIGEST_ORDER = {
     "rpt_open_objects": "chase_rank nulls last",
+    "rpt_object_spans": "breach_probability desc nulls last",
+    "rpt_segments": "object_count desc",
     "fct_variants": "variant_rank",
     "rpt_path_anomalies": "surprise desc",
     "rpt_customer_values": "lifetime_value desc",

@@ -134,12 +134,12 @@ function ageMark(object) {
 
 function chaseList(objects) {
   const hasAny = (key) => objects.some((object) => object[key] != null);
-  const stateTag = (isStuck) => (isStuck ? tag("bad", "stuck") : tag("warn", "overdue"));
+  const stateTag = (state) => tag(state === "stuck" ? "bad" : "warn", state);
   // The State column says this already.
   const shortReason = (reason) => reason.replace("; unlikely to move by itself", "");
   const columns = [
     { title: "Object", key: "object_id", format: objectLink },
-    { title: "State", key: "is_stuck", format: stateTag },
+    { title: "State", key: "state", format: stateTag },
     { title: "Why", key: "reason", format: shortReason, kind: "long" },
     { title: "Waited", key: "age_seconds", format: duration },
     { title: "Stuck", key: "stuck_probability", format: percent },
@@ -150,12 +150,12 @@ function chaseList(objects) {
   ];
   return part(
     "Chase list",
-    "First come overdue objects that are likely to move again, and then the stuck ones, which " +
-      "are not. Where a status has no limit set, the limit is the time within which 90% of its " +
-      "moves come.",
+    "First come objects that are at risk of missing a target. Then come those that are late for " +
+      "one, or overdue in their status, and last the stuck ones. Where a status has no limit set, " +
+      "the limit is the time within which 90% of its moves come.",
     table(objects, columns, {
       search: "Search by id, status, owner…",
-      whenEmpty: "No open object is overdue or stuck.",
+      whenEmpty: "No open object is at risk, late, overdue or stuck.",
     }),
     leftOut(objects, "objects to chase", "rpt_open_objects"),
   );

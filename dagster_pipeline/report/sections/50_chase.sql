@@ -5,7 +5,12 @@ select
     case when length(url) < 400 then url end as url,
     age_seconds,
     reason,
-    is_stuck,
+    case
+        when is_stuck then 'stuck'
+        when is_at_risk then 'at risk'
+        when is_late then 'late'
+        else 'overdue'
+    end as state,
     stuck_probability,
     actor,
     weight,

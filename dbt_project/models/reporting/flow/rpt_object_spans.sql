@@ -15,7 +15,8 @@ select
     spans.target_seconds,
     spans.due_at,
     spans.is_met,
-    chances.breach_probability
+    chances.breach_probability,
+    coalesce(chances.is_at_risk, false) as is_at_risk
 from {{ ref('int_object_spans') }} as spans
 inner join {{ ref('int_paths') }} as paths on spans.object_key = paths.object_key
 inner join {{ ref('int_span_names') }} as names

@@ -55,3 +55,6 @@ models:
       - name: breach_probability
         data_type: double
         description: While it is open and not yet late, the chance that it misses the target.
+      - name: is_at_risk
+        data_type: boolean
+        description: That chance exceeds one half.

@@ -1,0 +1,32 @@
+-- name: time_drivers
+select
+    status, factor, level, object_count, ratio, ratio_low, ratio_high, excess_seconds,
+    count(*) over () as total
+from rpt_drivers
+where process = $process and is_credible and excess_seconds > 0
+order by factor = 'start period', excess_seconds desc, factor, level, status
+limit 60;
+
+-- name: outcome_drivers
+select
+    measure, factor, level, object_count, ratio, ratio_low, ratio_high, excess_count,
+    count(*) over () as total
+from rpt_drivers
+where
+    process = $process
+    and is_credible
+    and case when measure = 'rework' then excess_count > 0 else excess_count < 0 end
+order by abs(excess_count) desc, measure, factor, level
+limit 30;
+
+-- name: segments
+-- The largest levels of each factor, and the latest periods.
+select * exclude (process, reached_count, p95_seconds), count(*) over by_factor as total
+from rpt_segments
+where process = $process
+window by_factor as (partition by span, factor)
+qualify row_number() over (
+    by_factor order by case when factor = 'start period' then level end desc, object_count desc, level
+) <= 36
+order by factor = 'start period', factor, object_count desc, level, span
+limit 4000;

@@ -1,0 +1,115 @@
+section("targets", "Targets", (data) => {
+  const targeted = data.spans.filter((span) => span.target);
+  return [
+    targeted.length
+      ? targeted.map((span) => targetRecord(span, data.segments))
+      : empty("No target is set. Give one under `spans` in statusflow.yml."),
+    data.at_risk.length > 0 && objectsAtRisk(data.at_risk),
+    spanTimes(data.spans),
+  ];
+});
+
+function spanEnds(span) {
+  if (span.span === "cycle") return "Start → finish";
+  return `${span.from_statuses ?? "Start"} → ${span.to_statuses ?? "any ending"}`;
+}
+
+function targetRecord(span, segments) {
+  const periods = segments.filter(
+    (row) => row.span === span.span && row.factor === START_PERIOD && row.attainment != null,
+  );
+  return part(
+    `Target for ${span.span}`,
+    `${spanEnds(span)} within ${span.target}. An open object counts as soon as it is late.`,
+    figures([
+      [percent(span.attainment), "met it"],
+      [count(span.met_count), "in time"],
+      [count(span.missed_count), "missed"],
+      [count(span.late_count), "of those still open"],
+      [count(span.at_risk_count), "more at risk"],
+    ]),
+    periods.length > 1 && [
+      hint(
+        "The share that met it, by when objects started. Pale bars may still change, as over a " +
+          "tenth of their objects are open.",
+      ),
+      attainmentChart(d3.sort(periods, (row) => row.level)),
+    ],
+  );
+}
+
+function attainmentChart(periods) {
+  const isUnsettled = (row) => row.open_count > row.object_count / 10;
+  const name = (row) => row.level.replace("week of ", "");
+  return chart((width) => {
+    const tickStep = Math.ceil((periods.length * WIDTH_PER_DATE_TICK * 0.7) / width);
+    return {
+      height: 170,
+      x: {
+        type: "band",
+        label: null,
+        ticks: periods.map(name).filter((_, index) => index % tickStep === 0),
+      },
+      y: { domain: [0, 1], label: null, grid: true, ticks: 4, tickFormat: percent },
+      marks: [
+        Plot.barY(periods, {
+          x: name,
+          y: "attainment",
+          fill: COLOUR.blue,
+          fillOpacity: (row) => (isUnsettled(row) ? 0.35 : 1),
+          tip: true,
+          title: (row) =>
+            `${row.level}: ${percent(row.attainment)} met it\n` +
+            `${counted(row.object_count, "object")}, ${count(row.open_count)} open`,
+        }),
+      ],
+    };
+  });
+}
+
+function objectsAtRisk(objects) {
+  const due = (time) => (time == null ? "paused" : `${day(time)}, ${timeOfDay(time)}`);
+  return part(
+    "At risk",
+    "These are not late yet, but are likelier than not to miss their target.",
+    table(
+      objects,
+      [
+        { title: "Object", key: "object_id" },
+        { title: "Status", key: "status" },
+        objects.some((object) => object.actor) && { title: "Owner", key: "actor" },
+        { title: "Span", key: "span" },
+        { title: "Target", key: "target" },
+        { title: "Due (UTC)", key: "due_at", format: due },
+        { title: "Chance to miss", key: "breach_probability", format: percent },
+      ],
+      { search: "Search by id, status, owner…" },
+    ),
+    leftOut(objects, "objects at risk", "rpt_object_spans"),
+  );
+}
+
+function spanTimes(spans) {
+  const hasEfficiency = spans.some((span) => span.flow_efficiency != null);
+  const declared = spans.filter((span) => span.span !== "cycle" && span.reached_share != null);
+  return part(
+    "How many get there, and how soon",
+    "Calendar time, of the objects that do not finish some other way. Open objects are allowed for.",
+    declared.length > 1 &&
+      bars(declared, {
+        name: spanEnds,
+        value: (span) => span.reached_share,
+        text: (span) => `${percent(span.reached_share)} of ${count(span.object_count)}`,
+      }),
+    table(spans, [
+      { title: "Span", key: "span" },
+      { title: "Runs", key: "span_number", format: (_, span) => spanEnds(span), kind: "long" },
+      { title: "Objects", key: "object_count", format: count },
+      { title: "Get there", key: "reached_share", format: percent },
+      { title: "Half within", key: "p50_seconds", format: duration },
+      { title: "85%", key: "p85_seconds", format: duration },
+      { title: "95%", key: "p95_seconds", format: duration },
+      hasEfficiency && { title: "Flow efficiency", key: "flow_efficiency", format: percent },
+    ]),
+  );
+}
