@@ -48,10 +48,11 @@
 
 {# Time on the clock of a limit or a target, such as "5.5 working hours" or "3 days". #}
 {% macro in_words_of(limit, seconds) -%}
+    {%- set amount = 'round(' ~ seconds ~ ' / ' ~ limit ~ '.unit_seconds, 1)' -%}
     case
         when {{ limit }}.is_working_time
             then
-                {{ statusflow.as_text('round(' ~ seconds ~ ' / ' ~ limit ~ '.unit_seconds, 1)') }}
+                coalesce({{ statusflow.as_text('nullif(' ~ amount ~ ', 0)') }}, 'under 0.1')
                 || ' ' || {{ limit }}.unit_words || 's'
         else {{ statusflow.in_words(seconds) }}
     end

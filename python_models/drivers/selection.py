@@ -53,25 +53,37 @@ class Contrasts:
     evidence: Floats
 
 
-def contrasts(sample: Sample, levels: Levels) -> Contrasts:
-    """Compare each level with the mean of its factor's others, in a model of it and the chosen."""
+def contrasts(sample: Sample, levels: Levels, power: float) -> Contrasts:
+    """Compare each level with the mean of its factor's others, in a model of it and the chosen.
+
+    The sample's values are the measure to this `power`. Errors are by the delta method.
+    """
     fit = _stepwise(sample, levels)
-    others_share = 1 - levels.share
-    is_same_factor = levels.factor[:, None] == levels.factor[fit.chosen]
-    is_same_level = np.arange(len(levels.factor))[:, None] == fit.chosen
-    of_chosen = ratio(
-        is_same_level - is_same_factor * levels.share[fit.chosen], others_share[:, None]
-    )
-    of_added = 1 - (of_chosen * fit.overlap).sum(axis=1)
-    log_ratio = of_chosen @ fit.coefficients + of_added * fit.added
-    variance = ((of_chosen @ fit.covariance) * of_chosen).sum(axis=1)
+    log_ratio, gradient = _against_the_others(fit, levels, power)
+    of_added = 1 - (gradient * fit.overlap).sum(axis=1)
+    log_ratio += of_added * fit.added
+    variance = ((gradient @ fit.covariance) * gradient).sum(axis=1)
     variance += of_added**2 * fit.added_variance
 
     # The smaller side of a comparison brings most of its error.
     common = fit.dispersion[0]
-    dispersion = others_share * fit.dispersion + levels.share * common
+    dispersion = (1 - levels.share) * fit.dispersion + levels.share * common
     evidence = _evidence(log_ratio, variance * np.maximum(dispersion, common), levels.share)
-    return Contrasts(log_ratio, np.sqrt(variance * dispersion), evidence)
+    return Contrasts(log_ratio / power, np.sqrt(variance * dispersion) / power, evidence)
+
+
+def _against_the_others(fit: Fit, levels: Levels, power: float) -> tuple[Floats, Floats]:
+    """Each level's log ratio on the values' scale, and its gradient in the chosen coefficients."""
+    coefficients = np.zeros(len(levels.factor))
+    coefficients[fit.chosen] = fit.coefficients
+    amounts = levels.share * np.exp(coefficients / power)
+    of_others = np.bincount(levels.factor, amounts)[levels.factor] - amounts
+    mean_of_others = np.where(of_others > 0, ratio(of_others, 1 - levels.share), 1)
+
+    is_same_factor = levels.factor[:, None] == levels.factor[fit.chosen]
+    is_same_level = np.arange(len(amounts))[:, None] == fit.chosen
+    parts = ratio(is_same_factor * amounts[fit.chosen], of_others[:, None])
+    return coefficients - power * np.log(mean_of_others), np.where(is_same_level, 1, -parts)
 
 
 def _stepwise(sample: Sample, levels: Levels) -> Fit:

@@ -88,16 +88,16 @@ def _driver_rows(comparison: Comparison, chance: float, scale: float) -> pd.Data
         matrix,
     )
     object_counts = _object_counts(sample)
-    is_judged = np.minimum(object_counts, object_counts[0] - object_counts) >= _FEWEST_OBJECTS
+    other_row_counts = len(values) - np.diff(matrix.indptr)
+    is_judged = np.minimum(object_counts, other_row_counts) >= _FEWEST_OBJECTS
     level_weights = sample.totals(weights)
     levels = Levels(factor_number, level_weights / level_weights[0], is_judged)
-    found = contrasts(sample, levels)
+    found = contrasts(sample, levels, comparison.power)
 
     is_reported = is_judged & (levels.share <= _MOST_SHARE) & pd.notna(names)
     is_reported &= factor_number <= len(comparison.factors)
     factor_count = max(len(np.unique(factor_number[is_reported])), 1)
-    log_ratio = found.log_ratio / comparison.power
-    margin = BOUND_DEVIATIONS * found.error / comparison.power
+    log_ratio, margin = found.log_ratio, BOUND_DEVIATIONS * found.error
     is_large = np.abs(log_ratio) >= np.log(_LEAST_RATIO[comparison.measure])
     # A row that stands for others, which are too young to tell, has only its own cost so far.
     total = ratio(sample.totals(weights * values), level_weights)

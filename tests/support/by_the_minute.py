@@ -17,7 +17,7 @@ class Minutes:
             opens, closes = pd.Timedelta(f"{opens}:00"), pd.Timedelta(f"{closes}:00")
             length = closes - opens if closes > opens else closes - opens + pd.Timedelta(days=1)
             day = (wall - opens).normalize()  # That on which the latest such shift began.
-            is_workday = day.weekday.isin(days) & ~day.isin(pd.to_datetime(list(holidays)))
+            is_workday = day.day_of_week.isin(days) & ~day.isin(pd.to_datetime(list(holidays)))
             is_working |= is_workday & (wall - opens - day < length)
         self.counts = np.append(0, is_working.cumsum())
 

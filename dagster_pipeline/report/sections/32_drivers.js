@@ -17,11 +17,7 @@ function timeDrivers(drivers) {
     { title: "Where", key: "status", format: (status) => status ?? "Start to finish" },
     { title: "Objects", key: "object_count", format: count },
     { title: "Times as long", key: "ratio", format: (_, row) => ratioWithRange(row) },
-    {
-      title: "Adds to each",
-      key: "each_seconds",
-      format: duration,
-    },
+    { title: "Adds to each", key: "each_seconds", format: duration },
     { title: "Adds in all", key: "excess_seconds", format: duration },
   ];
   const rows = drivers.map((row) => ({

@@ -28,5 +28,5 @@ window by_factor as (partition by span, factor)
 qualify row_number() over (
     by_factor order by case when factor = 'start period' then level end desc, object_count desc, level
 ) <= 36
-order by factor = 'start period', factor, object_count desc, level, span
+order by list_position(['actor', 'weight band', 'start period'], factor) nulls first, factor, object_count desc, level, span
 limit 4000;

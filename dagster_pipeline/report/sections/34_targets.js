@@ -97,6 +97,7 @@ function spanTimes(spans) {
     "Calendar time, of the objects that do not finish some other way. Open objects are allowed for.",
     declared.length > 1 &&
       bars(declared, {
+        full: 1,
         name: spanEnds,
         value: (span) => span.reached_share,
         text: (span) => `${percent(span.reached_share)} of ${count(span.object_count)}`,

@@ -88,9 +88,9 @@ function durationAxis(low, high, width) {
 /**
  * Horizontal bars, one for each row. The options are functions of a row: `value` gives the bar's
  * length, `name` the text above it on the left, and `text` that on the right. `isMarked`, which is
- * optional, turns the bar red.
+ * optional, turns the bar red. A bar fills the width at the value `full`, or else if it is the longest.
  */
-function bars(rows, { name, value, text, isMarked = () => false }) {
+function bars(rows, { name, value, text, isMarked = () => false, full }) {
   const position = (_row, index) => index;
   const fill = (row) => (isMarked(row) ? COLOUR.red : COLOUR.sky);
   const above = { y: position, dy: -7 };
@@ -101,7 +101,7 @@ function bars(rows, { name, value, text, isMarked = () => false }) {
       height: BAR_HEIGHT * rows.length + 6,
       margin: 0,
       marginRight: 4,
-      x: { axis: null },
+      x: { axis: null, domain: full && [0, full] },
       y: { axis: null, domain: d3.range(rows.length), padding: 0 },
       style: { fontSize: "12.5px" },
       marks: [
