@@ -178,7 +178,7 @@ def test_second_run_on_the_same_folder_is_refused(results):
 def test_any_asset_can_be_materialised_alone(copy):
     definitions = definitions_for(copy.settings, is_verbose=False)
     job = definitions.resolve_implicit_global_asset_job_def()
-    for key in (["inferred", "noise_rates"], ["rpt_noise"], ["raw", "holidays"], ["report"]):
+    for key in (["inferred", "noise_rates"], ["rpt_noise"], ["raw", "spans"], ["report"]):
         outcome = job.execute_in_process(asset_selection=[dg.AssetKey(key)])
         assert [event.asset_key.path for event in outcome.get_asset_materialization_events()] == [
             key

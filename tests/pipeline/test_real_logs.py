@@ -1,5 +1,7 @@
+import pandas as pd
 import pytest
 
+from tests.support.by_the_minute import Minutes
 from tests.support.harness import PUBLIC_DATA, run, run_real
 
 pytestmark = pytest.mark.public_data
@@ -61,6 +63,23 @@ def test_cycle_time_of_aea_jira_allows_for_its_open_half(real):
     assert real["aea_jira"].value("select p50_seconds / 86400 from rpt_spans") == pytest.approx(
         206, rel=0.01
     )
+
+
+def test_servicenow_keeps_40_working_hours_as_often_as_a_count_by_the_minute_says(tmp_path):
+    spans = {"resolution": {"to": "Resolved", "target": "40 working hours"}}
+    results = run_real(
+        tmp_path, "servicenow_incidents", only="flow", working_hours="9-17", spans=spans
+    )
+    log = pd.read_csv(PUBLIC_DATA / "logs" / "servicenow_incidents.csv.gz", dtype=str)
+    log["at"] = pd.to_datetime(log["sys_updated_at"], dayfirst=True)
+    resolved = log[log["ident_state"] == "Resolved"].groupby("number")["at"].min()
+    started = log.groupby("number")["at"].min()[resolved.index]
+    minutes = Minutes("2016-01-01", "2017-03-01", [("09:00", "17:00")])
+    is_met = minutes.seconds_between(started, resolved) <= 40 * 3600
+    assert is_met.mean() == pytest.approx(0.79, abs=0.005)
+    assert results.rows(
+        "select met_count, missed_count from rpt_spans where span = 'resolution'"
+    ) == [(is_met.sum(), (~is_met).sum())]
 
 
 def test_servicenow_is_seen_to_be_finished_only_and_resolved_is_suggested(real):

@@ -35,6 +35,7 @@ def results(tmp_path_factory):
         log,
         process="process",
         success=("Delivered",),
+        spans={HOSTILE: {"to": "Delivered", "target": "3 weeks"}},
         schema=folder / "schema.csv",
         **flags,
     )
@@ -88,6 +89,27 @@ def test_summary_agrees_with_the_tables(page, results):
     stuck = results.value("select count(*) from rpt_open_objects where is_stuck")
     expect(page.locator("#summary")).to_contain_text(f"{stuck} stuck")
     expect(page.locator("#stale")).to_contain_text("The source is stale")
+
+
+def test_drivers_are_listed_and_segments_can_be_chosen(page, results):
+    expect(page.locator("#drivers tbody tr").first).to_contain_text(f"passing through {HOSTILE}")
+    page.select_option("[name=factor]", "region")
+    page.select_option("[name=span]", HOSTILE)
+    [(count, attainment)] = results.rows(
+        "select object_count, attainment from rpt_segments where level = 'West' and span = ?",
+        HOSTILE,
+    )
+    west = page.locator("#drivers table").last.locator("tr", has_text="West")
+    expect(west).to_contain_text(re.compile(f"^West{count}.*{attainment:.0%}"))
+
+
+def test_targets_agree_with_the_tables(page, results):
+    [(attainment, at_risk_count)] = results.rows(
+        "select attainment, at_risk_count from rpt_spans where span = ?", HOSTILE
+    )
+    expect(page.locator("#targets .figures")).to_contain_text(f"{attainment:.0%}met it")
+    expect(page.locator("#targets table").first.locator("tbody tr")).to_have_count(at_risk_count)
+    expect(page.locator("#chase tbody tr").first).to_contain_text("at risk")
 
 
 def test_noise_is_hidden_until_toggled_and_violations_stand_out(page):

@@ -42,6 +42,17 @@ FLAGS = {
     "limits": ("Picking=2 working days",),
     "paused": ("Backordered",),
     "holidays": ("2025-05-01",),
+    "working_hours": "08:00-12:00, 13:00-17:00",
+    "active": ("Picking",),
+    "spans": {
+        "cycle": {"target": "20 days"},
+        "dispatch": {
+            "from": "Paid",
+            "to": "Shipped",
+            "target": "40 working hours",
+            "targets": {"priority": {"express": "2 days"}},
+        },
+    },
     "url": "https://shop.example/{id}",
 }
 # A quick start matters more than speed on so few rows.

@@ -32,7 +32,7 @@ def test_every_step_is_wired_to_things_that_exist():
         ({"reads": {"edges": "fct_egdes"}}, "nothing makes. Did you mean 'fct_edges'"),
         ({"reads": {"roles": "status_roles"}}, "Did you mean 'inferred.status_roles'"),
         ({"reads": {"outlooks": "inferred.cell_outlooks"}}, "must name forecast in builds_on"),
-        ({"reads": {"holidays": "stg_holidays"}}, "is ephemeral"),
+        ({"reads": {"spans": "stg_spans"}}, "is ephemeral"),
         ({"compute": drift}, "has the name of one in python_models.flow.analysis"),
         ({"writes": ("undeclared",)}, "writes undeclared, which no dbt YAML declares"),
         ({"settings": ("treshold",)}, "not a setting. Did you mean 'threshold'"),
