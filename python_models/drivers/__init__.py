@@ -5,6 +5,6 @@
 - A *comparison* is one regression: of one measure, and for waits of one status, on all factors.
 
 `factors` turns columns into levels, and `leaks` finds those that give the outcome away.
-`comparisons` says what is regressed on what, `regression` and `selection` fit it, and `tables`
-gives the rows of rpt_drivers.
+`comparisons` says what is regressed on what, `design` makes arrays of that, `regression` and
+`selection` fit them, and `tables` gives the rows of rpt_drivers.
 """

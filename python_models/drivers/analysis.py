@@ -9,13 +9,15 @@ from python_models.steps import Step, Tables, by_process, stacked
 
 
 def driver_ratios(
-    holdings: pd.DataFrame, processes: pd.DataFrame, *, scores: Sequence[str]
+    holdings: pd.DataFrame, processes: pd.DataFrame, *, scores: Sequence[str], actor: str | None
 ) -> Tables:
     """Compare the levels of every factor, each with the others held equal."""
     results = {}
     for process, (rows, process_row) in by_process(holdings, processes):
         object_count = process_row["object_count"].iloc[0]
-        results[process] = driver_tables(rows, object_count=object_count, scores=scores)
+        results[process] = driver_tables(
+            rows, object_count=object_count, scores=scores, actor=actor
+        )
     return stacked(results)
 
 
@@ -23,7 +25,7 @@ STEPS = (
     Step(
         driver_ratios,
         reads={"holdings": "int_driver_holdings", "processes": "int_processes"},
-        settings=("scores",),
+        settings=("scores", "actor"),
         writes=("drivers", "factors"),
         has_notes=True,
         stage="Finding drivers",

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from python_models.arrays import Floats, Ints
+from python_models.arrays import Flags, Floats, Ints
 from python_models.predictors import MOST_LEVELS, is_numeric, predictor_columns
 
 # rpt_segments has these too.
@@ -41,6 +41,10 @@ class Factor:
     source: str | None = None
     column: str | None = None
     bounds: Floats = field(default_factory=lambda: np.zeros(0))
+
+    def is_of(self, column: str | None) -> bool:
+        """Whether it is from the user's column of that name, in any letter case."""
+        return bool(column and self.column and column.casefold() == self.column.casefold())
 
     @classmethod
     def of_texts(
@@ -100,7 +104,7 @@ def factor_table(factors: list[Factor]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns)
 
 
-def _of_column(source: str, column: str, texts: pd.Series, is_last: Ints) -> Iterator[Factor]:
+def _of_column(source: str, column: str, texts: pd.Series, is_last: Flags) -> Iterator[Factor]:
     """Whole numbers that could be codes or quantities are compared both by value and in bands."""
     latest = texts[is_last].dropna()
     value_count = latest.nunique()

@@ -17,6 +17,9 @@ from python_models.drivers.regression import Fit, Sample, fit_levels
 _ENTRY_CHANCE = 0.01
 # A round adds the levels of one factor whose evidence is at least this share of the best.
 _LEAST_SHARE_OF_BEST = 0.5
+# Where two factors go together and their effect is slight, chance decides which looks stronger. So
+# one that matters elsewhere goes first, unless the other's evidence is this many times its own.
+_FAVOUR = 1.3
 # These bound the time. Levels that find no room are still compared, but not allowed for in others.
 _MOST_ROUNDS = 12
 _MOST_CHOSEN = 100
@@ -25,11 +28,13 @@ _MOST_PER_ROUND = 25
 
 @dataclass(frozen=True)
 class Levels:
-    """By level: its factor's number, its share of that factor's rows, and whether to judge it."""
+    """By level: its factor's number, its share of the rows, whether it has enough of them to be
+    judged, and whether its factor is known to matter elsewhere."""
 
     factor: Ints
     share: Floats
     is_judged: Flags
+    is_favoured: Flags
 
     def bar(self, chance: float) -> Floats:
         """The evidence that any level of an idle factor reaches with this chance (Bonferroni)."""
@@ -106,6 +111,7 @@ def _stepwise(sample: Sample, levels: Levels) -> Fit:
 
 def _entering(evidence: Floats, levels: Levels) -> Ints:
     """The strongest level, and then the other strong ones of its factor."""
+    evidence = evidence * np.where(levels.is_favoured, _FAVOUR, 1)
     is_strong = evidence > _LEAST_SHARE_OF_BEST * evidence.max()
     best_factor = levels.factor[evidence.argmax()]
     entering = np.flatnonzero(is_strong & (levels.factor == best_factor))
