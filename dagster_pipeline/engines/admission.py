@@ -12,6 +12,7 @@ from dagster_pipeline.storage.history import database as history
 from dagster_pipeline.storage.history import live_table, logs
 from dagster_pipeline.storage.history.loaded import LoadedRows
 from dagster_pipeline.storage.history.source import describe
+from python_models.wording import listed
 
 _MOST_STATUSES_LISTED = 50  # In a message.
 
@@ -48,11 +49,28 @@ def _check_named_statuses(inputs: Inputs, settlement: Settlement, rows: LoadedRo
     folded_statuses = set(map(_folded, statuses))
     for setting, status in named_statuses:
         if _folded(status) not in folded_statuses:
+            hint = " Put several in [brackets]." if "," in status else nearest(status, statuses)
             raise InputError(
-                f"The status {status!r} (setting {setting}) is not in the source."
-                f"{nearest(status, statuses)}\n"
+                f"The status {status!r} (setting {setting}) is not in the source.{hint}\n"
                 f"Statuses found: {', '.join(statuses[:_MOST_STATUSES_LISTED])}"
             )
+        if inputs.plan.shape == "milestones":
+            _check_names_a_milestone(inputs, setting, status)
+
+
+def _check_names_a_milestone(inputs: Inputs, setting: str, status: str) -> None:
+    """A value of the status column has no time. It can only say that an object has ended."""
+    renames = inputs.plan.completed_settings.rename
+    new_names = {_folded(old): new for old, new in renames.items()}
+    names = [new_names.get(_folded(name), name) for name in inputs.milestone_names().values()]
+    if setting in ("terminal", "working") or _folded(status) in map(_folded, names):
+        return
+    like_names = [name for name in names if _folded(status) in _folded(name)]
+    if like_names or setting in ("limits", "paused", "active"):
+        raise InputError(
+            f"The status {status!r} (setting {setting}) has no time in this table. Name its time "
+            f"column instead: {listed(like_names or names, 'or')}."
+        )
 
 
 def _known_statuses(inputs: Inputs, settlement: Settlement, rows: LoadedRows) -> list[str]:

@@ -45,6 +45,7 @@ def small_tables(
     """The tables by their names in the raw schema. They carry users' text to dbt."""
     settings = inputs.plan.completed_settings
     notes = [*conversion.notes, *settlement.notes, *admission.notes]
+    notes += [("idle_setting", message) for message in settings.idle_setting_notes()]
     if inputs.plan.description:
         notes.append(("chosen", inputs.plan.description))
     actors = [(actor.strip(),) for actor in settings.system_actors]

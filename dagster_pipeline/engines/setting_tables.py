@@ -56,7 +56,10 @@ def spans(settings: Settings) -> pa.Table:
             "from_statuses": listed(span.from_, "or") if span.from_ else None,
             "to_statuses": listed(span.to, "or") if span.to else None,
         }
-        rows.append(about_span | {"words": span.targets_in_words()})
+        words = span.targets_in_words()
+        if words and settings.paused:
+            words += f", not counting time in {listed(settings.paused, 'or')}"
+        rows.append(about_span | {"words": words})
         for target in span.ranked_targets():
             about_target = {
                 "target_id": len(rows),

@@ -10,6 +10,7 @@ from dagster_pipeline.analyses import ANALYSIS_NAMES
 from dagster_pipeline.settings import value_types as kind
 from dagster_pipeline.settings.declaration import Use, setting
 from dagster_pipeline.settings.spans import Spans
+from dagster_pipeline.settings.working_week import WEEKDAYS
 
 DEFAULT_OUT = Path("statusflow_out")
 Shape = Literal["events", "intervals", "snapshots", "current", "milestones", "activities"]
@@ -344,11 +345,11 @@ class Fields(BaseModel):
     )
     working_days: kind.Weekdays = setting(
         Topic.TARGETS,
-        "The days of the week that count as working days.",
-        default=kind.WEEKDAYS[:5],
+        "The days of the week that count as working days, such as `sat` or `sun-thu`.",
+        default=WEEKDAYS[:5],
         value="DAY",
         flag="--working-day",
-        default_words="`mon` to `fri`",
+        default_words="`mon-fri`",
         min_length=1,
     )
     holidays: kind.Dates = setting(

@@ -16,6 +16,23 @@ from dagster_pipeline.settings.model import Settings
 _LARGEST_FILE_BYTES = 1_000_000
 
 
+class _TextLoader(yaml.BaseLoader):
+    """Keeps every value as text, so that a status `No` or a column `007` survives.
+
+    A name that is given twice is refused. PyYAML would silently keep only the last.
+    """
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        mapping = super().construct_mapping(node, deep)
+        seen = set()
+        for key, _ in node.value:
+            if key.value in seen:
+                problem = "this name is given twice"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            seen.add(key.value)
+        return mapping
+
+
 def load_settings(file: Path | None = None, flags: Mapping[str, Any] | None = None) -> Settings:
     """Settings from a file, overridden by the flags that were given."""
     given = {name: value for name, value in (flags or {}).items() if value not in (None, ())}
@@ -73,8 +90,7 @@ def _parse(file: Path) -> dict[str, Any]:
     try:
         if file.stat().st_size > _LARGEST_FILE_BYTES:
             raise InputError(f"The settings file {file} is over 1 MB. Is it the source instead?")
-        # BaseLoader keeps every value as text, so a status `No` or a column `007` survives.
-        values = yaml.load(file.read_bytes(), Loader=yaml.BaseLoader) or {}
+        values = yaml.load(file.read_bytes(), Loader=_TextLoader) or {}
     except OSError as error:
         raise InputError(f"Cannot read the settings file {file}: {error.strerror}.") from None
     except RecursionError:

@@ -13,8 +13,7 @@ from dagster_pipeline.settings.fields import Fields
 from dagster_pipeline.settings.limits import Limit, parse_limit
 from dagster_pipeline.settings.locations import POSTGRES_SCHEMES
 from dagster_pipeline.settings.spans import CYCLE, Span, Target
-from dagster_pipeline.settings.value_types import WEEKDAYS
-from dagster_pipeline.settings.working_week import WHOLE_DAY, WorkingWeek, parse_shifts
+from dagster_pipeline.settings.working_week import WEEKDAYS, WHOLE_DAY, WorkingWeek, parse_shifts
 
 SETTINGS_FILE = Path("statusflow.yml")
 WORK_FOLDER = ".statusflow"
@@ -88,6 +87,21 @@ class Settings(Fields):
             return None
         working = [target.limit for target in self.targets if target.limit.is_working_time]
         return max((limit.seconds(self.working_week) for limit in working), default=0)
+
+    def idle_setting_notes(self) -> list[str]:
+        """A sentence for each setting about time that has no effect."""
+        paused = {status.casefold() for status in self.paused}
+        notes = [
+            f"The limit on {status} does nothing, as that status is paused."
+            for status in self.limits
+            if status.casefold() in paused
+        ]
+        if (self.working_hours or self.holidays) and self.working_seconds_ahead is None:
+            notes.append(
+                "Working hours and holidays are not used. They count only for a target or a limit "
+                "in working time, such as 5 working days."
+            )
+        return notes
 
     @property
     def analyses(self) -> set[str]:

@@ -14,9 +14,8 @@ from dagster_pipeline.analyses import ANALYSIS_NAMES
 from dagster_pipeline.errors import nearest
 from dagster_pipeline.settings.limits import parse_limit
 from dagster_pipeline.settings.locations import CLUSTER_SCHEMES, has_password, location, plain_path
-from dagster_pipeline.settings.working_week import parse_shifts, shifts_in_words
+from dagster_pipeline.settings.working_week import parse_days, parse_shifts, shifts_in_words
 
-WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 LAST_AS_OF_YEAR = 2249  # The longest forecast must end before pandas' times do, in 2262.
 
 
@@ -81,10 +80,16 @@ def _hours(value: object) -> str:
     return shifts_in_words(parse_shifts(",".join(map(str, parts))))
 
 
-def _weekday(name: str) -> str:
-    if name[:3].lower() not in WEEKDAYS:
-        raise ValueError(f"{name!r} is not one of {', '.join(WEEKDAYS)}.")
-    return name[:3].lower()
+def _weekdays(texts: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(day for text in texts for day in parse_days(text))
+
+
+def _date(value: object) -> object:
+    """pydantic would also take a number, as seconds since 1970."""
+    try:
+        return value if isinstance(value, date) else datetime.fromisoformat(str(value))
+    except ValueError:
+        raise ValueError(f"write {value!r} like 2025-12-25, and several in [brackets].") from None
 
 
 def _without_password(text: str) -> str:
@@ -149,12 +154,12 @@ Filter = Annotated[dict[str, Texts], BeforeValidator(_grouped)]
 Encoding = Annotated[str, AfterValidator(_encoding)]
 TimeZone = Annotated[str, AfterValidator(_time_zone)]
 Moment = Annotated[str, AfterValidator(_moment)]
-Dates = Annotated[tuple[date, ...], BeforeValidator(_listed)]
+Dates = Annotated[tuple[Annotated[date, BeforeValidator(_date)], ...], BeforeValidator(_listed)]
 Horizons = Annotated[tuple[Annotated[float, Field(gt=0, le=3650)], ...], BeforeValidator(_listed)]
 LimitText = Annotated[str, AfterValidator(_limit)]
 Limits = Annotated[dict[str, LimitText], BeforeValidator(_paired)]
 Hours = Annotated[str, BeforeValidator(_hours)]
-Weekdays = Annotated[tuple[Annotated[str, AfterValidator(_weekday)], ...], BeforeValidator(_listed)]
+Weekdays = Annotated[Texts, AfterValidator(_weekdays)]
 Address = Annotated[str, AfterValidator(_without_password)]
 UrlTemplate = Annotated[Address, AfterValidator(_url_template)]
 Warehouse = Annotated[Location, AfterValidator(_warehouse)]

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _HOUR = 3_600
 _DAY = 24 * _HOUR
 _TIME = re.compile(r"(?P<hour>\d{1,2})(?:[:.h]?(?P<minute>[0-5]\d))?h?(?P<half>am|pm)?")
@@ -25,6 +27,26 @@ class WorkingWeek:
     def day_seconds(self) -> int:
         """The length of a working day."""
         return sum(closes - opens for opens, closes in self.shifts)
+
+
+def parse_days(text: str) -> list[str]:
+    """Read "Monday", "mon, wed" or "Sun-Thu", as names in WEEKDAYS."""
+    days = []
+    for part in re.split(
+        r"[,; ]+", re.sub(rf" *(?:{_UNTIL.pattern}) *", "-", text.lower().strip())
+    ):
+        first, _, last = part.partition("-")
+        start, end = _day_number(first, text), _day_number(last or first, text)
+        days += [WEEKDAYS[(start + step) % 7] for step in range((end - start) % 7 + 1)]
+    return days
+
+
+def _day_number(name: str, text: str) -> int:
+    stem = name.rstrip(".s")
+    for number, day in enumerate(_DAY_NAMES):
+        if len(stem) > 1 and day.startswith(stem):
+            return number
+    raise ValueError(f"write {text!r} like mon-fri, with the days {', '.join(WEEKDAYS)}.")
 
 
 def parse_shifts(text: str) -> tuple[Shift, ...]:

@@ -64,5 +64,14 @@
         count(case when state = '{{ state }}' then 1 end) as {{ state }}_count,
     {% endfor -%}
     count(case when is_met then 1 end) as met_count,
-    count(case when not is_met then 1 end) as missed_count
+    count(case when not is_met then 1 end) as missed_count,
+    coalesce(sum(meet_probability), 0) as meeting_count,
+    coalesce(sum(breach_probability), 0) as missing_count
+{%- endmacro %}
+
+{# Aggregates over rows of those counts. #}
+{% macro attainments() -%}
+    sum(met_count) / nullif(sum(met_count + missed_count), 0) as attainment,
+    sum(met_count + meeting_count)
+    / nullif(sum(met_count + missed_count + meeting_count + missing_count), 0) as expected_attainment
 {%- endmacro %}

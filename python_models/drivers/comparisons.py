@@ -1,12 +1,13 @@
 """What is regressed on what: the rows, the measure and the factors of each comparison."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
 from python_models.arrays import Flags, Floats, Ints
+from python_models.drivers.censoring import with_the_undecided
 from python_models.drivers.factors import ACTOR, DETOUR, PERIOD, Factor
 
 # Waits are compared by their square roots. Their mean would hang on a few very long ones, and their
@@ -19,7 +20,6 @@ _MOST_DETOURS = 30
 _MOST_DETOUR_SHARE = 0.55
 # A whole cycle is put down to an actor only where nearly all objects keep their first one.
 _LEAST_KEPT_SHARE = 0.9
-_MOST_WEIGHT = 10  # No object stands for more of those that are too young to tell.
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ class Comparison:
         controls: Those that are only held equal.
         power: The regression is of the values to this power.
         status: The status whose waits these are.
+        by_ending: The same comparison among objects that end alike, which must bear out a find.
     """
 
     measure: str
@@ -47,6 +48,7 @@ class Comparison:
     controls: list[Factor] = field(default_factory=list)
     power: float = 1
     status: str | None = None
+    by_ending: "Comparison | None" = None
 
 
 def comparisons(holdings: pd.DataFrame, factors: list[Factor]) -> Iterator[Comparison]:
@@ -62,9 +64,11 @@ def comparisons(holdings: pd.DataFrame, factors: list[Factor]) -> Iterator[Compa
 
     at_start = [_first_known(factor, holdings) for factor in factors]
     timed = [factor for factor in at_start if factor.name != ACTOR or _keep_their_actor(holdings)]
-    yield _cycles(objects, timed)
     # Recent periods hold only the objects that were quick to show their outcome.
-    yield _detours(stays, objects, [factor for factor in timed if factor.name != PERIOD])
+    finished = _finished_cycles(objects, [factor for factor in timed if factor.name != PERIOD])
+    has_endings = objects["ending_status"].nunique() > 1
+    yield replace(_cycles(objects, timed), by_ending=finished if has_endings else None)
+    yield _detours(stays, finished)
     untimed = [factor for factor in at_start if factor.name != PERIOD]
     yield _shares("rework", stays, stays.duplicated(["object_number", "status"]), untimed)
     yield _shares("success", stays, stays["is_success"], untimed)
@@ -125,34 +129,44 @@ def _cycles(objects: pd.DataFrame, factors: list[Factor]) -> Comparison:
     )
 
 
-def _detours(stays: pd.DataFrame, objects: pd.DataFrame, factors: list[Factor]) -> Comparison:
-    """The mean cycle of finished objects, as only their whole path is known.
+def _finished_cycles(objects: pd.DataFrame, factors: list[Factor]) -> Comparison:
+    """The cycles of finished objects with their ending held equal, since some endings come sooner."""
+    timed = objects.dropna(subset="cycle_seconds")
+    is_finished = timed["ending_status"].notna()
+    rows, others = timed[is_finished], timed[~is_finished]
+    seconds = rows["cycle_seconds"].to_numpy()
+    weights = with_the_undecided(
+        seconds, np.ones(len(rows)), others["cycle_seconds"], 1 - others["stuck_probability"]
+    )
+    return Comparison(
+        "cycle",
+        rows["object_number"].to_numpy(),
+        seconds,
+        np.zeros(len(rows), bool),
+        weights,
+        _taken(factors, rows["object_number"]),
+        [Factor.of_texts("ending", rows["ending_status"])],
+        _WAIT_POWER,
+    )
 
-    Their ending is held equal, or else each step towards success would pass for a detour.
-    """
-    rows = objects.dropna(subset=["cycle_seconds", "ending_status"])
-    visits = stays[~stays["is_ending"] & stays["object_number"].isin(rows["object_number"])]
+
+def _detours(stays: pd.DataFrame, finished: Comparison) -> Comparison:
+    """Plain means of finished objects' cycles, as only their whole path is known."""
+    [endings] = finished.controls
+    visits = stays[~stays["is_ending"] & stays["object_number"].isin(finished.object_number)]
     visits = visits.drop_duplicates(["object_number", "status"])
-    visitors_of_ending = visits.groupby(["status", "ending_status"])["step"].transform("size")
-    share = visitors_of_ending / visits["ending_status"].map(rows["ending_status"].value_counts())
+    ending = endings.codes[np.searchsorted(finished.object_number, visits["object_number"])]
+    alike_count = visits.groupby(["status", ending])["step"].transform("size")
+    share = alike_count / np.bincount(endings.codes)[ending]
     by_status = share.groupby(visits["status"]).agg(["mean", "size"])
     statuses = by_status["size"][by_status["mean"] < _MOST_DETOUR_SHARE].nlargest(_MOST_DETOURS)
 
     detours = []
     for status in statuses.index:
         visitors = visits["object_number"][visits["status"] == status]
-        codes = np.isin(rows["object_number"], visitors).astype(np.int64)
+        codes = np.isin(finished.object_number, visitors).astype(np.int64)
         detours.append(Factor(DETOUR, pd.Index([None, status]), codes))
-    seconds = rows["cycle_seconds"].to_numpy()
-    return Comparison(
-        "cycle",
-        rows["object_number"].to_numpy(),
-        seconds,
-        np.zeros(len(rows), bool),
-        _stands_for(seconds, objects),
-        detours,
-        [*_taken(factors, rows["object_number"]), Factor.of_texts("ending", rows["ending_status"])],
-    )
+    return replace(finished, factors=detours, controls=[*finished.factors, endings], power=1)
 
 
 def _shares(
@@ -160,30 +174,27 @@ def _shares(
 ) -> Comparison:
     """The share of objects that ever have such a stay, among those for which that is decided.
 
-    It is decided by the first such stay, or by the last stay of an object that has finished or is stuck.
+    It is decided by the first such stay, or by the last of an object that has finished or is stuck.
     """
-    first_hits = stays[is_hit].drop_duplicates("object_number")
+    hits = stays[is_hit].drop_duplicates("object_number")
     last_stays = stays.drop_duplicates("object_number", keep="last")
-    misses = last_stays[~last_stays["object_number"].isin(first_hits["object_number"])]
-    is_last_for_good = np.where(misses["ending_status"].notna(), 1, misses["stuck_probability"])
-    object_number = np.append(first_hits["object_number"], misses["object_number"])
-    ages = np.append(first_hits["age_seconds"], misses["age_seconds"])
+    others = last_stays[~last_stays["object_number"].isin(hits["object_number"])]
+    is_miss = np.where(others["ending_status"].notna(), 1, others["stuck_probability"])
+    object_number = np.append(hits["object_number"], others["object_number"])
+    weights = with_the_undecided(
+        np.append(hits["age_seconds"], others["age_seconds"]),
+        np.append(np.ones(len(hits)), is_miss),
+        others["followed_seconds"],
+        1 - is_miss,
+    )
     return Comparison(
         measure,
         object_number,
-        np.append(np.ones(len(first_hits)), np.zeros(len(misses))),
-        np.zeros(len(ages), bool),
-        np.append(np.ones(len(first_hits)), is_last_for_good) * _stands_for(ages, last_stays),
+        np.append(np.ones(len(hits)), np.zeros(len(others))),
+        np.zeros(len(weights), bool),
+        weights,
         _taken(factors, object_number),
     )
-
-
-def _stands_for(ages: Floats, objects: pd.DataFrame) -> Floats:
-    """Inverse probability of censoring weights. What happens at an age that only half of the
-    objects have reached counts twice."""
-    followed = np.sort(objects["followed_seconds"].to_numpy())
-    old_enough = len(followed) - np.searchsorted(followed, ages)
-    return len(followed) / np.maximum(old_enough, len(followed) / _MOST_WEIGHT)
 
 
 def _first_known(factor: Factor, holdings: pd.DataFrame) -> Factor:

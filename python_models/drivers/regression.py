@@ -10,7 +10,8 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from python_models.arrays import Flags, Floats, Ints, ratio
+from python_models.arrays import Flags, Floats, Ints
+from python_models.drivers.censoring import completed
 
 # A faint pull of each coefficient towards 0, as from a quarter of an observation. It keeps the fit
 # finite where a level has only zeros, or is the sum of others.
@@ -111,27 +112,6 @@ def _score_terms(sample: Sample, expected: Floats) -> tuple[Floats, Floats]:
     return sample.weights * expected * (relative - 1), sample.weights * expected * known_share
 
 
-def completed(values: Floats, is_censored: Flags, weights: Floats) -> tuple[Floats, Floats]:
-    """Each censored value as the Kaplan-Meier mean of those beyond it (Buckley and James).
-
-    Also the share of the values' variance that each row has revealed: 1, unless it is censored.
-    """
-    order = np.lexsort((is_censored, values))
-    ordered, is_open, ordered_weights = values[order], is_censored[order], weights[order]
-    is_open[-1] = False  # Nothing is known beyond the largest.
-    hazard = np.where(is_open, 0, ordered_weights / _from_here_on(ordered_weights))
-    mass = hazard * np.append(1, np.cumprod(1 - hazard)[:-1])
-    mass_beyond = _from_here_on(mass)
-    mean = ratio(_from_here_on(mass * ordered), mass_beyond)
-    variance = ratio(_from_here_on(mass * ordered**2), mass_beyond) - mean**2
-    revealed = np.clip(1 - ratio(variance, variance[:1]), 0, 1)
-
-    filled, known_share = np.empty((2, len(values)))
-    filled[order] = np.where(is_open, np.maximum(mean, ordered), ordered)
-    known_share[order] = np.where(is_open, revealed, 1)
-    return filled, known_share
-
-
 def _dispersions(sample: Sample, residuals: Floats, information: Floats) -> Floats:
     """By level, with all of them raised as far as an object's rows err together."""
     squares, level_information = sample.totals(residuals**2), sample.totals(information)
@@ -142,10 +122,6 @@ def _dispersions(sample: Sample, residuals: Floats, information: Floats) -> Floa
     by_object = np.bincount(sample.object_number, residuals)
     design_effect = max(1, (by_object**2).sum() / max(squares[0], _LEAST_DISPERSION))
     return np.maximum(design_effect * dispersion, _LEAST_DISPERSION)
-
-
-def _from_here_on(numbers: Floats) -> Floats:
-    return np.cumsum(numbers[::-1])[::-1]
 
 
 def _scaled_rows(columns: sparse.csc_array, by_row: Floats) -> sparse.csc_array:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 import numpy as np
 import pandas as pd
 
+from python_models.arrays import Flags
 from python_models.bounds import BOUND_DEVIATIONS
 from python_models.drivers.comparisons import Comparison, comparisons
 from python_models.drivers.design import Design, can_fit
@@ -20,6 +21,7 @@ _FALSE_FIND_CHANCE = 0.025
 # A large log makes any difference sure. A find must also be this large, either way. Success is
 # often near 100%, where a small ratio is many failures.
 _LEAST_RATIO = {"wait": 1.1, "cycle": 1.1, "rework": 1.1, "success": 1.02}
+_LEAST_SHARE_BY_ENDING = 0.4  # Of a cycle's log ratio, that must be left among like endings.
 
 
 def driver_tables(
@@ -54,8 +56,22 @@ def _in_turn(possible: list[Comparison], *, scale: float) -> Iterator[pd.DataFra
     for comparison in possible:
         design = Design.of(comparison, known_drivers)
         rows = _driver_rows(comparison, design, _FALSE_FIND_CHANCE / len(possible), scale)
+        if comparison.by_ending and can_fit(comparison.by_ending) and rows["is_credible"].any():
+            rows["is_credible"] &= ~_is_from_endings(rows, comparison.by_ending, known_drivers)
         known_drivers.update(rows["factor"][rows["is_credible"]])
         yield rows
+
+
+def _is_from_endings(
+    rows: pd.DataFrame, by_ending: Comparison, known_drivers: Collection[str]
+) -> Flags:
+    """Which ratios mostly go among objects that end alike. Being declined early is not being fast."""
+    design = Design.of(by_ending, known_drivers)
+    found = contrasts(design.sample, design.levels, by_ending.power)
+    remaining = design.labels.assign(log_ratio=found.log_ratio)[design.is_reported]
+    log_ratio = rows.merge(remaining, on=["factor", "level"], how="left")["log_ratio"].to_numpy()
+    overall = np.log(rows["ratio"].to_numpy())
+    return np.sign(overall) * log_ratio < _LEAST_SHARE_BY_ENDING * np.abs(overall)
 
 
 def _driver_rows(

@@ -45,7 +45,9 @@ def span_chances(
     *,
     effort: float = 1,
 ) -> pd.DataFrame:
-    """`cells` with each one's reach_probability and breach_probability.
+    """`cells` with each one's reach_probability, breach_probability and meet_probability.
+
+    The last two leave room for finishing another way in time, which is neither.
 
     A cell has span_id, cell_id, is_working_time, and spare_seconds to its target, if it has any
     left. `statuses` has span_id, status and role.
@@ -69,7 +71,7 @@ def _with_chances(
     count = int(np.clip(walkers_per_stay, _FEWEST_FUTURES, _MOST_FUTURES))
 
     spare_seconds = cells["spare_seconds"].to_numpy(float, na_value=np.nan)
-    reach, in_time = np.zeros((2, len(cells)))
+    reach, in_time, meet = np.zeros((3, len(cells)))
     seen_at = np.maximum(stays.entered_at, model.now)
     for batch in walker_batches(model, stays, seen_at, count=count, rng=np.random.default_rng(0)):
         has_reached, seconds = (part.reshape(-1, count) for part in _follow(batch, course, clock))
@@ -78,8 +80,9 @@ def _with_chances(
         reach[here] = (batch.move_chance * has_reached.mean(axis=1))[rows]
         is_in_time = seconds[rows] <= spare_seconds[here, None]
         in_time[here] = batch.move_chance[rows] * is_in_time.mean(axis=1)
+        meet[here] = batch.move_chance[rows] * (is_in_time & has_reached[rows]).mean(axis=1)
     breach = np.where(np.isnan(spare_seconds), np.nan, 1 - in_time)
-    return cells.assign(reach_probability=reach, breach_probability=breach)
+    return cells.assign(reach_probability=reach, breach_probability=breach, meet_probability=meet)
 
 
 def _follow(walkers: Walkers, course: Course, clock: WorkingClock | None) -> tuple[Flags, Floats]:

@@ -70,6 +70,25 @@ def stamped():
     )
 
 
+def declined():
+    """All wait alike, but the poor are mostly dropped at once."""
+
+    def log(name, dropped_share):
+        edges = [Edge("New", "Dropped", dropped_share), Edge("New", "Work", 1 - dropped_share)]
+        workflow = Workflow([*edges, Edge("Work", "Done", median_hours=200)])
+        return plain_log(name, 700, workflow).assign(size=name)
+
+    return pd.concat([log("strong", 0.1), log("poor", 0.7)])
+
+
+def mostly_slow():
+    log = plain_log("most", 1000)
+    is_paper = log["id"].str[4:].astype(int) % 20 > 0
+    return stretched(
+        log.assign(size=np.where(is_paper, "paper", "online")), np.where(is_paper, 4, 1)
+    )
+
+
 def many():
     """3,000 customers, of which one is large and slow; and amounts, of which the largest are."""
     log = plain_log("many", 12000)
@@ -88,6 +107,8 @@ def results(tmp_path_factory):
         "outcomes": outcomes(),
         "holders": holders(),
         "stamped": stamped(),
+        "declined": declined(),
+        "mostly slow": mostly_slow(),
         "many": many(),
         "tiny": plain_log("tiny", 5),
     }
@@ -152,6 +173,16 @@ def test_value_stamped_at_the_end_does_not_pass_for_a_cause(results):
     assert "colour and shelf" in results.value(
         "select message from rpt_notes where topic = 'stamped_at_end'"
     )
+
+
+def test_succeeding_more_often_is_not_being_slow(results):
+    rows = drivers(results, "declined", "level = 'strong'").set_index("measure")
+    assert rows.loc["cycle", "ratio_low"] > 1.5
+    assert list(rows.index[rows["is_credible"]]) == ["success"]
+
+
+def test_fast_level_is_named_if_nearly_all_are_slow(results):
+    assert why_slow(results, "mostly slow").startswith("Objects with size online take 0.2")
 
 
 def test_thousands_of_levels_and_numbers(results):

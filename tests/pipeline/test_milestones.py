@@ -183,7 +183,7 @@ def test_ending_at_an_unknown_time_gives_no_wait_and_no_cycle_time(results):
     ]
     assert results.rows(
         "select object_count, p50_seconds from rpt_spans where process = 'status'"
-    ) == [(12, 3 * DAY)]
+    ) == [(16, 3 * DAY)]
     assert "delivered (2), Canceled (1), archived (1)" in note(results, "status", "untimed_endings")
 
 

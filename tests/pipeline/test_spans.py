@@ -9,7 +9,7 @@ from dagster_pipeline.errors import InputError
 from dagster_pipeline.publishing.summary import summary
 from python_models.simulator import Edge, Workflow, simulate
 from tests.support.by_the_minute import Minutes
-from tests.support.harness import run
+from tests.support.harness import REPOSITORY, run
 from tests.support.scenarios import as_processes
 
 HOUR = 3600
@@ -18,6 +18,7 @@ CALENDAR = {"zone": "Europe/Berlin", "days": (0, 1, 2, 3, 4, 6), "holidays": ("2
 HOURS = [("02:30", "04:00"), ("09:00", "17:00")]  # The first has the hour that is repeated.
 FLAGS = {
     "process": "process",
+    "order": "place",
     "as_of": AS_OF.isoformat(),
     "report_timezone": CALENDAR["zone"],
     "working_days": ("mon", "tue", "wed", "thu", "fri", "sun"),
@@ -61,6 +62,7 @@ MINUTES = Minutes("2024-09-01", "2025-09-01", HOURS, **CALENDAR)
 CASES = {
     "in time": ("P1", "New 10-01 08:00", "Work 10-01 09:00", "Done 10-03 09:00"),
     "again": ("P1", "Work 10-01 09:00", "Done 10-01 10:00", "Work 10-09 09:00", "Done 10-19 09:00"),
+    "tied": ("P1", "Done 10-01 09:00", "Work 10-01 09:00"),
     "skips": ("P1", "New 10-01 08:00", "Done 10-01 09:00"),
     "done before": ("P1", "Done 10-01 08:00", "Work 10-02 08:00", "Done 10-05 08:00"),
     "dropped early": ("P1", "Work 10-01 09:00", "Dropped 10-02 09:00"),
@@ -79,7 +81,7 @@ def cases():
         for step in steps
     ]
     log = pd.DataFrame(rows, columns=["id", "to", "logtime", "priority"])
-    return log.astype({"logtime": "datetime64[us]"})
+    return log.astype({"logtime": "datetime64[us]"}).assign(place=log.index)
 
 
 def archive():
@@ -121,6 +123,7 @@ def test_worked_cases(results):
     assert {name: tuple(rest) for name, *rest in rows} == {
         "in time": ("reached", 48, "10-03 09:00", True),
         "again": ("reached", 1, "10-03 09:00", True),
+        "tied": ("reached", 0, "10-03 09:00", True),
         "done before": ("reached", 72, "10-04 08:00", False),
         "dropped early": ("bypassed", 24, "10-03 09:00", None),
         "dropped late": ("bypassed", 192, "10-03 09:00", False),
@@ -130,9 +133,9 @@ def test_worked_cases(results):
         "resumed": ("open", 36, "11-06 23:00", None),
     }
     assert results.rows(
-        "select met_count, missed_count, late_count, attainment from rpt_spans "
+        "select met_count, missed_count, late_count, late_bypassed_count, attainment from rpt_spans "
         "where process = 'cases' and span = 'fix'"
-    ) == [(2, 4, 2, pytest.approx(1 / 3))]
+    ) == [(3, 4, 2, 1, pytest.approx(3 / 7))]
 
 
 def test_working_time_and_due_dates_equal_a_count_by_the_minute(results):
@@ -229,6 +232,21 @@ def test_breach_chances_come_true_and_are_given_only_while_undecided(results):
     assert ((chance - missed) ** 2).mean() < ((used - missed) ** 2).mean()
 
 
+def test_latest_objects_expected_attainment_is_what_they_come_to(results):
+    [(week, so_far, expected)] = results.rows("""
+        select level, attainment, expected_attainment from rpt_segments
+        where process = 'tickets' and span = 'fix' and level = 'week of 2024-10-28'
+    """)
+    started = TRUTH.groupby("id")["logtime"].min() - pd.Timestamp(week[-10:]) + pd.Timedelta("1h")
+    ids = started.index[started.dt.days.between(0, 6)].intersection(
+        object_spans(results, "fix").index
+    )
+    missed = own_fix_spans(TRUTH["logtime"].max()).groupby("id")["total"].last()[ids] > 60 * HOUR
+    met = ~missed & ids.isin(TRUTH["id"][TRUTH["to"] == "Done"])
+    truth = met.sum() / (met.sum() + missed.sum())
+    assert expected == pytest.approx(truth, abs=0.05) and so_far > truth + 0.1
+
+
 def test_objects_at_risk_lead_the_chase_list_before_they_are_late(results):
     chase = results.frame("from rpt_open_objects where process = 'tickets' order by chase_rank")
     spans = results.frame("from rpt_object_spans where process = 'tickets' and state = 'open'")
@@ -240,7 +258,7 @@ def test_objects_at_risk_lead_the_chase_list_before_they_are_late(results):
     assert list(at_risk["chase_rank"]) == list(range(1, len(at_risk) + 1))
     assert at_risk["due_at"].dropna().is_monotonic_increasing and at_risk["due_at"].min() >= AS_OF
     assert at_risk["reason"].str.match(r"\d\d% likely to miss the \w+ target of .* left").all()
-    assert chase["chase_rank"][chase["is_late"]].notna().all()
+    assert chase["reason"][chase["is_late"]].str.contains(" past the ").all()
 
 
 def test_flow_efficiency_is_the_active_share_of_the_time_of_those_that_finished(results):
@@ -283,3 +301,8 @@ def test_limit_on_an_ending_and_unknown_status_are_refused(tmp_path, flags, mess
     with pytest.raises(InputError, match=message):
         run(tmp_path, TRUTH[TRUTH["id"].astype(int) < 200], only="flow", **flags)
     assert not (tmp_path / "out" / "statusflow.duckdb").exists()
+
+
+def test_value_of_a_milestone_tables_status_column_is_refused_for_its_time_column(tmp_path):
+    with pytest.raises(InputError, match="Name its time column instead: shipped_at"):
+        run(tmp_path, REPOSITORY / "data" / "orders_milestones.csv", spans={"a": {"to": "shipped"}})

@@ -99,6 +99,31 @@ def test_working_hours_are_read_as_people_write_them(written, meant):
 
 
 @pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("Mon-Fri", (0, 1, 2, 3, 4)),
+        ("sunday to Thurs.", (0, 1, 2, 3, 6)),
+        ("mon, weds, Fr", (0, 2, 4)),
+        (["Tuesdays", "fri - sat"], (1, 4, 5)),
+    ],
+)
+def test_working_days_are_read_as_people_write_them(written, meant):
+    assert loaded(working_days=written).working_week.days == meant
+
+
+def test_settings_that_do_nothing_are_named():
+    idle = loaded(working_hours="9-17", limits=("Review=2 days",), paused=("review",))
+    assert ["paused" in idle.idle_setting_notes()[0], len(idle.idle_setting_notes())] == [True, 2]
+    assert loaded(working_hours="9-17", limits=("Review=2 workdays",)).idle_setting_notes() == []
+
+
+def test_name_that_is_given_twice_is_refused(tmp_path):
+    (tmp_path / "twice.yml").write_text("source: a.csv\nspans:\n  fix: {to: A}\n  fix: {to: B}\n")
+    with pytest.raises(InputError, match="line 4: this name is given twice"):
+        load_settings(tmp_path / "twice.yml")
+
+
+@pytest.mark.parametrize(
     ("text", "hours"),
     [
         ("8 working hours", 8),
@@ -115,6 +140,8 @@ def test_working_day_is_as_long_as_its_hours(text, hours):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
+        ({"working_days": "monfri"}, "like mon-fri"),
+        ({"holidays": "25.12.2025"}, "like 2025-12-25"),
         ({"working_hours": "9-5"}, "24-hour clock"),
         ({"working_hours": "9-25"}, "like 09:00-17:00"),
         ({"working_hours": "9-13, 12-17"}, "overlap"),

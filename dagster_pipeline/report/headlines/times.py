@@ -1,7 +1,9 @@
 """Sentences on how long objects take, and whether that keeps the targets."""
 
 from dagster_pipeline.report.headlines.tables import ProcessTables, Row
-from python_models.wording import counted, duration, percent
+from python_models.wording import counted, duration, listed, percent
+
+_LEAST_CHANGE = 0.02  # In attainment, that is worth a sentence.
 
 
 def cycle_time(tables: ProcessTables) -> str:
@@ -81,9 +83,9 @@ def _span_time(span: Row) -> str:
     text = f"{percent(span['reached_share'])} of {objects} {verb} from {start} to {end}."
     if span["p50_seconds"] is None:
         return f"{text} Too few have got there to say how long it takes."
-    text += f" Half of those take up to {duration(span['p50_seconds'])}"
+    text += f" Half of those take up to {duration(max(span['p50_seconds'], 1))}"
     if span["p85_seconds"] is not None:
-        text += f", and 85% up to {duration(span['p85_seconds'])}"
+        text += f", and 85% up to {duration(max(span['p85_seconds'], 1))}"
     return f"{text}."
 
 
@@ -97,10 +99,18 @@ def _attainment(span: Row) -> str:
         )
     else:
         sentences.append("No object has met or missed it yet.")
+    misses = []
     if span["late_count"]:
-        late = counted(span["late_count"], "is", "are")
-        sentences.append(f"Of those that missed it, {late} still open.")
+        misses.append(f"{counted(span['late_count'], 'has', 'have')} yet to get there")
+    if span["late_bypassed_count"]:
+        misses.append(f"{span['late_bypassed_count']:,} ended another way")
+    if misses:
+        sentences.append(f"Of those that missed it, {listed(misses)}.")
     if span["at_risk_count"]:
-        at_risk = counted(span["at_risk_count"], "open object is", "open objects are")
+        at_risk = counted(span["at_risk_count"], "more is", "more are")
         sentences.append(f"{at_risk} not late yet, but likely to miss it.")
+    if decided_count and abs(span["expected_attainment"] - span["attainment"]) >= _LEAST_CHANGE:
+        sentences.append(
+            f"In the end, about {percent(span['expected_attainment'])} should meet it."
+        )
     return " ".join(sentences)

@@ -17,8 +17,8 @@ function timeDrivers(drivers) {
     { title: "Where", key: "status", format: (status) => status ?? "Start to finish" },
     { title: "Objects", key: "object_count", format: count },
     { title: "Times as long", key: "ratio", format: (_, row) => ratioWithRange(row) },
-    { title: "Adds to each", key: "each_seconds", format: duration },
-    { title: "Adds in all", key: "excess_seconds", format: duration },
+    { title: "Adds to each", key: "each_seconds", format: addedTime },
+    { title: "Adds in all", key: "excess_seconds", format: addedTime },
   ];
   const rows = drivers.map((row) => ({
     ...row,
@@ -29,9 +29,13 @@ function timeDrivers(drivers) {
     "Each group is compared with the other objects, with everything else held equal. Only " +
       "differences that are beyond chance are listed, with their 90% range. They show where to " +
       "look, and do not prove a cause. Rows overlap, so do not add them up.",
-    table(rows, columns, { whenEmpty: "No group of objects is clearly slower than the rest." }),
+    table(rows, columns, { whenEmpty: "No group of objects accounts for much of the time." }),
     leftOut(drivers, "findings", "rpt_drivers"),
   );
+}
+
+function addedTime(seconds) {
+  return seconds < 0 ? `saves ${duration(-seconds)}` : duration(seconds);
 }
 
 function outcomeDrivers(drivers) {
@@ -82,8 +86,8 @@ function segmentComparison(data) {
   choose({});
   return part(
     "Groups side by side",
-    "Each object counts under its latest value, and nothing is held equal. Times allow for open " +
-      "objects.",
+    "Each object counts under its latest value, and nothing is held equal. Times and shares " +
+      "allow for open objects.",
     element(
       "div.controls",
       select({
@@ -115,7 +119,11 @@ function segmentTable(segments) {
     { title: "Half within", key: "p50_seconds", format: duration },
     { title: "90% range", key: "p50_seconds_low", format: (_, row) => medianRange(row) },
     { title: "85% within", key: "p85_seconds", format: duration },
-    hasAny("attainment") && { title: "Met target", key: "attainment", format: percent },
+    hasAny("expected_attainment") && {
+      title: "In time",
+      key: "expected_attainment",
+      format: percent,
+    },
     hasAny("success_share") && { title: "Succeed", key: "success_share", format: percent },
   ];
   return element(

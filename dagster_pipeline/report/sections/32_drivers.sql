@@ -1,9 +1,18 @@
 -- name: time_drivers
-select
-    status, factor, level, object_count, ratio, ratio_low, ratio_high, excess_seconds,
-    count(*) over () as total
-from rpt_drivers
-where process = $process and is_credible and excess_seconds > 0
+-- The slow levels, and the fast ones of a factor that has no slow one. Trifles are left out.
+with findings as (
+    select status, factor, level, object_count, ratio, ratio_low, ratio_high, excess_seconds
+    from rpt_drivers
+    where
+        process = $process
+        and is_credible
+        and abs(excess_seconds)
+        > (select sum(waiting_seconds) / 1000 from rpt_statuses where process = $process)
+    qualify excess_seconds > 0 or max(excess_seconds) over (partition by factor) < 0
+)
+
+select *, count(*) over () as total
+from findings
 order by factor = 'start period', excess_seconds desc, factor, level, status
 limit 60;
 

@@ -1,3 +1,6 @@
+// A period is settled once the forecast changes its attainment by no more than this.
+const SETTLED_GAP = 0.02;
+
 section("targets", "Targets", (data) => {
   const targeted = data.spans.filter((span) => span.target);
   return [
@@ -16,7 +19,8 @@ function spanEnds(span) {
 
 function targetRecord(span, segments) {
   const periods = segments.filter(
-    (row) => row.span === span.span && row.factor === START_PERIOD && row.attainment != null,
+    (row) =>
+      row.span === span.span && row.factor === START_PERIOD && row.expected_attainment != null,
   );
   return part(
     `Target for ${span.span}`,
@@ -25,13 +29,13 @@ function targetRecord(span, segments) {
       [percent(span.attainment), "met it"],
       [count(span.met_count), "in time"],
       [count(span.missed_count), "missed"],
-      [count(span.late_count), "of those still open"],
+      [count(span.late_count), "of those still on their way"],
       [count(span.at_risk_count), "more at risk"],
     ]),
     periods.length > 1 && [
       hint(
-        "The share that met it, by when objects started. Pale bars may still change, as over a " +
-          "tenth of their objects are open.",
+        "The share in time, by when objects started, with a forecast for those that are undecided. " +
+          "Pale bars rest more on that forecast.",
       ),
       attainmentChart(d3.sort(periods, (row) => row.level)),
     ],
@@ -39,7 +43,8 @@ function targetRecord(span, segments) {
 }
 
 function attainmentChart(periods) {
-  const isUnsettled = (row) => row.open_count > row.object_count / 10;
+  const isUnsettled = (row) =>
+    row.attainment == null || Math.abs(row.attainment - row.expected_attainment) > SETTLED_GAP;
   const name = (row) => row.level.replace("week of ", "");
   return chart((width) => {
     const tickStep = Math.ceil((periods.length * WIDTH_PER_DATE_TICK * 0.7) / width);
@@ -54,12 +59,12 @@ function attainmentChart(periods) {
       marks: [
         Plot.barY(periods, {
           x: name,
-          y: "attainment",
+          y: "expected_attainment",
           fill: COLOUR.blue,
           fillOpacity: (row) => (isUnsettled(row) ? 0.35 : 1),
           tip: true,
           title: (row) =>
-            `${row.level}: ${percent(row.attainment)} met it\n` +
+            `${row.level}: ${percent(row.expected_attainment)} in time\n` +
             `${counted(row.object_count, "object")}, ${count(row.open_count)} open`,
         }),
       ],
@@ -85,7 +90,7 @@ function objectsAtRisk(objects) {
       ],
       { search: "Search by id, status, owner…" },
     ),
-    leftOut(objects, "objects at risk", "rpt_object_spans"),
+    leftOut(objects, "spans at risk", "rpt_object_spans"),
   );
 }
 

@@ -29,7 +29,8 @@ spans as (
             objects.status_id,
             objects.attributes,
             first_stays.entered_at as started_at,
-            last_stays.entered_at as reached_at,
+            -- Of two statuses that are stamped together, neither comes first.
+            coalesce(tied_stays.entered_at, last_stays.entered_at) as reached_at,
             case
                 when objects.is_finished and waypoints.status is null
                     then greatest(objects.finished_at, first_stays.entered_at)
@@ -45,6 +46,11 @@ spans as (
             on objects.object_key = first_stays.object_key and paths.start_step = first_stays.step
         left join {{ ref('int_keyed_stays') }} as last_stays
             on objects.object_key = last_stays.object_key and paths.end_step = last_stays.step
+        left join {{ ref('int_keyed_stays') }} as tied_stays
+            on
+                objects.object_key = tied_stays.object_key
+                and paths.earlier_end_step = tied_stays.step
+                and first_stays.entered_at = tied_stays.entered_at
         left join {{ ref('int_span_statuses') }} as waypoints
             on
                 objects.process = waypoints.process

@@ -7,6 +7,7 @@ select
     spans.object_key,
     cells.reach_probability,
     cells.breach_probability,
+    cells.meet_probability,
     cells.breach_probability > {{ risk_bar }} as is_at_risk
 from {{ ref('int_open_spans') }} as spans
 inner join {{ source('inferred', 'cell_span_chances') }} as cells

@@ -1,4 +1,5 @@
--- One row per declared span and path_key that starts it, with the steps that start and end it.
+-- One row per declared span and path_key that starts it, with the steps that start and end it,
+-- and the latest that would have ended it had it not come first.
 {{ config(materialized='ephemeral') }}
 
 with roles as (
@@ -43,7 +44,8 @@ select
     path_key,
     start_step,
     -- An object that is created in the span's last status gets there at once.
-    min(case when is_to and (step > start_step or is_from_start) then step end) as end_step
+    min(case when is_to and (step > start_step or is_from_start) then step end) as end_step,
+    max(case when is_to and step < start_step then step end) as earlier_end_step
 from started
 where start_step is not null
 group by span_id, path_key, start_step

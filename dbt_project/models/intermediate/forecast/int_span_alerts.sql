@@ -12,7 +12,6 @@ with alerts as (
         spans.due_at,
         chances.breach_probability,
         coalesce(chances.is_at_risk, false) as is_at_risk,
-        bool_or(spans.is_met is not null) over (partition by spans.object_key) as is_late,
         case
             when chances.is_at_risk
                 then
@@ -39,5 +38,18 @@ with alerts as (
     where spans.state = 'open' and (not spans.is_met or chances.is_at_risk)
 )
 
-select * from alerts
-where urgency_rank = 1
+-- The reason tells of the most urgent risk, and of the longest lateness.
+select
+    object_key,
+    min_by(span, urgency_rank) as span,
+    min(case when urgency_rank = 1 then due_at end) as due_at,
+    min(case when urgency_rank = 1 then breach_probability end) as breach_probability,
+    bool_or(is_at_risk) as is_at_risk,
+    bool_or(not is_at_risk) as is_late,
+    concat_ws(
+        '; ',
+        min_by(reason, case when is_at_risk then urgency_rank end),
+        min_by(reason, case when not is_at_risk then urgency_rank end)
+    ) as reason
+from alerts
+group by object_key

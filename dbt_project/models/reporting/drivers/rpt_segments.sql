@@ -1,4 +1,7 @@
 -- One row per factor, level and span.
+{% set counted = [
+    'object', 'reached', 'open', 'met', 'missed', 'meeting', 'missing', 'success', 'judged'
+] %}
 {% set segment = ['process', 'span_id', 'factor', 'level_key'] %}
 
 -- An open object counts by its chance of success. One that was deleted undecided does not count.
@@ -52,7 +55,7 @@ spellings as (
     select
         {{ segment | join(', ') }},
         level,
-        {% for name in ['object', 'reached', 'open', 'met', 'missed', 'success', 'judged'] %}
+        {% for name in counted %}
             sum({{ name }}_count) as {{ name }}_count{{ ',' if not loop.last }}
         {% endfor %}
     from counts
@@ -66,7 +69,7 @@ totals as (
         {% for name in ['object', 'reached', 'open'] %}
             cast(sum({{ name }}_count) as bigint) as {{ name }}_count,
         {% endfor %}
-        sum(met_count) / nullif(sum(met_count + missed_count), 0) as attainment,
+        {{ attainments() }},
         sum(success_count) / nullif(sum(judged_count), 0) as success_share,
         count(*) over (partition by process, span_id, factor) as level_count
     from spellings
@@ -87,6 +90,7 @@ select
     percentiles.p85_seconds,
     percentiles.p95_seconds,
     totals.attainment,
+    totals.expected_attainment,
     totals.success_share
 from totals
 inner join {{ ref('int_span_names') }} as spans

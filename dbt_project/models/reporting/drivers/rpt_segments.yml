@@ -48,6 +48,9 @@ models:
       - name: attainment
         data_type: double
         description: The share that met their target, of those for which that is decided.
+      - name: expected_attainment
+        data_type: double
+        description: The same, with a forecast for the open objects that are not yet late.
       - name: success_share
         data_type: double
         description: The share that succeed. An open object counts by its chance.

@@ -86,6 +86,7 @@ sources:
           - {name: spare_bin, data_type: bigint}
           - {name: reach_probability, data_type: double}
           - {name: breach_probability, data_type: double}
+          - {name: meet_probability, data_type: double}
 
       - name: threshold_posteriors
         description: Grid posteriors of the four threshold rules.

@@ -1,18 +1,19 @@
 -- One row per span: how many objects get to its end, how soon, and how many within their target.
+{% set target_counts = ['met', 'missed', 'late', 'late_bypassed', 'at_risk'] %}
+
 with counts as (
     select
-        lengths.process,
-        lengths.span_id,
+        process,
+        span_id,
         {{ span_counts() }},
-        count(case when lengths.state = 'open' and not lengths.is_met then 1 end) as late_count,
-        count(case when chances.is_at_risk then 1 end) as at_risk_count,
-        sum(chances.reach_probability) as expected_count,
-        sum(case when lengths.state = 'reached' then lengths.active_seconds end) as active_seconds,
-        sum(case when lengths.state = 'reached' then lengths.seconds end) as reached_seconds
-    from {{ ref('int_span_lengths') }} as lengths
-    left join {{ ref('int_span_chances') }} as chances
-        on lengths.span_id = chances.span_id and lengths.object_key = chances.object_key
-    group by lengths.process, lengths.span_id, lengths.like_seconds
+        count(case when state = 'open' and not is_met then 1 end) as late_count,
+        count(case when state = 'bypassed' and not is_met then 1 end) as late_bypassed_count,
+        count(case when is_at_risk then 1 end) as at_risk_count,
+        sum(reach_probability) as expected_count,
+        sum(case when state = 'reached' then active_seconds end) as active_seconds,
+        sum(case when state = 'reached' then seconds end) as reached_seconds
+    from {{ ref('int_span_lengths') }}
+    group by process, span_id, like_seconds
 ),
 
 percentiles as (
@@ -23,12 +24,12 @@ totals as (
     select
         process,
         span_id,
-        {% for name in ['object', 'reached', 'open', 'met', 'missed', 'late', 'at_risk'] %}
+        {% for name in ['object', 'reached', 'open'] + target_counts %}
             cast(sum({{ name }}_count) as bigint) as {{ name }}_count,
         {% endfor %}
         (sum(reached_count) + coalesce(sum(expected_count), 0))
         / nullif(sum(reached_count + bypassed_count + open_count), 0) as reached_share,
-        sum(met_count) / nullif(sum(met_count + missed_count), 0) as attainment,
+        {{ attainments() }},
         sum(active_seconds) / nullif(sum(reached_seconds), 0) as flow_efficiency
     from counts
     group by process, span_id
@@ -59,11 +60,12 @@ select
     spans.to_statuses,
     coalesce(totals.open_count, 0) as open_count,
     spans.target,
-    {% for name in ['met', 'missed', 'late', 'at_risk'] %}
+    {% for name in target_counts %}
         case when spans.target is not null then coalesce(totals.{{ name }}_count, 0) end
             as {{ name }}_count,
     {% endfor %}
     totals.attainment,
+    totals.expected_attainment,
     totals.flow_efficiency
 from {{ ref('int_spans') }} as spans
 left join totals on spans.process = totals.process and spans.span_id = totals.span_id

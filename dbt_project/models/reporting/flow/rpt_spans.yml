@@ -65,12 +65,18 @@ models:
       - name: late_count
         data_type: bigint
         description: Those of them that are still open.
+      - name: late_bypassed_count
+        data_type: bigint
+        description: Those of them that then finished another way.
       - name: at_risk_count
         data_type: bigint
         description: Open objects that are not yet late, but are likelier than not to miss.
       - name: attainment
         data_type: double
         description: met_count as a share of met_count and missed_count.
+      - name: expected_attainment
+        data_type: double
+        description: The same, with a forecast for the open objects that are not yet late.
       - name: flow_efficiency
         data_type: double
         description: Of the calendar time of those that got there, the share in `active` statuses.
