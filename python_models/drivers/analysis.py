@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from python_models.drivers.tables import driver_tables
-from python_models.steps import Step, Tables, by_process, stacked
+from python_models.steps import NOTES, Step, Tables, by_process, general_note, stacked
 
 
 def driver_ratios(
@@ -18,7 +18,11 @@ def driver_ratios(
         results[process] = driver_tables(
             rows, object_count=object_count, scores=scores, actor=actor
         )
-    return stacked(results)
+    tables = dict(stacked(results))
+    if holdings[["attributes", "predictors"]].isna().all(axis=None):
+        hint = "To see which objects are slow, name columns such as a priority: --attribute COL."
+        tables[NOTES] = pd.concat([tables.get(NOTES), general_note("no_attributes", hint)[NOTES]])
+    return tables
 
 
 STEPS = (

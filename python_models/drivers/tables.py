@@ -9,7 +9,7 @@ from python_models.arrays import Flags
 from python_models.bounds import BOUND_DEVIATIONS
 from python_models.drivers.comparisons import Comparison, comparisons
 from python_models.drivers.design import Design, can_fit
-from python_models.drivers.factors import PERIOD, Factor, factor_table, factors_of
+from python_models.drivers.factors import PERIOD, factor_table, factors_of
 from python_models.drivers.leaks import is_stamped_at_end
 from python_models.drivers.selection import contrasts
 from python_models.steps import NOTES, Tables, note_table
@@ -46,7 +46,7 @@ def driver_tables(
     return {
         "factors": factor_table(factors),
         "drivers": pd.concat(parts) if parts else pd.DataFrame(),
-        NOTES: note_table(_notes(factors, leaks, has_comparisons=bool(parts))),
+        NOTES: note_table(_notes(leaks, has_comparisons=bool(parts))),
     }
 
 
@@ -102,7 +102,7 @@ def _driver_rows(
     )[design.is_reported]
 
 
-def _notes(factors: list[Factor], leaks: list[str], *, has_comparisons: bool) -> dict[str, str]:
+def _notes(leaks: list[str], *, has_comparisons: bool) -> dict[str, str]:
     notes = {}
     if leaks:
         notes["stamped_at_end"] = (
@@ -111,8 +111,4 @@ def _notes(factors: list[Factor], leaks: list[str], *, has_comparisons: bool) ->
         )
     if not has_comparisons:
         notes["too_few_to_compare"] = "Too few stays have ended to say what lengthens them."
-    elif not any(factor.column for factor in factors):
-        notes["no_attributes"] = (
-            "To see which objects are slow, name columns such as a priority: --attribute COL."
-        )
     return notes

@@ -27,13 +27,16 @@ class Course:
 
     @classmethod
     def of(cls, model: StayModel, statuses: pd.DataFrame) -> "Course":
-        """From a span's statuses, each with the role `to`, `on the way` or `paused`."""
+        """From a span's statuses, each with the role `to`, `on the way` or `paused`.
+
+        A row with the role `to any ending` stands for all endings.
+        """
 
         def has_role(role: str) -> Flags:
             named = statuses["status"][statuses["role"] == role]
             return model.coding.names.isin(named)[model.coding.name_index]
 
-        is_goal = has_role("to") if has_role("to").any() else model.is_ending
+        is_goal = model.is_ending if "to any ending" in set(statuses["role"]) else has_role("to")
         return cls(is_goal, model.is_ending & ~has_role("on the way"), has_role("paused"))
 
 
@@ -81,6 +84,12 @@ def _with_chances(
         is_in_time = seconds[rows] <= spare_seconds[here, None]
         in_time[here] = batch.move_chance[rows] * is_in_time.mean(axis=1)
         meet[here] = batch.move_chance[rows] * (is_in_time & has_reached[rows]).mean(axis=1)
+
+    # An activity that is still being worked on in an ending has no moves ahead, and is not stuck.
+    status = fitted.present.status[present_rows]
+    is_closing = model.is_ending[status] & ~fitted.cells["is_ending"].to_numpy(bool)[present_rows]
+    reach[is_closing] = meet[is_closing] = course.is_goal[status[is_closing]]
+    in_time[is_closing] = 1
     breach = np.where(np.isnan(spare_seconds), np.nan, 1 - in_time)
     return cells.assign(reach_probability=reach, breach_probability=breach, meet_probability=meet)
 

@@ -83,6 +83,7 @@ def results(tmp_path_factory):
         terminal=("Pay",),
         success=("Pay",),
         ignore=("Spam",),
+        spans={"cycle": {"target": "3000 days"}},
     )
 
 
@@ -152,3 +153,11 @@ def test_summary_gives_the_share_of_work(results):
     share = sum(working for working, _ in hours) / sum(map(sum, hours))
     with connect(results.settings.published_database, read_only=True) as connection:
         assert dict(headlines(connection, "whole"))["Work"].startswith(f"{share:.0%} of the time")
+
+
+def test_ending_that_is_still_being_worked_on_is_not_at_risk(results):
+    assert results.rows("""
+        select distinct spans.breach_probability
+        from rpt_object_spans as spans join rpt_open_objects using (process, object_id)
+        where status = 'Pay'
+    """) == [(0,)]

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from lifelines import AalenJohansenFitter, KaplanMeierFitter
 
 from dagster_pipeline.settings.limits import parse_limit
+from dagster_pipeline.settings.model import Settings
 from python_models.fate.clock import WEEK, WeeklyClock
 from python_models.forecast.analysis import STEPS
 from python_models.forecast.arrivals import Arrivals
@@ -114,10 +115,11 @@ def test_ledger_equals_counting_one_move_at_a_time(seed, move_count):
     ],
 )
 def test_limits_as_people_write_them(text, seconds, words):
-    assert (parse_limit(text).seconds, parse_limit(text).words) == (seconds, words)
+    limit = parse_limit(text)
+    assert (limit.seconds(Settings().working_week), limit.words) == (seconds, words)
 
 
-@pytest.mark.parametrize("text", ["soon", "0", "8 working hours", "2 months", "30s"])
+@pytest.mark.parametrize("text", ["soon", "0", "8 office hours", "2 months", "30s"])
 def test_unclear_limit_is_refused(text):
     with pytest.raises(ValueError, match="3 working days"):
         parse_limit(text)

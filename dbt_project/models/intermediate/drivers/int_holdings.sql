@@ -14,15 +14,16 @@ stays as (
     from {{ ref('int_timed_stays') }} as timed
     inner join sampled on timed.object_key = sampled.object_key
     cross join {{ ref('int_run') }} as run
-){% if var('has_actor', true) %},
+),
 
+{% if var('has_actor', true) %}
     owned_events as (
         select
             events.object_key,
             events.event_number,
             events.event_at,
             names.actor,
-            names.owner_id is distinct from lag(names.owner_id)
+            names.owner_id != lag(names.owner_id, 1, 0)
                 over (partition by events.object_key order by events.event_number) as is_takeover
         from {{ ref('int_keyed_events') }} as events
         inner join sampled on events.object_key = sampled.object_key
@@ -63,26 +64,32 @@ stays as (
             partition by object_key order by event_number, step
             rows between unbounded preceding and current row
         )
-    )
+    ),
 
-    select
-        stays.*,
-        placed_marks.actor,
-        placed_marks.event_number as part,
-        placed_marks.marked_at as held_from_at,
-        lead(placed_marks.marked_at)
-            over (partition by stays.object_key, stays.step order by placed_marks.event_number)
-            as passed_on_at
-    from placed_marks
-    inner join stays
-        on placed_marks.object_key = stays.object_key and placed_marks.step = stays.step
-    where placed_marks.is_entry or placed_marks.marked_at < stays.until_at
+    holdings as (
+        select
+            stays.*,
+            placed_marks.actor,
+            placed_marks.event_number as part,
+            placed_marks.marked_at as held_from_at,
+            lead(placed_marks.marked_at)
+                over (partition by stays.object_key, stays.step order by placed_marks.event_number)
+                as passed_on_at
+        from placed_marks
+        inner join stays
+            on placed_marks.object_key = stays.object_key and placed_marks.step = stays.step
+        where placed_marks.is_entry or placed_marks.marked_at < stays.until_at
+    )
 {% else %}
-    select
-        *,
-        {{ as_text('null') }} as actor,
-        event_number as part,
-        entered_at as held_from_at,
-        cast(null as timestamp) as passed_on_at
-    from stays
+    holdings as (
+        select
+            *,
+            {{ as_text('null') }} as actor,
+            event_number as part,
+            entered_at as held_from_at,
+            cast(null as timestamp) as passed_on_at
+        from stays
+    )
 {% endif %}
+
+select * from holdings

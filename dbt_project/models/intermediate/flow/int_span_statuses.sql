@@ -13,6 +13,14 @@ with roles as (
 )
 
 select * from roles
+union all
+select
+    process,
+    span_id,
+    null as status,
+    'to any ending' as role
+from {{ ref('int_spans') }}
+where to_statuses is null
 {% if var('has_spans', true) %}
     -- A ticket that is finished in Resolved has not bypassed Closed, if most go on to it.
     union all

@@ -4,8 +4,9 @@
 select
     bounds.span_id,
     bounds.object_key,
-    round(sum({{ seconds_between('stays.entered_at', 'least(stays.left_at, bounds.until_at)') }}), 6)
-        as active_seconds
+    round(
+        sum({{ seconds_between('stays.entered_at', 'least(stays.left_at, bounds.until_at)') }}), 6
+    ) as active_seconds
 from {{ ref('int_keyed_stays') }} as stays
 inner join {{ ref('int_statuses') }} as statuses on stays.status_id = statuses.status_id
 inner join {{ ref('int_named_statuses') }} as named

@@ -1,4 +1,4 @@
--- One row per process and span. A span that ends in the statuses of other processes is theirs alone.
+-- One row per process and span. One that ends in the statuses of other processes is theirs alone.
 {{ config(materialized='ephemeral') }}
 
 with ends as (
@@ -19,4 +19,6 @@ select
 from {{ ref('int_processes') }} as processes
 inner join {{ ref('stg_spans') }} as spans on spans.target_id is null
 left join ends on processes.process = ends.process and spans.span_id = ends.span_id
-where ends.span_id is not null or spans.span_id not in (select anywhere.span_id from ends as anywhere)
+where
+    ends.span_id is not null
+    or spans.span_id not in (select anywhere.span_id from ends as anywhere)

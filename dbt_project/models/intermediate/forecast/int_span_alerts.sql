@@ -4,6 +4,7 @@
 
 {# Beyond this, a chance is not worth its digits. #}
 {% set surest_percent = 99 %}
+{% set gap = 'abs(spans.target_seconds - spans.elapsed_seconds)' %}
 
 with alerts as (
     select
@@ -20,11 +21,9 @@ with alerts as (
                         ~ ') as bigint)'
                     ) }}
                     || '% likely to miss the ' || targets.span || ' target of ' || targets.words
-                    || ', with '
-                    || {{ in_words_of('targets', '(spans.target_seconds - spans.elapsed_seconds)') }}
-                    || ' left'
+                    || ', with ' || {{ in_words_of('targets', gap) }} || ' left'
             else
-                {{ in_words_of('targets', '(spans.elapsed_seconds - spans.target_seconds)') }}
+                {{ in_words_of('targets', gap) }}
                 || ' past the ' || targets.span || ' target of ' || targets.words
         end as reason,
         row_number() over (

@@ -50,7 +50,9 @@ crossing_times as (
         crossings.*,
         {{ moment_of('piece', 'crossings.passing_reading', 'crossings.entered_at') }} as passed_at
     from crossings
-    {{ join_piece_that('passes', 'piece', 'crossings.passing_reading', 'crossings.is_working_time') }}
+    {{ join_piece_that(
+        'passes', 'piece', 'crossings.passing_reading', 'crossings.is_working_time'
+    ) }}
 ),
 
 spells as (

@@ -54,10 +54,10 @@ percentiles as (
 spellings as (
     select
         {{ segment | join(', ') }},
-        level,
         {% for name in counted %}
-            sum({{ name }}_count) as {{ name }}_count{{ ',' if not loop.last }}
+            sum({{ name }}_count) as {{ name }}_count,
         {% endfor %}
+        level
     from counts
     group by {{ segment | join(', ') }}, level
 ),
