@@ -83,5 +83,7 @@ if __name__ == "__main__":
     print(
         pd.DataFrame({name: scores(rows) for name, rows in replays.items()}).T.round(3).to_string()
     )
-    for name, objects in {**replays, "all": pd.concat(replays.values())}.items():
+    # That export holds objects that were picked because they had closed.
+    unpicked = [rows for name, rows in replays.items() if name != "bpi2013_incidents"]
+    for name, objects in {**replays, "all but BPI 2013": pd.concat(unpicked)}.items():
         print(f"\n{name}\n{calibration(objects).round(3)}")

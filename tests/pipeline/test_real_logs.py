@@ -17,7 +17,12 @@ EXPECTED = {
 
 @pytest.fixture(scope="module")
 def real(tmp_path_factory):
-    return {name: run_real(tmp_path_factory.mktemp(name), name, only="flow") for name in EXPECTED}
+    spans = {"resolution": {"to": "Resolved", "target": "40 working hours"}}
+    more = {"servicenow_incidents": {"working_hours": "9-17", "spans": spans}}
+    return {
+        name: run_real(tmp_path_factory.mktemp(name), name, only="flow", **more.get(name, {}))
+        for name in EXPECTED
+    }
 
 
 @pytest.mark.parametrize("name", EXPECTED)
@@ -65,11 +70,8 @@ def test_cycle_time_of_aea_jira_allows_for_its_open_half(real):
     )
 
 
-def test_servicenow_keeps_40_working_hours_as_often_as_a_count_by_the_minute_says(tmp_path):
-    spans = {"resolution": {"to": "Resolved", "target": "40 working hours"}}
-    results = run_real(
-        tmp_path, "servicenow_incidents", only="flow", working_hours="9-17", spans=spans
-    )
+def test_servicenow_keeps_40_working_hours_as_often_as_a_count_by_the_minute_says(real):
+    results = real["servicenow_incidents"]
     log = pd.read_csv(PUBLIC_DATA / "logs" / "servicenow_incidents.csv.gz", dtype=str)
     log["at"] = pd.to_datetime(log["sys_updated_at"], dayfirst=True)
     resolved = log[log["ident_state"] == "Resolved"].groupby("number")["at"].min()
