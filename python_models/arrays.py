@@ -1,4 +1,4 @@
-"""Names for the kinds of array that the models pass around, and division that allows for zero."""
+"""Names for the kinds of array that the models pass around, and some arithmetic on them."""
 
 from typing import Any
 
@@ -20,3 +20,8 @@ def ratio(top: Floats, bottom: Floats) -> Floats:
 def row_shares(counts: Floats) -> Floats:
     """Counts scaled to sum to 1 along the last axis; a row of zeros stays zero."""
     return ratio(counts, counts.sum(axis=-1, keepdims=True))
+
+
+def tail_sums(numbers: Floats, axis: int = -1) -> Floats:
+    """Each number plus all that follow it along the axis."""
+    return np.flip(np.cumsum(np.flip(numbers, axis), axis), axis)

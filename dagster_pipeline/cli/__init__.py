@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from dagster_pipeline.cli.explore import explore
 from dagster_pipeline.cli.init import init
 from dagster_pipeline.cli.run import demo, run
 from dagster_pipeline.cli.simulate import simulate
@@ -41,5 +42,5 @@ def main() -> None:
     """The real flow, forecasts and stuck objects from any history of statuses."""
 
 
-for command in (run, demo, init, simulate, ui):
+for command in (run, explore, demo, init, simulate, ui):
     main.add_command(command)

@@ -28,7 +28,7 @@ def run(config: str | None, verbose: bool, **flags: Any) -> None:
 
     Columns named id, from, to, logtime and weight need no flags.
     """
-    _run(load_settings(settings_file(config), flags), is_verbose=verbose)
+    run_and_summarise(load_settings(settings_file(config), flags), is_verbose=verbose)
 
 
 @click.command()
@@ -71,10 +71,11 @@ def demo(out: str, verbose: bool) -> None:
     simulation = simulator.demo(end=midnight, has_carriers=True)
     simulator.with_customers(simulation.log).to_csv(settings.source[0], index=False)
     simulation.schema.to_csv(settings.schema_file, index=False)
-    _run(settings, is_verbose=verbose)
+    run_and_summarise(settings, is_verbose=verbose)
 
 
-def _run(settings: Settings, *, is_verbose: bool) -> None:
+def run_and_summarise(settings: Settings, *, is_verbose: bool) -> None:
+    """Run with progress on the terminal, and print the summary."""
     # dbt and Dagster import millions of objects that live to the end. Looking through them for
     # garbage again and again, and once more at exit, takes a quarter of a small run.
     gc.set_threshold(*_RARE_COLLECTION)

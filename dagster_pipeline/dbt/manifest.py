@@ -15,7 +15,7 @@ CORE_GROUP = "core"  # What every analysis builds on.
 RUNS_GROUP = "runs"  # What is said of the run as a whole, and across runs.
 INFERRED = "inferred"  # The schema of the tables that the analyses write.
 DEVELOPMENT_TAG = "development"  # On tests that users' runs leave out.
-_BEHIND_VIEWS_TAG = "behind_views"  # On private models that are published for public views to read.
+_BEHIND_VIEWS_TAG = "behind_views"  # On private models that public views or the explorer read.
 NOT_NEEDED = "not needed"  # The status of a model of another shape, or of a column that is absent.
 FAILED = ("error", "fail")
 

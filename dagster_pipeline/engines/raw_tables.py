@@ -19,6 +19,7 @@ from dagster_pipeline.storage.history.loaded import LoadedRows
 from dagster_pipeline.storage.text_tables import table_of_texts
 
 _FINGERPRINT_DIGITS = 16  # Hexadecimal: too many for two different runs to share by chance.
+_NAMED_ROLES = ("id", "status", "time", "weight")  # Messages and the report name their columns.
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ def _run(
         "has_process": [plan.has("process") or settlement.has_pipelines or is_recorded],
         "has_weight": [plan.has("weight") or is_recorded],
         "has_actor": [plan.has("actor") or is_recorded],
-        **{f"{role}_name": [getattr(settings, role) or ""] for role in ("id", "status", "time")},
+        **{f"{role}_name": [getattr(settings, role) or ""] for role in _NAMED_ROLES},
         "milestone_count": [len(milestones)],
         "has_undated_deletes": [settlement.has_undated_deletes],
         "source_key": [admission.source_key],

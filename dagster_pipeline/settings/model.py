@@ -17,6 +17,7 @@ from dagster_pipeline.settings.working_week import WEEKDAYS, WHOLE_DAY, WorkingW
 
 SETTINGS_FILE = Path("statusflow.yml")
 WORK_FOLDER = ".statusflow"
+PUBLISHED_DATABASE = "statusflow.duckdb"
 _LONGEST_TARGET_DAYS = 3650  # The calendar of working time must reach as far as any due date.
 
 
@@ -123,7 +124,7 @@ class Settings(Fields):
         """On Spark the results are in the catalog, and this is a digest that the report reads."""
         if self.engine == "spark":
             return self.work_folder / "digest.duckdb"
-        return self.out / "statusflow.duckdb"
+        return self.out / PUBLISHED_DATABASE
 
     @property
     def history_database(self) -> Path:

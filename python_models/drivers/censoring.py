@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from python_models.arrays import Flags, Floats, ratio
+from python_models.arrays import Flags, Floats, ratio, tail_sums
 
 _MOST_WEIGHT = 10  # No object stands for more of those that are too young to tell.
 
@@ -15,11 +15,11 @@ def completed(values: Floats, is_censored: Flags, weights: Floats) -> tuple[Floa
     order = np.lexsort((is_censored, values))
     ordered, is_open, ordered_weights = values[order], is_censored[order], weights[order]
     is_open[-1] = False  # Nothing is known beyond the largest.
-    hazard = np.where(is_open, 0, ordered_weights / _from_here_on(ordered_weights))
+    hazard = np.where(is_open, 0, ordered_weights / tail_sums(ordered_weights))
     mass = hazard * np.append(1, np.cumprod(1 - hazard)[:-1])
-    mass_beyond = _from_here_on(mass)
-    mean = ratio(_from_here_on(mass * ordered), mass_beyond)
-    variance = ratio(_from_here_on(mass * ordered**2), mass_beyond) - mean**2
+    mass_beyond = tail_sums(mass)
+    mean = ratio(tail_sums(mass * ordered), mass_beyond)
+    variance = ratio(tail_sums(mass * ordered**2), mass_beyond) - mean**2
     revealed = np.clip(1 - ratio(variance, variance[:1]), 0, 1)
 
     filled, known_share = np.empty((2, len(values)))
@@ -38,12 +38,8 @@ def with_the_undecided(
     """
     order = np.argsort(np.append(ages, undecided_ages), kind="stable")
     ordered = np.append(weights, undecided_weights)[order]
-    later = _from_here_on(ordered) - ordered
+    later = tail_sums(ordered) - ordered
     passed_on = np.where(order >= len(ages), ratio(ordered, later), 0)
     growth = np.empty(len(order))
     growth[order] = np.exp(np.minimum(np.log1p(passed_on).cumsum(), np.log(_MOST_WEIGHT)))
     return weights * growth[: len(ages)]
-
-
-def _from_here_on(numbers: Floats) -> Floats:
-    return np.cumsum(numbers[::-1])[::-1]

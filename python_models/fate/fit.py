@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from python_models.arrays import Flags, Floats, Ints, row_shares
+from python_models.arrays import Flags, Floats, Ints, row_shares, tail_sums
 from python_models.fate.clock import WeeklyClock
 from python_models.fate.clock_choice import fit_clock
 from python_models.fate.coding import Coding
@@ -50,7 +50,7 @@ def fit_stays(sample: Stays, now: float, coding: Coding, *, may_forget: bool = T
         roots.append(grower.tree(priors[status], is_forgetting=np.isfinite(memory)))
         memories.append(memory)
         moved = np.bincount(bins, status_stays.has_moved, FINE_COUNT)
-        moves_after.append(moved[::-1].cumsum()[::-1])
+        moves_after.append(tail_sums(moved))
 
     groups, children = flattened(roots)
     return StayModel(

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from python_models.arrays import Flags, Floats, Ints, row_shares
+from python_models.arrays import Flags, Floats, Ints, row_shares, tail_sums
 from python_models.fate.hazards import LEAST_GAIN
 
 _FEWEST_STAYS = 10  # On each side of a split. Smaller sides would be fitted mostly to chance.
@@ -109,7 +109,7 @@ def _candidates(table: _CoarseTable, levels: Ints, *, is_ordered: bool) -> tuple
     seen_levels = np.flatnonzero(counts.sum(axis=1))
     right_counts = counts[seen_levels]
     if is_ordered:
-        right_counts = np.cumsum(right_counts[::-1], axis=0)[::-1]
+        right_counts = tail_sums(right_counts, axis=0)
     right_sizes = right_counts.sum(axis=1)
     is_allowed = np.minimum(right_sizes, len(levels) - right_sizes) >= _FEWEST_STAYS
     return seen_levels[is_allowed], right_counts[is_allowed]
@@ -120,7 +120,7 @@ def _passages(counts: Ints) -> Floats:
 
     A stay that was cut off in a range counts for half there.
     """
-    reaching = np.cumsum(counts.sum(axis=-1)[..., ::-1], axis=-1)[..., ::-1]
+    reaching = tail_sums(counts.sum(axis=-1))
     passages = counts.astype(float)
     passages[..., 0] = reaching - counts.sum(axis=-1) + counts[..., 0] / 2
     return passages

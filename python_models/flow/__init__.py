@@ -9,6 +9,6 @@
     bridges                               keeping the flow in one piece
 
 `flow_tables`, `edge_rates`, `edge_tables`, `suspects` and `corrections` report on a discovered
-flow. `drift` compares two periods. `thresholds` and `grid` are the simpler rules that are published
-beside it.
+flow. `drift` compares two periods, and `comparison` any two groups of objects. `thresholds` and `grid`
+are the simpler rules that are published beside it.
 """

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from python_models.arrays import Flags, Floats, Ints
+from python_models.arrays import Flags, Floats, Ints, tail_sums
 from python_models.flow import endings
 from python_models.flow.timing import Timing
 from python_models.survival.bins import BIN_COUNT, BINS_PER_DOUBLING, UPPER, count_by_bin
@@ -140,7 +140,7 @@ class Lasting:
 
 def _without_oldest(resting: Floats, false_ends: Floats) -> Floats:
     """Take false ends from each status's oldest open stays: their objects finished long ago."""
-    at_least_as_old = np.cumsum(resting[:, ::-1], axis=1)[:, ::-1]
+    at_least_as_old = tail_sums(resting)
     return np.clip(at_least_as_old - false_ends[:, None], 0, resting)
 
 
@@ -200,6 +200,6 @@ def _median_bins(counts: Floats) -> Ints:
 
 def _last_followed_bin(moved: Floats, resting: Floats) -> int:
     """The last bin that enough stays reach. There is always a bin after it."""
-    reaching = np.cumsum((moved + resting)[::-1])[::-1]
+    reaching = tail_sums(moved + resting)
     followed_count = int((reaching >= _OLDEST_SHARE * reaching[0]).sum())
     return min(followed_count, BIN_COUNT - 1) - 1

@@ -18,7 +18,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from python_models.arrays import Floats, Ints, ratio
+from python_models.arrays import Floats, Ints, ratio, tail_sums
 from python_models.survival.bins import BOUNDS, DAY, MIDDLE, wait_bin
 from python_models.survival.life_table import at_risk
 
@@ -176,7 +176,7 @@ def fit_cure(moved: Floats, resting: Floats, pace: Pace) -> Cure:
 def _tail_start(moved: Floats) -> int:
     """The tail's first bin. Moves that took under a second are never in it."""
     wanted = np.clip(moved[1:].sum() / 2, _FEWEST_TAIL_MOVES, _MOST_TAIL_MOVES)
-    remaining = np.cumsum(moved[::-1])[::-1]
+    remaining = tail_sums(moved)
     return int(np.clip((remaining > wanted).sum(), 1, len(moved) - 1))
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from python_models.arrays import Floats, ratio
+from python_models.arrays import Floats, ratio, tail_sums
 
 
 def at_risk(moved: Floats, cut_off: Floats) -> Floats:
@@ -10,7 +10,7 @@ def at_risk(moved: Floats, cut_off: Floats) -> Floats:
 
     A stay that is cut off in a bin counts for half there: the actuarial adjustment.
     """
-    return np.cumsum((moved + cut_off)[..., ::-1], axis=-1)[..., ::-1] - cut_off / 2
+    return tail_sums(moved + cut_off) - cut_off / 2
 
 
 def exit_mass(moved: Floats, cut_off: Floats) -> Floats:

@@ -100,6 +100,13 @@ def many():
     return stretched(log, np.where(customer == 0, 2, 1) * np.where(amount >= 800, 1.5, 1))
 
 
+def respelled():
+    """Times are whole days, so that the two spellings of one level have many in common."""
+    log = plain_log("respelled", 400, days=12)
+    is_odd = log["id"].str[-1].astype(int) % 2 == 1
+    return log.assign(logtime=log["logtime"].dt.floor("D"), size=np.where(is_odd, "BIG", "big"))
+
+
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     logs = {
@@ -110,6 +117,7 @@ def results(tmp_path_factory):
         "declined": declined(),
         "mostly slow": mostly_slow(),
         "many": many(),
+        "respelled": respelled(),
         "tiny": plain_log("tiny", 5),
     }
     flags = planted.FLAGS | {"system_actors": ("bot",), "predictors": ("size",), "only": "drivers"}
@@ -238,3 +246,11 @@ def test_too_few_objects_leave_a_note(results):
     assert results.rows("select process from rpt_notes where topic = 'too_few_to_compare'") == [
         ("tiny",)
     ]
+
+
+def test_spellings_of_a_level_share_one_curve(results):
+    percentiles = "p50_seconds, p50_seconds_low, p50_seconds_high, p85_seconds, p95_seconds"
+    of_cycle = "where process = 'respelled' and span = 'cycle'"
+    assert results.rows(
+        f"select {percentiles} from rpt_segments {of_cycle} and factor = 'size'"
+    ) == results.rows(f"select {percentiles} from rpt_spans {of_cycle}")

@@ -26,7 +26,9 @@ def why_slow(tables: ProcessTables) -> str | None:
             by_factor.setdefault(finding[0]["factor"], finding)
     if not by_factor:
         return "No group of objects that was compared accounts for much of the time."
-    return " ".join(map(_sentence, list(by_factor.values())[:_FACTORS_NAMED]))
+    return " ".join(
+        _sentence(rows, tables.weight_name) for rows in list(by_factor.values())[:_FACTORS_NAMED]
+    )
 
 
 def _findings(tables: ProcessTables, condition: str) -> list[list[Row]]:
@@ -58,7 +60,7 @@ def _cost(rows: list[Row]) -> float:
     return abs(sum(row["excess_seconds"] for row in rows))
 
 
-def _sentence(rows: list[Row]) -> str:
+def _sentence(rows: list[Row], weight_name: str) -> str:
     worst, cost = rows[0], f"{_in_all(_cost(rows))} in all"
     verb, slower = ("adds", "longer") if worst["ratio"] > 1 else ("saves", "less")
     if worst["factor"] == DETOUR:
@@ -68,20 +70,20 @@ def _sentence(rows: list[Row]) -> str:
     ratio, low, high = (_times(worst[name]) for name in ("ratio", "ratio_low", "ratio_high"))
     how_long = f"{ratio} times as long as others"
     if worst["measure"] == "cycle":
-        text = f"{_subject(worst)} take {how_long}"
+        text = f"{_subject(worst, weight_name)} take {how_long}"
     else:
-        text = f"{_subject(worst)} wait {how_long} in {worst['status']}"
+        text = f"{_subject(worst, weight_name)} wait {how_long} in {worst['status']}"
     text += f" (90% range: {low} to {high})"
     if len(rows) > 1:
         text += f", and {slower} in {counted(len(rows) - 1, 'more status', 'more statuses')}"
     return f"{text}, which {verb} {cost}."
 
 
-def _subject(row: Row) -> str:
+def _subject(row: Row, weight_name: str) -> str:
     factor, level = row["factor"], row["level"]
     if factor == ACTOR:
         return "Objects without an owner" if level == EMPTY else f"Objects owned by {level}"
-    name = "weight" if factor == WEIGHT_BAND else factor.removesuffix(" band")
+    name = weight_name if factor == WEIGHT_BAND else factor.removesuffix(" band")
     return f"Objects with {name} {level}"
 
 

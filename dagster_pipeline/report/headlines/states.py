@@ -109,6 +109,18 @@ def endings(tables: ProcessTables) -> str:
     return " ".join(sentence for sentence in sentences if sentence)
 
 
+def endings_so_far(tables: ProcessTables) -> str | None:
+    """Where the finished objects have ended, with no forecast for the open ones."""
+    endings = tables.rows("""
+        select ending_status, object_count / sum(object_count) over () as probability
+        from rpt_endings
+        where process = $process and not is_stall
+        order by probability desc, ending_status
+    """)
+    shares = _ending_shares(tables, endings)
+    return shares and f"Of those that have finished, {shares}"
+
+
 def _ending_shares(tables: ProcessTables, endings: list[Row]) -> str | None:
     """Such as "80% end in Done and 15% in Cancelled." The endings come likeliest first."""
     named_endings = [

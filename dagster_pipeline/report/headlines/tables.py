@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from duckdb import DuckDBPyConnection
+from dagster_pipeline.report.queries import Tables
 
 Row = dict[str, Any]
 
@@ -13,11 +13,12 @@ class ProcessTables:
     An open object is either stuck or active.
     """
 
-    def __init__(self, connection: DuckDBPyConnection, process: str) -> None:
+    def __init__(self, connection: Tables, process: str) -> None:
         self._connection = connection
         self._process = process
         self.statuses = self.rows("from rpt_statuses where process = $process order by status")
-        [(self.shape,)] = connection.execute("select shape from rpt_runs").fetchall()
+        run = connection.execute("select shape, coalesce(weight_name, 'weight') from rpt_runs")
+        [(self.shape, self.weight_name)] = run.fetchall()
         self.open_count = sum(status["open_count"] for status in self.statuses)
         self.stuck_count = sum(status["stuck_count"] for status in self.statuses)
         self.active_count = self.open_count - self.stuck_count

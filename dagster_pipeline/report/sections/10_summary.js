@@ -12,16 +12,30 @@ const BANNER_TOPICS = [
   "short_history",
 ];
 
-section("summary", "Summary", (data) => {
-  const headlines = data.headlines.map(({ topic, text }) => summarySentence(topic, text));
+// The objects that each topic's sentences speak of.
+const FILTERS_BY_TOPIC = {
+  Open: [oneOf("state", "active", "stuck")],
+  Overdue: [oneOf("state", "active"), oneOf("alert", "overdue")],
+  Stuck: [oneOf("state", "stuck")],
+  Deleted: [oneOf("state", "deleted")],
+  Endings: [oneOf("state", "finished")],
+};
+
+section("summary", "Summary", theSummary, { filtered: ["cycle", "variants", "headlines"] });
+
+function theSummary(data) {
+  const headlines = data.headlines.map(({ topic, text }) =>
+    summarySentence(data, topic, text, FILTERS_BY_TOPIC[topic]),
+  );
   const bannerNotes = data.notes.filter((note) => BANNER_TOPICS.includes(note.topic));
   return [
     data.run.is_stale && staleBanner(data.run),
+    isFiltered(data) && hint("All of this is of the objects that pass the filters."),
     summaryFigures(data),
-    element("div.sentences", headlines, commonestPathSentence(data)),
+    element("div.sentences", headlines, commonestPathSentences(data)),
     [...data.warnings, ...bannerNotes].map((note) => element("p.banner", note.message)),
   ];
-});
+}
 
 function staleBanner(run) {
   return element(
@@ -36,25 +50,40 @@ function staleBanner(run) {
 function summaryFigures(data) {
   const [objects] = data.objects;
   const cycleSeconds = data.cycle[0]?.p50_seconds;
+  const figure = (value, caption, filters = []) => [
+    toObjects(data, count(value), ...filters),
+    caption,
+  ];
   return figures([
-    cycleSeconds != null && [duration(cycleSeconds), "median cycle time"],
-    [count(objects.open_count - objects.stuck_count), "active"],
-    objects.overdue_count != null && [count(objects.active_overdue_count), "of those overdue"],
-    [count(objects.stuck_count), "stuck"],
-    [count(objects.object_count), "objects in all"],
+    cycleSeconds != null && [toObjects(data, duration(cycleSeconds)), "median cycle time"],
+    figure(objects.open_count - objects.stuck_count, "active", [oneOf("state", "active")]),
+    data.whole.objects[0].overdue_count != null &&
+      figure(objects.active_overdue_count, "of those overdue", FILTERS_BY_TOPIC.Overdue),
+    figure(objects.stuck_count, "stuck", FILTERS_BY_TOPIC.Stuck),
+    figure(objects.object_count, isFiltered(data) ? "objects selected" : "objects in all"),
   ]);
 }
 
-function commonestPathSentence(data) {
-  const commonest = data.variants.find((variant) => variant.is_finished) ?? data.variants[0];
-  const topic = commonest.is_finished ? "Commonest path to an ending" : "Commonest path";
-  const share = commonest.object_count / data.objects[0].object_count;
-  return summarySentence(
-    topic,
-    `${pathName(commonest.path)}, taken by ${percent(share)} of objects.`,
-  );
+/** Where the commonest path is one that has not ended, the commonest that has is named too. */
+function commonestPathSentences(data) {
+  const [commonest] = data.variants;
+  const finished = data.variants.find((variant) => variant.is_finished);
+  function sentence(topic, { path, object_count, is_finished }) {
+    const share = percent(object_count / data.objects[0].object_count);
+    const text = `, taken by ${share} of objects${is_finished ? "" : ", which have not finished"}.`;
+    return summarySentence(
+      data,
+      topic,
+      [unfoldable(pathName(path)), text],
+      [oneOf("variant", path)],
+    );
+  }
+  return [
+    commonest && sentence("Commonest path", commonest),
+    finished && finished !== commonest && sentence("Commonest path to an ending", finished),
+  ];
 }
 
-function summarySentence(topic, text) {
-  return element("p", bold(`${topic}: `), text);
+function summarySentence(data, topic, text, filters) {
+  return element("div", bold(filters ? toObjects(data, topic, ...filters) : topic), ": ", text);
 }

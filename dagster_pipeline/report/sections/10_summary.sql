@@ -24,4 +24,6 @@ semi join rpt_runs using (as_of)
 where process = $process;
 
 -- name: cycle
-select p50_seconds from rpt_spans where process = $process and span = 'cycle';
+select p50_seconds, p50_seconds_low, p50_seconds_high
+from rpt_spans
+where process = $process and span = 'cycle';

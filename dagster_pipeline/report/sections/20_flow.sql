@@ -59,8 +59,13 @@ order by count(*) desc, from_status asc, to_status asc
 limit 600;
 
 -- name: variants
-select path, object_count, median_seconds, is_finished, count(*) over () as total
+select
+    path,
+    object_count,
+    case when is_finished then median_seconds end as median_seconds,
+    is_finished,
+    count(*) over () as total
 from fct_variants
 where process = $process
 order by variant_rank
-limit 12;
+limit $list_rows;

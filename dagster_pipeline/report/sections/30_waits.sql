@@ -1,5 +1,5 @@
 -- name: wait_bins
--- One row per edge. A bin is [from seconds, to seconds, moves], and two bins span a doubling.
+-- One row per edge. A bin is [band, moves], and band n begins at 2 ^ (n / 2) seconds.
 with halved as (
     select
         from_status,
@@ -14,7 +14,7 @@ with halved as (
 select
     from_status,
     to_status,
-    list([power(2, band / 2), power(2, (band + 1) / 2), moved_count] order by band) as bins
+    list([band, moved_count] order by band) as bins
 from halved
 group by from_status, to_status
 order by sum(moved_count) desc, from_status asc, to_status asc

@@ -11,10 +11,10 @@ with findings as (
     qualify excess_seconds > 0 or max(excess_seconds) over (partition by factor) < 0
 )
 
-select *, count(*) over () as total
+select *, excess_seconds / object_count as each_seconds, count(*) over () as total
 from findings
 order by factor = 'start period', excess_seconds desc, factor, level, status
-limit 60;
+limit $list_rows;
 
 -- name: outcome_drivers
 select
@@ -26,7 +26,7 @@ where
     and is_credible
     and case when measure = 'rework' then excess_count > 0 else excess_count < 0 end
 order by abs(excess_count) desc, measure, factor, level
-limit 30;
+limit $list_rows;
 
 -- name: segments
 -- The largest levels of each factor, and the latest periods.
@@ -36,6 +36,6 @@ where process = $process
 window by_factor as (partition by span, factor)
 qualify row_number() over (
     by_factor order by case when factor = 'start period' then level end desc, object_count desc, level
-) <= 36
+) <= 1000
 order by list_position(['actor', 'weight band', 'start period'], factor) nulls first, factor, object_count desc, level, span
-limit 4000;
+limit 20000;

@@ -15,4 +15,4 @@ from rpt_object_spans as spans
 left join rpt_objects as objects using (process, object_id)
 where spans.process = $process and spans.is_at_risk
 order by spans.due_at, spans.object_id, spans.span
-limit 200;
+limit $list_rows;

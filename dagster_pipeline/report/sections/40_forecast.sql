@@ -24,10 +24,24 @@ inner join shown using (status)
 group by status, waiting_seconds
 order by waiting_seconds desc, status asc;
 
--- name: horizons
-select distinct horizon_days
-from rpt_status_forecasts
-where process = $process
+-- name: totals_ahead
+-- One row for each of the run's horizons. A total is [mean, low, high].
+with totals as (
+    select *, [object_count, object_count_low, object_count_high] as forecast
+    from rpt_total_forecasts
+    semi join rpt_status_forecasts using (process, horizon_days)
+    where process = $process
+)
+
+select
+    horizon_days,
+    any_value(forecast) filter (measure = 'finished' and not includes_arrivals) as open_finished,
+    any_value(forecast) filter (measure = 'arrived' and includes_arrivals) as arrived,
+    any_value(forecast) filter (measure = 'finished' and includes_arrivals) as finished,
+    any_value(forecast) filter (measure = 'backlog' and includes_arrivals) as backlog,
+    bool_or(is_beyond_history) as is_beyond_history
+from totals
+group by horizon_days
 order by horizon_days;
 
 -- name: backlog_dates

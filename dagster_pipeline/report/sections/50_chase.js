@@ -1,16 +1,17 @@
 // `symbol` is Plot's name for the shape, and `character` is the same shape for the legend.
 const AGE_MARKS = {
   onTime: { name: "on time", colour: COLOUR.blue, symbol: "circle", character: "●" },
-  overdue: { name: "overdue", colour: "#9a6a00", symbol: "triangle", character: "▲" },
+  overdue: { name: "overdue", colour: "var(--warn)", symbol: "triangle", character: "▲" },
   stuck: { name: "stuck", colour: COLOUR.darkRed, symbol: "cross", character: "✚" },
 };
+// Translucent, to suit a light page and a dark one.
 const AGE_BANDS = [
-  { colour: "#e3f1fa", name: "up to the median" },
-  { colour: "#f6f3df", name: "85th percentile" },
-  { colour: "#fbe7c2", name: "95th" },
-  { colour: "#f7d3bf", name: "beyond" },
+  { colour: "#56b4e92b", name: "up to the median" },
+  { colour: "#c8b4302b", name: "85th percentile" },
+  { colour: "#e69f003d", name: "95th" },
+  { colour: "#d55e0042", name: "beyond" },
 ];
-const UNKNOWN_AGE_BAND = { colour: "#eceff2", name: "too few have left to tell" };
+const UNKNOWN_AGE_BAND = { colour: "#8893a029", name: "too few have left to tell" };
 
 const MOST_AGEING_STATUSES = 14;
 // Each status has a lane. These are shares of its height, from the top.
@@ -26,11 +27,13 @@ const YOUNGEST_SHARE = 0.02;
 const LEAST_AGE_RATIO = 20;
 const MOST_AGE_RATIO = 5000;
 
-section("chase", "What to chase", (data) => {
+section("chase", "What to chase", whatToChase, { filtered: ["chase", "ages"] });
+
+function whatToChase(data) {
   if (!data.objects[0].open_count) return empty("No object is open, so there is nothing to chase.");
   if (!data.ages.length) return whyEmpty(data, "forecast");
-  return [ageing(data), chaseList(data.chase)];
-});
+  return [chaseList(data), ageing(data)];
+}
 
 function ageing(data) {
   const lanes = d3
@@ -61,41 +64,44 @@ function ageingChart(lanes, percentilesByStatus) {
     return ageBands(percentiles, low, high).map((band) => ({ ...band, laneIndex }));
   });
   const dots = lanes.flatMap((lane, laneIndex) => ageDots(lane.objects, laneIndex));
-  return chart((width) => ({
-    height: LANE_HEIGHT * lanes.length + 34,
-    marginLeft: 4,
-    marginTop: 2,
-    color: { type: "identity" },
-    symbol: { type: "identity" },
-    x: durationAxis(low, high, width),
-    y: { axis: null, domain: [lanes.length, 0] },
-    marks: [
-      Plot.rect(bands, {
-        x1: "from",
-        x2: "to",
-        y1: (band) => band.laneIndex + LANE.bandFrom,
-        y2: (band) => band.laneIndex + 1,
-        fill: "colour",
-      }),
-      Plot.text(lanes, {
-        y: (_lane, laneIndex) => laneIndex + LANE.nameAt,
-        frameAnchor: "left",
-        fontSize: 12,
-        fontWeight: 600,
-        text: (lane) => shortened(lane.status, 50),
-      }),
-      Plot.dot(dots, {
-        x: (dot) => Math.max(dot.age_seconds, low),
-        y: "y",
-        r: 2.8,
-        fill: (dot) => dot.mark.colour,
-        fillOpacity: 0.8,
-        symbol: (dot) => dot.mark.symbol,
-        tip: true,
-        title: (dot) => `${dot.object_id}\n${duration(dot.age_seconds)} in ${dot.status}`,
-      }),
-    ],
-  }));
+  return chart(
+    (width) => ({
+      height: LANE_HEIGHT * lanes.length + 34,
+      marginLeft: 4,
+      marginTop: 2,
+      color: { type: "identity" },
+      symbol: { type: "identity" },
+      x: durationAxis(low, high, width),
+      y: { axis: null, domain: [lanes.length, 0] },
+      marks: [
+        Plot.rect(bands, {
+          x1: "from",
+          x2: "to",
+          y1: (band) => band.laneIndex + LANE.bandFrom,
+          y2: (band) => band.laneIndex + 1,
+          fill: "colour",
+        }),
+        Plot.text(lanes, {
+          y: (_lane, laneIndex) => laneIndex + LANE.nameAt,
+          frameAnchor: "left",
+          fontSize: 12,
+          fontWeight: 600,
+          text: (lane) => shortened(lane.status, 50),
+        }),
+        Plot.dot(dots, {
+          x: (dot) => Math.max(dot.age_seconds, low),
+          y: "y",
+          r: 2.8,
+          fill: (dot) => dot.mark.colour,
+          fillOpacity: 0.8,
+          symbol: (dot) => dot.mark.symbol,
+          tip: true,
+          title: (dot) => `${dot.object_id}\n${duration(dot.age_seconds)} in ${dot.status}`,
+        }),
+      ],
+    }),
+    { onChoose: (dot) => goTo(objectAddress(dot.object_id)) },
+  );
 }
 
 /** The ends of the age axis, in seconds. */
@@ -132,19 +138,21 @@ function ageMark(object) {
   return AGE_MARKS.onTime;
 }
 
-function chaseList(objects) {
+function chaseList(data) {
+  const objects = data.chase;
   const hasAny = (key) => objects.some((object) => object[key] != null);
-  const stateTag = (state) => tag(state === "stuck" ? "bad" : "warn", state);
+  const alertTag = (state) => tag(state === "stuck" ? "bad" : "warn", state);
   // The State column says this already.
   const shortReason = (reason) => reason.replace("; unlikely to move by itself", "");
   const columns = [
     { title: "Object", key: "object_id", format: objectLink },
-    { title: "State", key: "state", format: stateTag },
-    { title: "Why", key: "reason", format: shortReason, kind: "long" },
+    { title: "Status", key: "status", hasChoice: true },
+    { title: "State", key: "state", format: alertTag, hasChoice: true },
+    { title: "Why", key: "reason", format: shortReason, kind: "long", sortKey: "overdue_seconds" },
     { title: "Waited", key: "age_seconds", format: duration },
     { title: "Stuck", key: "stuck_probability", format: percent },
-    hasAny("actor") && { title: "Owner", key: "actor" },
-    hasAny("weight") && { title: "Weight", key: "weight", format: amount },
+    hasAny("actor") && { title: "Owner", key: "actor", hasChoice: true },
+    hasAny("weight") && { title: weightName(data), key: "weight", format: amount },
     hasAny("attributes") && { title: "Attributes", key: "attributes", format: attributeText },
     { title: "Last activity", key: "last_activity_at", format: day },
   ];
@@ -156,17 +164,13 @@ function chaseList(objects) {
     table(objects, columns, {
       search: "Search by id, status, owner…",
       whenEmpty: "No open object is at risk, late, overdue or stuck.",
+      list: { noun: "objects to chase", tableName: "rpt_open_objects", pageRows: 15 },
     }),
-    leftOut(objects, "objects to chase", "rpt_open_objects"),
   );
 }
 
-function objectLink(objectId, { url }) {
-  return url ? element("a", { href: url, rel: "noreferrer" }, objectId) : objectId;
-}
-
-/** Long JSON is cut short by build.py, and is then shown as it is. */
 function attributeText(json) {
-  if (!json?.endsWith("}")) return json;
-  return Object.values(JSON.parse(json)).filter(Boolean).join(" · ");
+  const pairs = attributePairs(json);
+  const title = pairs.map((pair) => pair.join(": ")).join("\n");
+  return element("span", { title }, pairs.map(([, value]) => value).join(" · "));
 }

@@ -1,9 +1,12 @@
 -- name: chase
--- A URL that build.py might cut short is left out, as the link would be broken.
+-- Far more rows than other lists have, since people search it for the objects that are theirs.
 select
     object_id,
-    case when length(url) < 400 then url end as url,
+    url,
+    status,
     age_seconds,
+    -- How far it is past its due time or its limit; negative while that is still ahead.
+    epoch((select as_of from rpt_runs) - coalesce(due_at, overdue_since_at)) as overdue_seconds,
     reason,
     case
         when is_stuck then 'stuck'
@@ -20,7 +23,7 @@ select
 from rpt_open_objects
 where process = $process and reason is not null
 order by chase_rank
-limit 1000;
+limit 50 * $list_rows;
 
 -- name: ages
 -- A sample that looks random, and is the same in each run.

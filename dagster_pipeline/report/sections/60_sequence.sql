@@ -5,11 +5,17 @@ where process = $process
 order by markov_order;
 
 -- name: odd_paths
-select object_id, surprise, oddest_from_status, oddest_to_status, count(*) over () as total
+select
+    object_id,
+    oddest_history,
+    oddest_from_status,
+    oddest_to_status,
+    surprise,
+    count(*) over () as total
 from rpt_path_anomalies
 where process = $process and is_anomaly
 order by surprise desc, object_id asc
-limit 15;
+limit $list_rows;
 
 -- name: heat
 select
@@ -37,4 +43,4 @@ select status, grain, local_start_at, entry_count, expected_count, count(*) over
 from rpt_volume_anomalies
 where process = $process and is_anomaly
 order by local_start_at desc, surprise desc, status asc
-limit 15;
+limit $list_rows;

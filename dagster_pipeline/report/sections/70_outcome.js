@@ -1,20 +1,55 @@
 const SHARE_AXIS = { domain: [0, 1], tickFormat: "%", ticks: 5, grid: true, labelArrow: false };
 const PREDICTOR_ROW_HEIGHT = 26;
 
-section("outcome", "How it will end", (data) => [
-  data.endings.length > 0 && restingPlaces(data.endings),
-  data.outcome_scores.length ? successModel(data) : whyEmpty(data, "outcome"),
-]);
+section("outcome", "How it will end", howItWillEnd, { filtered: ["endings", "open_chances"] });
 
-function restingPlaces(endings) {
+function howItWillEnd(data) {
+  const isChecked = data.outcome_scores.length > 0;
+  return [
+    data.endings.length > 0 && restingPlaces(data),
+    data.open_chances.length > 0 && openChances(data.open_chances),
+    isChecked ? howChecked(wholeProcess(), successModel(data)) : whyEmpty(data, "outcome"),
+  ];
+}
+
+function restingPlaces(data) {
+  const filtersOf = ({ is_stall, ending_status }) =>
+    is_stall
+      ? [oneOf("state", "stuck"), oneOf("status", ending_status)]
+      : [oneOf("ending", ending_status)];
   return part(
     "Where objects come to rest",
-    "Of all objects so far. This includes a forecast for the open ones.",
-    bars(endings, {
+    isFiltered(data)
+      ? "Of the selected objects as they stand. The rest are still active, or were deleted."
+      : "Of all objects so far. This includes a forecast for the open ones.",
+    bars(data.endings, {
       name: (ending) => `${ending.is_stall ? "Stuck" : "Ends"} in ${ending.ending_status}`,
       value: (ending) => ending.probability,
-      text: (ending) => `${percent(ending.probability)} · ${count(ending.object_count)} so far`,
+      text: (ending) => [
+        `${percent(ending.probability)} · `,
+        toObjects(data, `${count(ending.object_count)} so far`, ...filtersOf(ending)),
+      ],
       isMarked: (ending) => ending.is_stall,
+      filters: filtersOf,
+    }),
+  );
+}
+
+function openChances(objects) {
+  const range = (low, row) => `${percent(low)} to ${percent(row.probability_high)}`;
+  const columns = [
+    { title: "Object", key: "object_id", format: objectLink },
+    { title: "Status", key: "status", hasChoice: true },
+    objects.some((object) => object.actor) && { title: "Owner", key: "actor", hasChoice: true },
+    { title: "Chance of success", key: "probability", format: percent },
+    { title: "90% range", key: "probability_low", format: range },
+  ];
+  return part(
+    "Each open object's chance",
+    "Those that have yet to succeed, the likeliest first.",
+    table(objects, columns, {
+      search: "Search by id, status, owner…",
+      list: { noun: "open objects", tableName: "rpt_outcome_predictions" },
     }),
   );
 }
@@ -60,12 +95,13 @@ function calibrationChart(tenths) {
     [0, 0],
     [1, 1],
   ];
+  const title = (tenth) => `Given ${percent(tenth.predicted)}, ${percent(tenth.actual)} succeeded`;
   return chart(() => ({
     x: { ...SHARE_AXIS, label: "predicted" },
     y: { ...SHARE_AXIS, label: "succeeded" },
     marks: [
       Plot.line(diagonal, { stroke: COLOUR.grey }),
-      Plot.dot(tenths, { x: "predicted", y: "actual", fill: COLOUR.blue, r: 4 }),
+      Plot.dot(tenths, { x: "predicted", y: "actual", fill: COLOUR.blue, r: 4, tip: true, title }),
     ],
   }));
 }
@@ -76,7 +112,7 @@ function lossChart(losses) {
     y: { label: "nats", labelArrow: false, grid: true },
     marks: [
       Plot.areaY(losses, { x: "share", y1: "low", y2: "high", fill: COLOUR.sky, fillOpacity: 0.4 }),
-      Plot.line(losses, { x: "share", y: "loss", stroke: COLOUR.blue }),
+      Plot.line(losses, { x: "share", y: "loss", stroke: COLOUR.blue, tip: "x" }),
     ],
   }));
 }
@@ -92,7 +128,7 @@ function coefficientChart(coefficients) {
     marks: [
       Plot.ruleX([0]),
       Plot.ruleY(coefficients, { ...interval, stroke: COLOUR.sky, strokeWidth: 3 }),
-      Plot.dot(coefficients, { y: "predictor", x: "value", fill: COLOUR.blue, r: 4 }),
+      Plot.dot(coefficients, { y: "predictor", x: "value", fill: COLOUR.blue, r: 4, tip: true }),
     ],
   }));
 }
@@ -103,6 +139,6 @@ function lossAgainstTau(taus, lossColumn, label) {
     marginLeft: 48,
     x: { type: "log", label: "tau", ticks: [0.01, 0.1, 1, 10], tickFormat: String },
     y: { label, labelArrow: false, ticks: 3, grid: true },
-    marks: [Plot.line(taus, { x: "tau", y: lossColumn, stroke: COLOUR.blue })],
+    marks: [Plot.line(taus, { x: "tau", y: lossColumn, stroke: COLOUR.blue, tip: "x" })],
   }));
 }

@@ -43,3 +43,18 @@ from rpt_endings
 where process = $process and (object_count > 0 or probability >= 0.005)
 order by probability desc, ending_status asc
 limit 12;
+
+-- name: open_chances
+select
+    object_id,
+    status,
+    actor,
+    probability,
+    probability_low,
+    probability_high,
+    count(*) over () as total
+from rpt_outcome_predictions
+inner join rpt_objects using (process, object_id)
+where process = $process and not has_succeeded
+order by probability desc, object_id asc
+limit 10 * $list_rows;

@@ -21,4 +21,18 @@ select
 from rpt_customer_values
 where process = $process
 order by lifetime_value desc nulls last, current_value desc, customer_id asc
-limit 10;
+limit $list_rows;
+
+-- name: open_values
+select
+    object_id,
+    status,
+    weight,
+    probability,
+    expected_value,
+    expected_month,
+    count(*) over () as total
+from rpt_object_values
+where process = $process and not has_succeeded
+order by expected_value desc, object_id asc
+limit 10 * $list_rows;

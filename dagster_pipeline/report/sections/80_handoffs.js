@@ -4,35 +4,43 @@ const MOST_HANDOFFS_DRAWN = 36;
 const ACTOR_LINE_LENGTH = 16;
 // Graphviz keeps a heavier edge shorter and straighter.
 const BUSIEST_HANDOFF_PULL = 10;
-const DETOUR_COLUMNS = [
-  { title: "Returns", key: "return_count", format: count },
-  { title: "Time away", key: "detour_seconds", format: duration },
-];
 
-section("handoffs", "Who passes work on", (data) => {
-  if (!data.actors.length) return whyEmpty(data, "handoffs");
+section("handoffs", "Who passes work on", whoPassesWorkOn, {
+  filtered: ["actors", "handoff_edges", "routes", "ping_pongs", "bounced", "unusual_routes"],
+});
+
+function whoPassesWorkOn(data) {
+  if (!data.whole.actors.length) return whyEmpty(data, "handoffs");
+  if (!data.actors.length) return empty("None of these objects has changed hands.");
   return [
     handoffNetwork(data),
     sideBySide(
-      pingPongs(data.ping_pongs),
+      everyOwner(data),
+      everyRoute(data),
+      pingPongs(data),
       bouncedObjects(data.bounced),
-      unusualRoutes(data.unusual_routes),
-      changedHabits(data.actors),
+      unusualRoutes(data),
+      changedHabits(data.changed_actors),
     ),
     notesOf(data, "handoffs").map((message) => hint(message)),
   ];
-});
+}
 
 function handoffNetwork(data) {
   const canvas = element("div.canvas");
   const controls = element("div.controls");
   const busiestActors = data.actors.slice(0, MOST_ACTORS_DRAWN).map((row) => row.actor);
 
+  function choose(centre) {
+    remember("owner", centre);
+    draw(centre);
+  }
+
   /** `centre` is the actor that the reader clicked, or null. */
   function draw(centre) {
     const community = data.communities.find((row) => row.actor === centre);
     if (community) {
-      const showAll = element("button", "Show all", { onclick: () => draw(null) });
+      const showAll = element("button", "Show all", { onclick: () => choose(null) });
       controls.replaceChildren(showAll, communityCaption(community));
     } else {
       controls.replaceChildren(overviewCaption(busiestActors.length, data.actors[0].total));
@@ -43,19 +51,19 @@ function handoffNetwork(data) {
     const isDrawn = (actor) => actor === centre || edges.some((edge) => involves(edge, actor));
     drawGraph(canvas, {
       attributes: { rankdir: "LR", ranksep: 0.4, nodesep: 0.22 },
-      nodes: [...members].filter(isDrawn).map((actor) => actorNode(actor, centre, draw)),
+      nodes: [...members].filter(isDrawn).map((actor) => actorNode(actor, centre, choose)),
       edges: handoffArrows(edges, community),
     });
   }
 
-  draw(null);
+  draw(recalled("owner"));
   return [controls, canvas];
 }
 
 function overviewCaption(drawnCount, actorCount) {
   return element(
     "span.hint",
-    `The main hand-offs among the ${drawnCount} busiest of ${count(actorCount)} actors. ` +
+    `The main hand-offs among the ${drawnCount} busiest of ${count(actorCount)} owners. ` +
       "Click one for its community.",
   );
 }
@@ -83,13 +91,12 @@ function mainHandoffs(edges, members, centre) {
 }
 
 function actorNode(actor, centre, onChoose) {
-  const label = graphLabel(...wrapped(actor, ACTOR_LINE_LENGTH));
-  const colours = actor === centre ? { fillcolor: COLOUR.paleRed, color: COLOUR.red } : {};
+  const box = boxWith(...wrapped(actor, ACTOR_LINE_LENGTH));
   return {
     name: actor,
     title: actor,
     onChoose: () => onChoose(actor),
-    attributes: { label, ...colours },
+    attributes: { ...box, class: actor === centre ? "box centre" : "box" },
   };
 }
 
@@ -104,6 +111,7 @@ function handoffArrows(edges, community) {
       tail: edge.from_actor,
       head: edge.to_actor,
       title: `${edge.from_actor} → ${edge.to_actor}: ${handoffs}, then ${wait}`,
+      onChoose: results.isLive && edge.handoff_count > 0 && (() => addFilters(handoffFilter(edge))),
       attributes: {
         color: isBetweenOthers ? "#b9c3cd" : "#3f93c4",
         style: edge.handoff_count ? "solid" : "dashed",
@@ -114,56 +122,4 @@ function handoffArrows(edges, community) {
       },
     };
   });
-}
-
-function pingPongs(pairs) {
-  const pairName = (one, pair) => `${one} ⇄ ${pair.other}`;
-  const columns = [
-    { title: "Between", key: "one", format: pairName, kind: "long" },
-    ...DETOUR_COLUMNS,
-  ];
-  return part(
-    "Where work ping-pongs",
-    "Pairs that hand work straight back.",
-    table(pairs, columns, { whenEmpty: "No work went straight back." }),
-    leftOut(pairs, "rows", "rpt_handoff_edges"),
-  );
-}
-
-function bouncedObjects(objects) {
-  const columns = [{ title: "Object", key: "object_id" }, ...DETOUR_COLUMNS];
-  return part(
-    "Objects that bounced most",
-    "By the time that the detours took.",
-    table(objects, columns, { whenEmpty: "No object went straight back." }),
-    leftOut(objects, "rows", "fct_bounced_objects"),
-  );
-}
-
-function unusualRoutes(routes) {
-  const routeName = (fromActor, route) => `${fromActor} → ${route.to_actor}`;
-  const columns = [
-    { title: "Route", key: "from_actor", format: routeName, kind: "long" },
-    { title: "Hand-offs", key: "handoff_count", format: count },
-    { title: "Chance", key: "probability", format: percent },
-  ];
-  return part(
-    "Unusual routes",
-    "Taken, though these two would rarely meet.",
-    table(routes, columns, { whenEmpty: "No route stands out." }),
-    leftOut(routes, "rows", "rpt_handoff_edges"),
-  );
-}
-
-function changedHabits(actors) {
-  const changedActors = actors.filter((actor) => actor.is_signature_changed);
-  const columns = [
-    { title: "Actor", key: "actor" },
-    { title: "Share of its mix that changed", key: "signature_distance", format: percent },
-  ];
-  return part(
-    "Changed habits",
-    "Busy actors that lately send their work elsewhere.",
-    table(changedActors, columns, { whenEmpty: "No busy actor's mix has credibly changed." }),
-  );
 }

@@ -1,18 +1,26 @@
 -- name: actors
-select
-    actor,
-    out_count,
-    in_count,
-    is_signature_changed,
-    signature_distance,
-    count(*) over () as total
+select actor, out_count, in_count, count(*) over () as total
 from rpt_actors
 where process = $process
 order by out_count + in_count desc, actor asc
-limit 100;
+limit 10 * $list_rows;
+
+-- name: changed_actors
+select actor, signature_distance, count(*) over () as total
+from rpt_actors
+where process = $process and is_signature_changed
+order by out_count + in_count desc, actor asc
+limit $list_rows;
+
+-- name: routes
+select from_actor, to_actor, handoff_count, median_wait_seconds, count(*) over () as total
+from rpt_handoff_edges
+where process = $process and handoff_count > 0
+order by handoff_count desc, from_actor asc, to_actor asc
+limit 10 * $list_rows;
 
 -- name: handoff_edges
-select from_actor, to_actor, handoff_count, median_wait_seconds, probability, is_unusual
+select from_actor, to_actor, handoff_count, median_wait_seconds
 from rpt_handoff_edges
 where process = $process
 order by enhanced_weight desc, from_actor asc, to_actor asc
@@ -39,18 +47,18 @@ from rpt_handoff_edges
 where process = $process and return_count > 0
 group by one, other
 order by detour_seconds desc, one asc, other asc
-limit 8;
+limit $list_rows;
 
 -- name: bounced
 select object_id, return_count, detour_seconds, count(*) over () as total
 from fct_bounced_objects
 where process = $process
 order by detour_seconds desc, object_id asc
-limit 8;
+limit $list_rows;
 
 -- name: unusual_routes
 select from_actor, to_actor, handoff_count, probability, count(*) over () as total
 from rpt_handoff_edges
 where process = $process and is_unusual
 order by handoff_count desc, probability asc, from_actor asc, to_actor asc
-limit 8;
+limit $list_rows;

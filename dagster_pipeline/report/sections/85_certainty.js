@@ -1,8 +1,8 @@
 const MOST_CURVES_DRAWN = 24;
 
 section("certainty", "How sure", (data) => {
-  const curves = element("div", edgeCurves(data, DEFAULT_METHOD));
-  const methodSwitch = select({
+  const curves = element("div");
+  const methodSwitch = keptSelect({
     label: "Method",
     name: "curve-method",
     options: METHODS,
@@ -33,8 +33,12 @@ function edgeCurves(data, method) {
     const isKept = isKeptBy(edge, method);
     const verdict = isKept ? tag("good", "kept") : tag("bad", "dropped");
     return {
-      title: edgeName(edge),
-      note: [verdict, ` ${counted(edge.transition_count, "move")}`],
+      title: edgeButton(edge),
+      note: [
+        verdict,
+        " ",
+        toObjects(data, counted(edge.transition_count, "move"), edgeFilter(edge)),
+      ],
       plot: posteriorChart(curve, { isKept, otherCurves, threshold }),
     };
   });

@@ -18,6 +18,7 @@ const DURATION_UNITS = [
 // From this many whole units on, the part is too small to matter.
 const LEAST_WHOLE_WITHOUT_PART = 100;
 const LEAST_ABBREVIATED_AMOUNT = 100_000;
+const CHARACTER_SEGMENTER = new Intl.Segmenter();
 
 /** Takes seconds, or null. Gives the two largest units, such as "3 d 4 h". */
 function duration(seconds) {
@@ -62,7 +63,10 @@ function counted(value, noun) {
   return `${count(value)} ${noun}${plural}`;
 }
 
-/** Takes a date or a timestamp from a query, which is ISO text. Gives a Date, read as UTC. */
+/**
+ * Takes a date or a timestamp from a query, which is ISO text in the reporting zone. Gives a Date
+ * that shows that time in UTC, so that the reader's own zone has no say.
+ */
 function toDate(isoText) {
   const hasTime = isoText.includes("T");
   return new Date(hasTime ? `${isoText}Z` : isoText);
@@ -79,10 +83,40 @@ function timeOfDay(isoText) {
   return d3.utcFormat("%H:%M")(toDate(isoText));
 }
 
+/** Takes a timestamp from a query, or null. Gives "5 Jan 2025, 09:30". */
+function moment(isoText) {
+  if (isoText == null) return MISSING;
+  return `${day(isoText)}, ${timeOfDay(isoText)}`;
+}
+
+/** Takes a Date from `toDate`. Gives "2025-01-05". */
+function isoDay(date) {
+  return d3.utcFormat("%Y-%m-%d")(date);
+}
+
+/** Takes text. Gives its characters as a reader counts them: an emoji is one. */
+function charactersOf(text) {
+  return Array.from(CHARACTER_SEGMENTER.segment(text), ({ segment }) => segment);
+}
+
 /** Takes text and the most characters that fit. Longer text is cut, and ends in "…". */
 function shortened(text, mostCharacters) {
   if (text.length <= mostCharacters) return text;
-  return `${text.slice(0, mostCharacters - 1)}…`;
+  const characters = charactersOf(text);
+  if (characters.length <= mostCharacters) return text;
+  return `${characters.slice(0, mostCharacters - 1).join("")}…`;
+}
+
+/** Takes the page's data. Gives the user's own word for weight, such as "amount". */
+function weightName(data) {
+  return data.run.weight_name ?? "weight";
+}
+
+/** Takes the JSON of an object's attributes, or null. Gives [name, value] pairs of those it has. */
+function attributePairs(json) {
+  if (json == null) return [];
+  if (!json.endsWith("}")) return [["attributes", json]]; // It was too long, and was cut.
+  return Object.entries(JSON.parse(json)).filter(([, value]) => value != null);
 }
 
 /** Takes a row with `from_status` and `to_status`. Gives "Open → Done". */

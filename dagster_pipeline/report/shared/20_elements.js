@@ -1,5 +1,7 @@
 // Building elements. Text is only ever added as text nodes, so users' text cannot become markup.
 
+const LONGEST_UNFOLDED_TEXT = 240;
+
 /**
  * Takes a tag with any classes, such as "p.hint", and then the contents: text, elements, or arrays
  * of them. A plain object among them sets properties, as in { href }. Null, undefined and false
@@ -65,11 +67,45 @@ function legend(entries) {
   return element("div.legend", squares);
 }
 
-/** A drop-down list. `options` are [value, text] pairs; `onChange` gets the value, as text. */
-function select({ label, name, options, onChange }) {
-  const choices = options.map(([value, text]) => element("option", { value }, text));
+/** Takes a title and contents. Gives the title, which a click unfolds. */
+function fold(title, ...contents) {
+  return element("details.fold", element("summary", title), contents);
+}
+
+/** Takes contents that only a statistician needs. Gives them folded away. */
+function howChecked(...contents) {
+  return fold("How this was checked", contents);
+}
+
+/** Takes text of any length. Gives it whole, or its start, which a click unfolds. */
+function unfoldable(text) {
+  const start = shortened(text, LONGEST_UNFOLDED_TEXT);
+  if (start === text) return text;
+  return element("details.text", element("summary", start), text);
+}
+
+/**
+ * A drop-down list. `options` are [value, text] pairs, and `chosen` is the value to begin with, if
+ * not the first. `onChange` gets the value, as text.
+ */
+function select({ label, name, options, chosen, onChange = () => {} }) {
+  const choices = options.map(([value, text]) =>
+    element("option", { value, selected: value === chosen }, text),
+  );
   const onchange = (event) => onChange(event.target.value);
   return element("label", label, element("select", { name, onchange }, choices));
+}
+
+/** A `select` whose value is kept in the address. `onChange` is also called at once, with that. */
+function keptSelect({ label, name, options, onChange }) {
+  const [[usual]] = options;
+  const chosen = options.find(([value]) => value === recalled(name))?.[0] ?? usual;
+  function onPick(value) {
+    remember(name, value === usual ? null : value);
+    onChange(value);
+  }
+  onChange(chosen);
+  return select({ label, name, options, chosen, onChange: onPick });
 }
 
 /**

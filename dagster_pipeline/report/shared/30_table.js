@@ -1,87 +1,151 @@
-// Tables that the reader can sort and search.
+// Tables that the reader can sort, search, page through and download.
+
+const USUAL_PAGE_ROWS = 10;
+const SEARCH_DELAY_MILLISECONDS = 150;
+const LONGEST_CHOICE = 40;
 
 /**
  * Takes rows and a list of columns, and skips any column that is false. A column has:
  * - `title`
  * - `key`: the field of the row that it shows and sorts by
  * - `format` (optional): a function from the value and its row to text or elements
- * - `kind` (optional): "number" aligns right, "text" left, and "long" wraps
+ * - `kind` (optional): "number" aligns right, "text" left, and "long" takes more room
+ * - `sortKey` (optional): another field to sort by
+ * - `hasChoice` (optional): adds a drop-down list that keeps the rows with exactly one value
  *
  * `search` adds a search box with that prompt. `whenEmpty` is a sentence to show in place of a
- * table that has no rows.
+ * table that has no rows. `list` is { noun, tableName, pageRows }, for the rows of a query that ends
+ * in `limit $list_rows`. Those are paged and can be downloaded, and the explorer has them all.
  */
-function table(rows, columnList, { search, whenEmpty } = {}) {
+function table(rows, columnList, { search, whenEmpty, list } = {}) {
   if (!rows.length && whenEmpty) return empty(whenEmpty);
   const columns = columnList
     .filter(Boolean)
     .map((column) => ({ ...column, kind: column.kind ?? kindOfValues(rows, column.key) }));
-  const lines = rows.map((row) => tableLine(row, columns));
-  const noMatch = element("tr", element("td", { colSpan: columns.length }, "Nothing matches."));
+  const pageRows = list ? (list.pageRows ?? USUAL_PAGE_ROWS) : rows.length;
+  const source = list ? results.listOf(rows) : listInPage(rows);
+  const view = recalledView(rows, columns);
   const body = element("tbody");
-  let searchWords = [];
+  const pager = element("span.pager");
+  const choices = element("span.choices");
+  let latestTurn = 0;
 
-  function fillBody() {
-    const matches = lines.filter((line) => searchWords.every((word) => line.text.includes(word)));
-    if (matches.length) body.replaceChildren(...matches.map((line) => line.tableRow));
-    else body.replaceChildren(noMatch);
+  async function show() {
+    const turn = ++latestTurn;
+    const wanted = choices.hasChildNodes() ? [] : columns.filter((column) => column.hasChoice);
+    const found = await source.page({ ...view, limit: pageRows, choices: wanted.map(keyOf) });
+    if (turn !== latestTurn) return;
+    if (!found.rows.length && view.offset > 0) return change({});
+    choices.append(...wanted.map((column) => exactChoice(column, found.choices, view, change)));
+    const lines = found.rows.map((row) => tableLine(row, columns));
+    body.replaceChildren(...(lines.length ? lines : [noMatchLine(columns, source.isCut)]));
+    pager.replaceChildren(...pagerParts(view.offset, pageRows, found.matchCount, change));
   }
 
-  function onSort(key, order) {
-    lines.sort((first, second) => compareNullsLast(first.row[key], second.row[key], order));
-    fillBody();
+  function change(fields) {
+    Object.assign(view, { offset: 0 }, fields);
+    if (rows.origin) remember(rows.origin.query, JSON.stringify(view));
+    showOrExplain(body, show);
   }
 
-  function onSearch(text) {
-    searchWords = text.toLowerCase().split(/\s+/);
-    fillBody();
-  }
-
-  fillBody();
+  showOrExplain(body, show);
+  const download = element("button", "Download CSV", { onclick: () => source.download(view) });
   return element(
     "div",
-    search && searchBox(search, onSearch),
-    element("div.table", element("table", tableHead(columns, onSort), body)),
+    search && element("div.controls", searchBox(search, view, change), choices),
+    element(
+      list ? "div.table" : "div.table.scrolling",
+      element("table", tableHead(columns, view, change), body),
+    ),
+    list && element("div.controls.list", pager, download),
+    list && source.isCut && leftOut(rows, list.noun, list.tableName),
   );
+}
+
+function keyOf(column) {
+  return column.key;
+}
+
+/** What the reader has picked. The rows of a query keep that in the address, under its name. */
+function recalledView(rows, columns) {
+  const view = { search: "", exact: {}, sort: null, is_descending: false, offset: 0 };
+  const kept = rows.origin && recalled(rows.origin.query);
+  try {
+    Object.assign(view, JSON.parse(kept ?? "{}"));
+  } catch {
+    // An address that was cut short shows the table as it usually is.
+  }
+  if (!columns.some((column) => (column.sortKey ?? column.key) === view.sort)) view.sort = null;
+  return view;
 }
 
 function kindOfValues(rows, key) {
   return rows.some((row) => typeof row[key] === "number") ? "number" : "text";
 }
 
-/** A row together with its element, and with the text that a search looks in. */
 function tableLine(row, columns) {
-  const cells = columns.map(({ key, format, kind }) => {
-    const content = format ? format(row[key], row) : row[key];
-    return element(`td.${kind}`, content);
-  });
-  const text = cells.map((cell) => cell.textContent).join(" ");
-  return { row, tableRow: element("tr", cells), text: text.toLowerCase() };
+  const cells = columns.map(({ key, format, kind }) =>
+    element(`td.${kind}`, element("div", format ? format(row[key], row) : row[key])),
+  );
+  return element("tr", cells);
 }
 
-/** A click on a title calls `onSort` with its key and "descending", then with "ascending". */
-function tableHead(columns, onSort) {
-  const headings = columns.map(({ title, key, kind }) => {
+function noMatchLine(columns, isCut) {
+  const text = isCut
+    ? "Nothing matches among the rows in this file. `statusflow explore` searches all."
+    : "Nothing matches.";
+  return element("tr", element("td", { colSpan: columns.length }, text));
+}
+
+/** A click on a title sorts by it, descending at first and then ascending. */
+function tableHead(columns, view, change) {
+  const headings = columns.map(({ title, key, sortKey: sort = key, kind }) => {
     const heading = element(`th.${kind}`, element("button", title, { onclick }));
+    const mark = () => {
+      heading.ariaSort = view.is_descending ? "descending" : "ascending";
+    };
     function onclick() {
-      const order = heading.ariaSort === "descending" ? "ascending" : "descending";
+      change({ sort, is_descending: heading.ariaSort !== "descending" });
       for (const other of headings) other.ariaSort = null;
-      heading.ariaSort = order;
-      onSort(key, order);
+      mark();
     }
+    if (view.sort === sort) mark();
     return heading;
   });
   return element("thead", element("tr", headings));
 }
 
-function compareNullsLast(first, second, order) {
-  if (first == null && second == null) return 0;
-  if (first == null) return 1;
-  if (second == null) return -1;
-  return order === "ascending" ? d3.ascending(first, second) : d3.descending(first, second);
+function searchBox(placeholder, view, change) {
+  let timer;
+  function oninput(event) {
+    clearTimeout(timer);
+    timer = setTimeout(() => change({ search: event.target.value }), SEARCH_DELAY_MILLISECONDS);
+  }
+  const properties = { type: "search", placeholder, ariaLabel: placeholder, value: view.search };
+  return element("input", { ...properties, oninput });
 }
 
-function searchBox(placeholder, onSearch) {
-  const oninput = (event) => onSearch(event.target.value);
-  const input = element("input", { type: "search", placeholder, ariaLabel: placeholder, oninput });
-  return element("div.controls", input);
+function exactChoice({ title, key }, valuesByKey, view, change) {
+  const chosen = view.exact[key];
+  const values = d3.sort(new Set([...valuesByKey[key], ...(chosen == null ? [] : [chosen])]));
+  const options = [
+    ["", "all"],
+    ...values.map((value) => [value, shortened(value, LONGEST_CHOICE)]),
+  ];
+  const onChange = (value) => change({ exact: { ...view.exact, [key]: value || undefined } });
+  return select({ label: title, name: key, options, chosen, onChange });
+}
+
+function pagerParts(offset, pageRows, matchCount, change) {
+  if (matchCount <= pageRows) return [counted(matchCount, "row")];
+  const turnTo = (text, to) => {
+    const disabled = to < 0 || to >= matchCount;
+    return element("button", text, { disabled, onclick: () => change({ offset: to }) });
+  };
+  const last = Math.min(offset + pageRows, matchCount);
+  return [
+    turnTo("Previous", offset - pageRows),
+    `${count(offset + 1)} to ${count(last)} of ${count(matchCount)}`,
+    turnTo("Next", offset + pageRows),
+  ];
 }

@@ -7,12 +7,14 @@ const COLOUR = {
   orange: "#e69f00",
   red: "#d55e00",
   green: "#009e73",
-  // Shades for text, lines and fills.
-  darkRed: "#a63a00",
-  paleRed: "#fbe3d4",
-  ink: "#1c2530",
-  muted: "#5b6775",
-  grey: "#c5ccd4",
+  // Shades for text, lines and fills, which turn with dark mode.
+  darkRed: "var(--bad)",
+  paleRed: "var(--pale-bad)",
+  ink: "var(--ink)",
+  muted: "var(--muted)",
+  grey: "var(--border)",
+  line: "var(--line)",
+  card: "var(--card)",
 };
 
 // A smaller change of width is not worth drawing a chart again.
@@ -23,15 +25,21 @@ const DURATION_TICKS = [
   ...[1, 10, MINUTE, 10 * MINUTE, HOUR, 3 * HOUR, 6 * HOUR],
   ...[1, 3, 7, 14, 30, 90, 180, 365, 1000].map((days) => days * DAY),
 ];
-const BAR_HEIGHT = 38;
-const BAR_CHARACTER_WIDTH = 7.5;
 
 /**
  * Takes a function from the width at hand to the options of Plot.plot. The chart is drawn once it
- * is on the page, and again whenever its width changes.
+ * is on the page, and again whenever its width changes. In the explorer, a click calls `onChoose`
+ * with the row whose tip is showing.
  */
-function chart(optionsForWidth) {
+function chart(optionsForWidth, { onChoose } = {}) {
   const holder = element("div.chart");
+  if (onChoose && results.isLive) {
+    holder.classList.add("clickable");
+    holder.onclick = () => {
+      const row = holder.firstChild?.value;
+      if (row) onChoose(row);
+    };
+  }
   let drawnWidth = 0;
 
   function draw() {
@@ -49,7 +57,7 @@ function chart(optionsForWidth) {
 /** Takes a list of { title, note, plot }. Gives a grid of small charts. */
 function chartGrid(panels) {
   const cells = panels.map(({ title, note, plot }) =>
-    element("div", element("h4", { title }, title), hint(note), plot),
+    element("div", element("h4", title), hint(note), plot),
   );
   return element("div.multiples", cells);
 }
@@ -87,28 +95,20 @@ function durationAxis(low, high, width) {
 
 /**
  * Horizontal bars, one for each row. The options are functions of a row: `value` gives the bar's
- * length, `name` the text above it on the left, and `text` that on the right. `isMarked`, which is
- * optional, turns the bar red. A bar fills the width at the value `full`, or else if it is the longest.
+ * length, `name` the text above it on the left, and `text` that on the right. Two are optional:
+ * `isMarked` turns the bar red, and `filters` gives those that a click on it adds in the explorer.
+ * A bar fills the width at the value `full`, or else if it is the longest.
  */
-function bars(rows, { name, value, text, isMarked = () => false, full }) {
-  const position = (_row, index) => index;
-  const fill = (row) => (isMarked(row) ? COLOUR.red : COLOUR.sky);
-  const above = { y: position, dy: -7 };
-  return chart((width) => {
-    const fittedName = (row) =>
-      shortened(name(row), width / BAR_CHARACTER_WIDTH - text(row).length);
-    return {
-      height: BAR_HEIGHT * rows.length + 6,
-      margin: 0,
-      marginRight: 4,
-      x: { axis: null, domain: full && [0, full] },
-      y: { axis: null, domain: d3.range(rows.length), padding: 0 },
-      style: { fontSize: "12.5px" },
-      marks: [
-        Plot.barX(rows, { x: value, y: position, insetTop: 22, insetBottom: 4, rx: 2, fill }),
-        Plot.text(rows, { ...above, frameAnchor: "left", fontWeight: 600, text: fittedName }),
-        Plot.text(rows, { ...above, frameAnchor: "right", fill: COLOUR.muted, text }),
-      ],
-    };
+function bars(rows, { name, value, text, isMarked = () => false, filters, full }) {
+  const most = full ?? d3.max(rows, value);
+  const lines = rows.map((row) => {
+    const style = `width: ${(100 * Math.max(value(row), 0)) / most || 0}%`;
+    const bar = [bold(name(row)), element(isMarked(row) ? "i.marked" : "i", { style })];
+    return element(
+      "div",
+      element("span.hint", text(row)),
+      filters ? filterButton(bar, ...filters(row)) : bar,
+    );
   });
+  return element("div.bars", lines);
 }

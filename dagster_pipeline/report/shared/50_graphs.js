@@ -1,8 +1,9 @@
-// Directed graphs, laid out and drawn by Graphviz. The attributes are Graphviz's own.
+// Directed graphs, laid out and drawn by Graphviz. The attributes are Graphviz's own. The colours
+// of boxes and text are in styles/30_graphs.css, by `class`, so that they turn with dark mode.
 
 const graphvizReady = Viz.instance();
 
-const GRAPH_FONT = { fontname: "Helvetica,Arial,sans-serif", fontcolor: COLOUR.ink };
+const GRAPH_FONT_NAME = "Helvetica,Arial,sans-serif";
 const GRAPH_DEFAULTS = {
   bgcolor: "transparent",
   pad: 0.2,
@@ -11,22 +12,23 @@ const GRAPH_DEFAULTS = {
   outputorder: "edgesfirst",
 };
 const NODE_DEFAULTS = {
-  ...GRAPH_FONT,
-  fontsize: 12,
+  fontname: GRAPH_FONT_NAME,
+  fontsize: 13,
   shape: "box",
   style: "rounded,filled",
-  fillcolor: "#eef3f8",
-  color: "#9fb0c2",
   margin: "0.14,0.06",
   height: 0.4,
 };
-const EDGE_DEFAULTS = { ...GRAPH_FONT, fontsize: 10.5 };
-
-// A graph shrinks to fit only as far as its text stays readable. Beyond that its canvas scrolls.
-const LEAST_GRAPH_SCALE = 0.72;
-const MOST_GRAPH_SCALE = 1.15;
-// A name is cut to about this many lines of a node.
+const EDGE_DEFAULTS = { fontname: GRAPH_FONT_NAME, fontsize: 12 };
+const POINTS_PER_INCH = 72;
+const BOX_PADDING_INCHES = 0.28;
+// A name is cut to this many lines of a node. Its title has all of it.
 const WRAPPED_LINES = 3;
+// The pointer must rest this long, so that crossing the map does not preview all that it passes.
+const PREVIEW_DELAY_MILLISECONDS = 250;
+
+const textMeasurer = new OffscreenCanvas(1, 1).getContext("2d");
+textMeasurer.font = `${NODE_DEFAULTS.fontsize}px ${GRAPH_FONT_NAME}`;
 
 /** Takes lines of text. Gives a label, escaped because Graphviz reads backslashes and entities. */
 function graphLabel(...lines) {
@@ -40,27 +42,40 @@ function graphLabel(...lines) {
   return escaped.join("\\n");
 }
 
+/** Takes lines of text. Gives a box's label and width, as Graphviz knows only Latin letters' widths. */
+function boxWith(...lines) {
+  const points = d3.max(lines, (line) => textMeasurer.measureText(line).width);
+  return { label: graphLabel(...lines), width: points / POINTS_PER_INCH + BOX_PADDING_INCHES };
+}
+
 /** Takes text and the most characters in a line. Gives lines, broken between words if possible. */
 function wrapped(text, lineLength) {
-  const wholeWords = `\\S.{0,${lineLength - 1}}(?=\\s|$)`;
-  const pieceOfWord = `\\S{1,${lineLength}}`;
-  const line = new RegExp(`${wholeWords}|${pieceOfWord}`, "gu");
-  return shortened(text, WRAPPED_LINES * lineLength).match(line) ?? [text];
+  const lines = [];
+  let rest = charactersOf(shortened(text, WRAPPED_LINES * lineLength));
+  while (rest.length > lineLength) {
+    const lastSpace = rest.lastIndexOf(" ", lineLength);
+    const end = lastSpace > 0 ? lastSpace : lineLength;
+    lines.push(rest.slice(0, end).join(""));
+    rest = rest.slice(lastSpace > 0 ? end + 1 : end);
+  }
+  return [...lines, rest.join("")];
 }
 
 /**
- * Draws a graph into `canvas`, an element("div.canvas"). A node is { name, attributes }, and an
- * edge is { tail, head, attributes } with the names of two nodes. Either may also have a `title`,
- * shown on hover, and an `onChoose` function, called on a click.
+ * Draws a graph into `canvas`, an element("div.canvas"), and opens it at its first node. A node is
+ * { name, attributes }, and an edge is { tail, head, attributes } with the names of two nodes. Either
+ * may also have a `title`, shown on hover, an `onChoose` function, called on a click, and an
+ * `onPreview` function, called when the pointer or the keyboard's focus rests on it.
  */
 async function drawGraph(canvas, { nodes, edges, engine = "dot", attributes = {} }) {
   const graphviz = await graphvizReady;
   const svg = graphviz.renderSVGElement(graphvizInput(nodes, edges, attributes), { engine });
   // Graphviz titles the whole graph too, which would show on hover.
   svg.querySelector("g > title:not(.node *, .edge *)")?.remove();
+  const firstNode = svg.getElementById("node-0");
   addTitlesAndClicks(svg, "node", nodes);
   addTitlesAndClicks(svg, "edge", edges);
-  fitToCanvas(svg, canvas);
+  showZoomable(canvas, svg, firstNode);
 }
 
 /** Nodes are numbered, so that users' text reaches Graphviz only through `graphLabel`. */
@@ -89,11 +104,12 @@ function addTitlesAndClicks(svg, kind, items) {
     group.removeAttribute("id"); // The page's other graphs have the same ids.
     group.querySelector("title").textContent = item.title ?? "";
     if (item.onChoose) makeChoosable(svg, group, item.onChoose);
+    if (item.onPreview) makePreviewable(group, item.onPreview);
   }
 }
 
 function makeChoosable(svg, group, onChoose) {
-  // A thin line is hard to hit, so page.css makes a copy of it wide and transparent.
+  // A thin line is hard to hit, so the styles make a copy of it wide and transparent.
   const outline = group.querySelector("path, ellipse, polygon")?.cloneNode();
   if (outline) {
     outline.setAttribute("class", "hit");
@@ -101,21 +117,26 @@ function makeChoosable(svg, group, onChoose) {
   }
   group.classList.add("clickable");
   group.setAttribute("tabindex", 0);
+  group.setAttribute("role", "button");
   group.onclick = () => {
     svg.querySelector(".chosen")?.classList.remove("chosen");
     group.classList.add("chosen");
     onChoose();
   };
-  // A handler that returns false cancels the key, so only Enter has any effect here.
-  group.onkeydown = (event) => event.key === "Enter" && group.onclick();
+  group.onkeydown = (event) => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    group.onclick();
+  };
 }
 
-function fitToCanvas(svg, canvas) {
-  const naturalWidth = svg.viewBox.baseVal.width;
-  svg.removeAttribute("height");
-  svg.style.width = "100%";
-  svg.style.maxWidth = `${MOST_GRAPH_SCALE * naturalWidth}px`;
-  svg.style.minWidth = `${LEAST_GRAPH_SCALE * naturalWidth}px`;
-  canvas.replaceChildren(svg);
-  canvas.scrollLeft = (canvas.scrollWidth - canvas.clientWidth) / 2;
+function makePreviewable(group, onPreview) {
+  let timer;
+  group.onpointerenter = () => {
+    timer = setTimeout(onPreview, PREVIEW_DELAY_MILLISECONDS);
+  };
+  group.onpointerleave = () => clearTimeout(timer);
+  group.onkeyup = (event) => {
+    if (event.key === "Tab") onPreview();
+  };
 }

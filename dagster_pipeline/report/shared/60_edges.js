@@ -24,6 +24,11 @@ function rowOfEdge(rows, edge) {
   );
 }
 
+/** Takes a row with `from_status` and `to_status`. Gives the filter for objects that took it. */
+function edgeFilter(edge) {
+  return { kind: "edge", from: edge.from_status, to: edge.to_status };
+}
+
 /** Takes a row of the `edges` query and a method. Says if that method takes the edge for real. */
 function isKeptBy(edge, method) {
   return edge.kept_by.includes(method);
@@ -42,9 +47,9 @@ function curveOfEdge(data, edge, method) {
 
 /** Takes a row of the `wait_bins` query, and the median wait in seconds or null. */
 function waitHistogram(waitBins, medianSeconds) {
-  const bins = waitBins.bins.map(([from, to, moves]) => ({
-    from: Math.max(from, HISTOGRAM_LEAST_SECONDS),
-    to,
+  const bins = waitBins.bins.map(([band, moves]) => ({
+    from: band < 0 ? HISTOGRAM_LEAST_SECONDS : 2 ** (band / 2),
+    to: 2 ** ((band + 1) / 2),
     moves,
   }));
   const movesSoFar = d3.cumsum(bins, (bin) => bin.moves);
@@ -54,21 +59,29 @@ function waitHistogram(waitBins, medianSeconds) {
   const low = firstBin.from;
   const high = Math.max(HISTOGRAM_LEAST_RATIO * low, lastBin.to);
   const shownBins = bins.filter((bin) => bin.from >= low && bin.to <= high);
-  const title = (bin) => `${counted(bin.moves, "move")} after about ${duration(bin.to)}`;
+  const leastWait = (bin) => (bin.from < 1 ? 0 : bin.from);
+  const title = (bin) =>
+    `${counted(bin.moves, "move")}\nafter ${duration(leastWait(bin))} to ${duration(bin.to)}`;
+  const onChoose = (bin) =>
+    addFilters({ ...edgeFilter(waitBins), kind: "wait", at_least: leastWait(bin), under: bin.to });
   const medianLine = medianSeconds == null ? [] : [Math.max(medianSeconds, low)];
-  return chart((width) => ({
-    height: 105,
-    marginLeft: 34,
-    marginBottom: 22,
-    marginTop: 8,
-    x: durationAxis(low, high, width - 50),
-    y: countAxis(2),
-    marks: [
-      Plot.rectY(shownBins, { x1: "from", x2: "to", y2: "moves", fill: COLOUR.sky, title }),
-      Plot.ruleX(medianLine, { strokeWidth: 1.5 }),
-      Plot.ruleY([0]),
-    ],
-  }));
+  return chart(
+    (width) => ({
+      height: 105,
+      marginLeft: 34,
+      marginBottom: 22,
+      marginTop: 8,
+      x: durationAxis(low, high, width - 50),
+      y: countAxis(2),
+      marks: [
+        Plot.rectY(shownBins, { x1: "from", x2: "to", y2: "moves", fill: COLOUR.sky }),
+        Plot.ruleX(medianLine, { strokeWidth: 1.5 }),
+        Plot.ruleY([0]),
+        Plot.tip(shownBins, Plot.pointerX({ x1: "from", x2: "to", y: "moves", title })),
+      ],
+    }),
+    { onChoose },
+  );
 }
 
 /**
@@ -85,6 +98,8 @@ function posteriorChart(curve, { isKept, otherCurves = [], threshold = null }) {
   const sharedScale = { type: "sqrt", domain: [0, 1], ticks: [0, 0.05, 0.25, 0.5, 1] };
   const rateScale = otherCurves.length ? sharedScale : { ticks: 3 };
   const position = { x: "rate", y: "height" };
+  const title = ({ rate, height }) =>
+    `A rate of ${d3.format(".3~p")(rate)} is\n${percent(height)} as likely as the likeliest`;
   return chart(() => ({
     height: 88,
     marginLeft: 14,
@@ -93,9 +108,10 @@ function posteriorChart(curve, { isKept, otherCurves = [], threshold = null }) {
     x: { label: null, tickFormat: ".3~p", ...rateScale },
     y: { axis: null },
     marks: [
-      Plot.line(background, { ...position, z: "line", stroke: "#dde2e7", strokeWidth: 1 }),
+      Plot.line(background, { ...position, z: "line", stroke: COLOUR.line, strokeWidth: 1 }),
       Plot.areaY(points, { ...position, fill: colour, fillOpacity: 0.25 }),
       Plot.line(points, { ...position, stroke: colour }),
+      Plot.tip(points, Plot.pointerX({ ...position, title })),
       Plot.ruleX(threshold == null ? [] : [threshold], { strokeDasharray: "3 3" }),
       Plot.ruleY([0]),
     ],

@@ -10,4 +10,4 @@ models:
   - name: int_processes
     description: >-
       One row per process: how far back its log reaches, and where its latest period starts.
-    config: {group: core}
+    config: {group: core, tags: behind_views}

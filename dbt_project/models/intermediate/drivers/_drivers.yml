@@ -13,4 +13,8 @@ models:
 
   - name: int_object_levels
     description: One row per object and factor, with the level that its latest values give.
-    config: {group: drivers}
+    config: {group: drivers, tags: behind_views}
+
+  - name: int_factors
+    description: One row per factor that is read from the user's columns, or per band of it.
+    config: {group: drivers, tags: behind_views}

@@ -16,7 +16,7 @@ factors as (
         source,
         column_name,
         count(level) > 0 as has_bands
-    from {{ source('inferred', 'factors') }}
+    from {{ ref('int_factors') }}
     where column_name is not null
     group by process, factor, source, column_name
 ),
@@ -41,7 +41,7 @@ select
     cells.factor,
     case when cells.has_bands then bands.level else cells.cell_text end as level
 from cells
-left join {{ source('inferred', 'factors') }} as bands
+left join {{ ref('int_factors') }} as bands
     on
         cells.process = bands.process
         and cells.factor = bands.factor

@@ -1,6 +1,7 @@
 -- One row per object and factor, with the level that its latest values give.
-{{ config(materialized='ephemeral') }}
-{{ may_read(['int_column_levels']) }}
+{{ config(materialized='view') }}
+{{ may_read(['int_column_levels', 'int_factors']) }}
+{% set empty = "'(empty)'" %}
 
 with objects as (
     select * from {{ ref('int_objects') }}
@@ -17,7 +18,7 @@ inner join {{ ref('int_processes') }} as processes on objects.process = processe
     select
         object_key,
         'actor' as factor,
-        actor as level
+        coalesce(actor, {{ empty }}) as level
     from objects
 {% endif %}
 {% if var('has_weight', true) %}
@@ -25,9 +26,9 @@ inner join {{ ref('int_processes') }} as processes on objects.process = processe
     select
         objects.object_key,
         'weight band' as factor,
-        bands.level
+        coalesce(bands.level, {{ empty }}) as level
     from objects
-    left join {{ source('inferred', 'factors') }} as bands
+    left join {{ ref('int_factors') }} as bands
         on
             objects.process = bands.process
             and bands.source = 'weight'
@@ -39,7 +40,7 @@ inner join {{ ref('int_processes') }} as processes on objects.process = processe
     select
         objects.object_key,
         levels.factor,
-        levels.level
+        coalesce(levels.level, {{ empty }}) as level
     from objects
     inner join {{ ref('int_column_levels') }} as levels
         on

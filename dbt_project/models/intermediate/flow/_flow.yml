@@ -30,7 +30,7 @@ models:
 
   - name: int_object_states
     description: One row per object, with its state at as_of and its cycle time.
-    config: {group: flow}
+    config: {group: flow, tags: behind_views}
 
   - name: int_objects
     description: >-

@@ -1,5 +1,5 @@
 -- One row per object, with its state at as_of and its cycle time.
-{{ config(materialized='ephemeral') }}
+{{ config(materialized='view') }}
 
 select
     objects.*,

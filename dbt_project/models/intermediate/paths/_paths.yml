@@ -9,7 +9,7 @@ models:
 
   - name: int_path_steps
     description: One row per distinct path and step.
-    config: {group: core}
+    config: {group: core, tags: behind_views}
 
   - name: int_paths
     description: One row per object, with a key that objects on the same path share.

@@ -37,3 +37,9 @@ models:
       - name: row_number
         data_type: bigint
         description: "{{ doc('row_number') }}"
+      - name: previous_status
+        data_type: varchar
+        description: The status that was recorded before it, if any.
+      - name: next_status
+        data_type: varchar
+        description: The status that was recorded after it, if any.

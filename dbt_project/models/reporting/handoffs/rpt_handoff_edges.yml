@@ -38,4 +38,6 @@ models:
           The count less what the two actors' sizes explain; for an unseen edge, its probability.
       - name: is_unusual
         data_type: boolean
-        description: The edge was seen, though its probability is under 2%.
+        description: >-
+          The edge was seen, though its probability is under 2%, and it carries at most a tenth of
+          what the one actor sends and of what the other receives.

@@ -96,7 +96,9 @@ select
     and run.shape != 'current'
         as is_stale,
     cast({{ var('threshold', 0.05) }} as double) as threshold,
-    run.fingerprint
+    run.fingerprint,
+    '{{ var("report_timezone", "UTC") }}' as report_timezone,
+    nullif(run.weight_name, '') as weight_name
 from run
 cross join counts
 cross join statuses

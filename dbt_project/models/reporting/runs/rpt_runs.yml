@@ -77,3 +77,9 @@ models:
       - name: fingerprint
         data_type: varchar
         description: Equal for two runs with the same source rows, settings and version.
+      - name: report_timezone
+        data_type: varchar
+        description: The zone in which days begin, and in which the report gives times.
+      - name: weight_name
+        data_type: varchar
+        description: The source's column that the weights are from, if any.

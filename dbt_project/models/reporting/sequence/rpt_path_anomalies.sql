@@ -42,7 +42,9 @@ select
     path_surprises.surprise > ln({{ anomaly_rarity }}) as is_anomaly,
     cast(path_surprises.oddest_step as bigint) as oddest_step,
     nullif(oddest.back_1, '') as oddest_from_status,
-    oddest.next_status as oddest_to_status
+    oddest.next_status as oddest_to_status,
+    nullif(concat_ws(' > ', nullif(oddest.back_3, ''), nullif(oddest.back_2, '')), '')
+        as oddest_history
 from path_surprises
 inner join {{ ref('int_steps') }} as oddest
     on path_surprises.path_key = oddest.path_key and path_surprises.oddest_step = oddest.step

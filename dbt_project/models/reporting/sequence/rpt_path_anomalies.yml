@@ -34,3 +34,7 @@ models:
       - name: oddest_to_status
         data_type: varchar
         description: The status that it entered.
+      - name: oddest_history
+        data_type: varchar
+        description: >-
+          Up to two statuses before oddest_from_status, in order. A common step can be odd after them.

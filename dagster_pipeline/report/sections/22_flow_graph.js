@@ -8,7 +8,7 @@ const STATUS_LINE_LENGTH = 20;
 const VIOLATION_COLOUR = "#cc1f86";
 const NOISE_COLOUR = "#aab3bd";
 // From the quickest wait to the slowest.
-const WAIT_RAMP = d3.interpolateRgbBasis(["#7db9de", "#8e9aa6", COLOUR.orange, COLOUR.darkRed]);
+const WAIT_RAMP = d3.interpolateRgbBasis(["#7db9de", "#8e9aa6", COLOUR.orange, "#c24a08"]);
 // The ramp's slow end is within these multiples of its quick end. Wider, and one instant edge would
 // leave all the others the same colour; narrower, and like waits would look far apart.
 const LEAST_WAIT_RATIO = 2;
@@ -57,57 +57,60 @@ function flowLegend(edges, waitScale) {
   );
 }
 
-/** The graph for `drawGraph`: these edges and their statuses, between a Start and an End. */
-function flowGraph(allStatuses, edges, { view, waitScale, onChoose }) {
-  const statuses = statusesOnEdges(allStatuses, edges);
-  const starts = statuses.filter((status) => status.is_initial);
-  const endings = statuses.filter((status) => status.is_terminal || status.is_late_ending);
-
-  const nodes = [roundNode(START_NODE, "Start", COLOUR.blue), ...statuses.map(statusNode)];
-  if (endings.length) nodes.push(roundNode(END_NODE, "End", "#3d4752"));
-
-  const startLines = starts.map((status) =>
-    dashedLine(START_NODE, status.status, Math.ceil(START_LINE_PULL * status.start_share)),
-  );
-  const arrows = flowArrows(edges, { view, waitScale, onChoose });
-  const endLines = endings.map((status) => dashedLine(status.status, END_NODE, 1));
+/** The graph for `drawGraph`. `details` is the panel that tells of what is clicked. */
+function flowGraph(statuses, edges, { view, waitScale, details }) {
+  const actionsOf = (item) => ({
+    onChoose: () => details.choose(item),
+    onPreview: results.isLive && (() => details.preview(item)),
+  });
+  const nodeOf = (status) => ({ ...statusNode(status, objectsHeld(status)), ...actionsOf(status) });
   return {
     engine: view.layout,
     attributes: view.layout === "neato" ? KAMADA_KAWAI : {},
-    nodes,
-    edges: [...startLines, ...arrows, ...endLines],
+    ...betweenStartAndEnd(statuses, nodeOf, flowArrows(edges, { view, waitScale, actionsOf })),
   };
 }
 
-/** Graphviz starts its layout from the first nodes, so the usual first statuses lead. */
-function statusesOnEdges(statuses, edges) {
-  const names = new Set(edges.flatMap((edge) => [edge.from_status, edge.to_status]));
-  return d3.sort(
-    statuses.filter((status) => names.has(status.status)),
+/** Takes statuses, a function from one to its node, and arrows. Gives all nodes and edges. */
+function betweenStartAndEnd(unsorted, nodeOf, arrows) {
+  // Graphviz starts its layout from the first nodes, so the usual first statuses lead.
+  const statuses = d3.sort(
+    unsorted,
     (status) => -status.start_share,
     (status) => -status.visit_count,
   );
+  const starts = statuses.filter((status) => status.is_initial);
+  const endings = statuses.filter((status) => status.is_terminal || status.is_late_ending);
+
+  const nodes = statuses.map(nodeOf);
+  if (starts.length) nodes.unshift(roundNode(START_NODE, "Start", COLOUR.blue));
+  if (endings.length) nodes.push(roundNode(END_NODE, "End", "#56626f"));
+  const startLines = starts.map((status) =>
+    dashedLine(START_NODE, status.status, Math.ceil(START_LINE_PULL * status.start_share)),
+  );
+  const endLines = endings.map((status) => dashedLine(status.status, END_NODE, 1));
+  return { nodes, edges: [...startLines, ...arrows, ...endLines] };
 }
 
 function roundNode(name, label, fillcolor) {
-  const circle = { shape: "circle", style: "filled", color: "none", width: 0.48, fixedsize: true };
-  const text = { label, fontcolor: "white", fontsize: 10, margin: 0 };
-  return { name, attributes: { ...circle, ...text, fillcolor } };
+  const circle = { shape: "circle", style: "filled", color: "none", width: 0.54, fixedsize: true };
+  const text = { label, fontsize: 12, margin: 0 };
+  return { name, attributes: { ...circle, ...text, fillcolor, class: "round" } };
 }
 
-function statusNode(status) {
-  const label = graphLabel(...wrapped(status.status, STATUS_LINE_LENGTH), objectsHeld(status));
+/** Takes a row of the `statuses` query, and a line to go under its name. */
+function statusNode(status, note) {
+  const box = boxWith(...wrapped(status.status, STATUS_LINE_LENGTH), note);
   return {
     name: status.status,
     title: `${status.status}: ${counted(status.visit_count, "visit")}`,
-    attributes: { label, ...statusColours(status) },
+    attributes: { ...box, class: statusClass(status) },
   };
 }
 
-function statusColours(status) {
-  if (status.is_bottleneck) return { fillcolor: COLOUR.paleRed, color: COLOUR.red, penwidth: 2 };
-  if (status.is_terminal) return { fillcolor: "#e4e7ea", color: COLOUR.muted };
-  return {};
+function statusClass(status) {
+  if (status.is_bottleneck) return "box bottleneck";
+  return status.is_terminal ? "box ending" : "box";
 }
 
 function objectsHeld(status) {
@@ -124,8 +127,8 @@ function dashedLine(tail, head, weight) {
   return { tail, head, attributes };
 }
 
-function flowArrows(edges, { view, waitScale, onChoose }) {
-  const carried = (edge) => edge[view.widthColumn] ?? 0;
+function flowArrows(edges, { view, waitScale, actionsOf }) {
+  const carried = (edge) => edge[view.widthColumn ?? "transition_count"] ?? 0;
   const mostCarried = d3.max(edges, (edge) => Math.abs(carried(edge))) || 1;
   const mostMoves = d3.max(edges, (edge) => edge.transition_count);
   return edges.map((edge) => {
@@ -142,7 +145,7 @@ function flowArrows(edges, { view, waitScale, onChoose }) {
       tail: edge.from_status,
       head: edge.to_status,
       title: `${edgeName(edge)}: ${moves}, ${duration(edge.median_seconds)}`,
-      onChoose: () => onChoose(edge),
+      ...actionsOf(edge),
       attributes,
     };
   });
@@ -151,13 +154,10 @@ function flowArrows(edges, { view, waitScale, onChoose }) {
 function arrowStyle(edge, isKept, waitScale) {
   const verdict = isKept ? "kept" : "noise";
   const style = isKept ? "solid" : "dotted";
-  if (isViolation(edge)) {
-    const color = VIOLATION_COLOUR;
-    return { class: `${verdict} violation`, style, color, fontcolor: color };
-  }
+  if (isViolation(edge)) return { class: `${verdict} violation`, style, color: VIOLATION_COLOUR };
   const waitSeconds = Math.max(edge.median_seconds ?? 0, 1); // Zero has no logarithm.
   const color = isKept ? d3.color(waitScale(waitSeconds)).formatHex() : NOISE_COLOUR;
-  return { class: verdict, style, color, fontcolor: COLOUR.ink };
+  return { class: verdict, style, color };
 }
 
 /**
@@ -182,6 +182,10 @@ function arrowPlacement(edge, isKept, mostMoves) {
 function arrowLabel(edge, carried) {
   const mark = isViolation(edge) ? "✕ " : "";
   const lines = [`${mark}${amount(carried)}`, duration(edge.median_seconds)];
-  // No-break spaces keep the text clear of the arrows beside it.
+  return paddedLabel(...lines);
+}
+
+/** No-break spaces keep the text clear of the arrows beside it. */
+function paddedLabel(...lines) {
   return graphLabel(...lines.map((line) => `\u00a0\u00a0${line}\u00a0`));
 }
