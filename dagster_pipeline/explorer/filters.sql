@@ -49,7 +49,12 @@ object_key in (
 );
 
 -- name: handoff
-object_key in (select object_key from owner_changes where from_actor = $from and to_actor = $to);
+-- Either owner may be left out.
+object_key in (
+    select object_key
+    from owner_changes
+    where from_actor = coalesce($from, from_actor) and to_actor = coalesce($to, to_actor)
+);
 
 -- name: bounced
 object_key in (

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.explorer.selection import Selection
-from dagster_pipeline.report.queries import is_in_utc, page_table, run_query
+from dagster_pipeline.report.queries import is_in_utc, named_in, page_table, run_query
 from dagster_pipeline.storage.quoting import identifier
 
 _MOST_PAGE_ROWS = 500
@@ -71,7 +71,8 @@ class FullList:
             title = f"'{title}" if re.match(_FORMULA, title) else title
             cells[title] = _as_text(f"column_value(attributes, null, $attribute_{number})")
         query = f"select {', '.join(cells.values())} from ({self._matches} {self._order()})"
-        batches = self._run(query).to_arrow_reader()
+        parameters = named_in(query, self._parameters)
+        batches = self._selection.connection.sql(query, params=parameters).to_arrow_reader()
         schema = batches.schema.empty_table().rename_columns(list(cells)).schema
         with path.open("wb") as file:
             file.write(_EXCEL_UTF_8_MARK)

@@ -12,10 +12,5 @@ list_contains([lower(wanted) for wanted in cast(texts as varchar[])], lower(coal
 create macro is_within(value, at_least, under) as value >= at_least and value < under;
 
 -- Equal for lengths of time that are counted together: 64 bins span a doubling.
-create macro like_seconds(seconds, is_exact) as
-case when is_exact or seconds < 1 then seconds else 1 + floor(64 * log2(seconds)) end;
-
--- quantile_cont of values that come with counts. `rank` is the count of values up to each.
-create macro counted_quantile(value, rank, total, share) as
-min(value) filter (rank > floor((total - 1) * share)) * (1 - (max(total) - 1) * share % 1)
-+ min(value) filter (rank > ceil((total - 1) * share)) * ((max(total) - 1) * share % 1);
+create macro like_seconds(seconds) as
+case when getvariable('is_exact') or seconds < 1 then seconds else 1 + floor(64 * log2(seconds)) end;

@@ -1,7 +1,6 @@
 """The published file, held open for reading until a run replaces it."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 
 import duckdb
@@ -51,7 +50,8 @@ class Results:
             raise InputError(f"{path} was not made by this version of statusflow. Run it again.")
         self.zone = reporting_zone(self._connection)
         self.processes = largest_first(self._connection)
-        [(self.source, self._shape)] = execute("select source, shape from rpt_runs").fetchall()
+        [(self.source, shape)] = execute("select source, shape from rpt_runs").fetchall()
+        self._stand_ins = stand_ins(self._columns, shape)
 
     def selection(self, process: str, filters: Sequence[Filter]) -> Selection:
         """The objects that pass the filters. The latest selections keep what they have counted."""
@@ -73,10 +73,6 @@ class Results:
                 name: sql for name, sql in definitions.items() if name not in self._columns
             }
         return Selection(self._connection.cursor(), definitions, process, filters, self.zone)
-
-    @cached_property
-    def _stand_ins(self) -> dict[str, str]:
-        return stand_ins(self._columns, self._shape)
 
     def whole_process(self, process: str) -> dict[str, Table]:
         """The rows of every section, with no filter."""

@@ -68,40 +68,50 @@ from by_path
 inner join selected_paths using (path_key)
 group by status;
 
--- name: stay_counts
--- The one pass over all stays. Those that have not ended in a move count with their time so far.
-table as
-with stays as (
-    select
-        status_id,
-        next_id,
-        exit_weight,
-        (epoch_us(coalesce(left_at, getvariable('as_of'))) - epoch_us(entered_at)) / 1e6
-            as so_far,
-        case when is_start_known and end_reason is distinct from 'gap' then so_far end as seconds,
-        case
-            when left_at is null then coalesce(1 - stuck_probability, 0) * so_far
-            when end_reason = 'gap' or entered_at >= finished_at then 0
-            else so_far
-        end as waiting_seconds
-    from published.int_timed_stays
-    inner join selected using (object_key)
-),
+-- name: selected_stays
+-- A stay that has not ended in a move has its time so far. Waiting is as in int_status_waits.
+view as
+select
+    status_id,
+    next_id,
+    {{ 'exit_weight' if 'exit_weight' in published.int_keyed_stays else 'null::double' }} as exit_weight,
+    next_id is null and left_at is not null and not ends_in_delete as is_gap,
+    (epoch_us(coalesce(left_at, getvariable('as_of'))) - epoch_us(entered_at)) / 1e6 as so_far,
+    case when is_start_known and not is_gap then so_far end as seconds,
+    case
+        when left_at is null then coalesce(1 - stuck_probability, 0) * so_far
+        when is_gap or entered_at >= finished_at then 0
+        else so_far
+    end as waiting_seconds
+from published.int_keyed_stays
+inner join selected using (object_key);
 
-counts as (
+-- name: stay_totals
+-- All that the map needs, in one pass over the stays.
+table as
+select statuses.status, upcoming.status as next_status, totals.*
+from (
     select
         status_id,
         next_id,
-        (min(seconds) + max(seconds)) / 2 as seconds,
         count(*) as stay_count,
+        quantile_cont(case when next_id is not null then seconds end, [0.5, 0.9]) as quantiles,
         sum(exit_weight) as total_weight,
         sum(waiting_seconds) as waiting_seconds
-    from stays
-    group by status_id, next_id, like_seconds(stays.seconds, getvariable('is_exact'))
-)
+    from selected_stays
+    group by status_id, next_id
+) as totals
+inner join statuses on totals.status_id = statuses.status_id
+left join statuses as upcoming on totals.next_id = upcoming.status_id;
 
-select statuses.status, upcoming.status as next_status, counts.* exclude (status_id, next_id)
-from counts
+-- name: stay_counts
+table as
+select statuses.status, upcoming.status as next_status, counts.seconds, counts.stay_count
+from (
+    select status_id, next_id, (min(seconds) + max(seconds)) / 2 as seconds, count(*) as stay_count
+    from selected_stays
+    group by status_id, next_id, like_seconds(selected_stays.seconds)
+) as counts
 inner join statuses on counts.status_id = statuses.status_id
 left join statuses as upcoming on counts.next_id = upcoming.status_id;
 
@@ -111,7 +121,7 @@ select
     spans.*,
     chances.* exclude (span_id, object_key),
     (epoch_us(until_at) - epoch_us(spans.started_at)) / 1e6 as seconds,
-    like_seconds(seconds, getvariable('is_exact')) as like_seconds
+    like_seconds(seconds) as like_seconds
 from published.int_object_spans as spans
 semi join selected using (object_key)
 left join published.int_span_chances as chances using (span_id, object_key);
@@ -121,7 +131,7 @@ view as
 from published.int_object_states semi join selected using (object_key);
 
 -- name: rpt_run_history
-table as
+view as
 select
     getvariable('process') as process,
     getvariable('as_of') as as_of,
@@ -146,7 +156,7 @@ with occupants as (
 ),
 
 waits as (
-    select status, round(sum(waiting_seconds)) as seconds from stay_counts group by status
+    select status, round(sum(waiting_seconds)) as seconds from stay_totals group by status
 ),
 
 counted as (
@@ -180,26 +190,15 @@ from counted;
 
 -- name: fct_edges
 table as
-with ranked as (
-    select
-        *,
-        sum(stay_count) over (edge order by seconds) as rank,
-        sum(stay_count) filter (seconds is not null) over edge as timed_count
-    from stay_counts
-    where next_status is not null
-    window edge as (partition by status, next_status)
-),
-
-counted as (
+with counted as (
     select
         status as from_status,
         next_status as to_status,
-        cast(sum(stay_count) as bigint) as transition_count,
-        sum(total_weight) as total_weight,
-        counted_quantile(seconds, rank, timed_count, 0.5) as median_seconds,
-        counted_quantile(seconds, rank, timed_count, 0.9) as p90_seconds
-    from ranked
-    group by status, next_status
+        stay_count as transition_count,
+        total_weight,
+        quantiles[1] as median_seconds,
+        quantiles[2] as p90_seconds
+    from stay_totals
 ),
 
 work as (

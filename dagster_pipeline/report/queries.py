@@ -51,9 +51,13 @@ def queries_in(text: str) -> list[tuple[str, str]]:
 
 
 def run_query(tables: Tables, query: str, parameters: Mapping[str, Any]) -> DuckDBPyConnection:
-    """Run a query with those of the parameters that it names. DuckDB refuses any other."""
-    named = set(_PARAMETER.findall(query))
-    return tables.execute(query, {name: parameters[name] for name in named & parameters.keys()})
+    """Run a query with those of the parameters that it names."""
+    return tables.execute(query, named_in(query, parameters))
+
+
+def named_in(query: str, parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """The parameters that a query names. DuckDB refuses any other."""
+    return {name: parameters[name] for name in _PARAMETER.findall(query) if name in parameters}
 
 
 def reporting_zone(tables: Tables) -> ZoneInfo:

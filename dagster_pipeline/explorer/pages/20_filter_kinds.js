@@ -106,7 +106,9 @@ const FILTER_KINDS = {
   },
   level: { words: (filter, data) => `${factorName(data, filter.name)} is ${eitherOf(filter)}` },
   entered: { words: (filter) => `entered ${filter.name} ${dateWords(filter)}` },
-  handoff: { words: (filter) => `handed from ${filter.from} to ${filter.to}` },
+  handoff: {
+    words: (filter) => `handed from ${filter.from ?? "anyone"} to ${filter.to ?? "anyone"}`,
+  },
   bounced: { words: (filter) => `bounced between ${filter.from} and ${filter.to}` },
   wait: {
     words: (filter) => `waited ${rangeWords(filter, duration)} for ${filter.from} → ${filter.to}`,

@@ -72,8 +72,10 @@ async function showTotal(holder, data) {
   const [{ object_count: allCount }] = data.objects;
   let text = counted(allCount, "object");
   if (isFiltered(data)) {
-    const { objects } = await results.rowsOf(data, ["objects"], { signal: viewInProgress.signal });
-    text = `${count(objects[0].object_count)} of ${text}`;
+    const { selection } = await results.rowsOf(data, ["selection"], {
+      signal: viewInProgress.signal,
+    });
+    text = `${count(selection[0].object_count)} of ${text}`;
   }
   holder.replaceChildren(toObjects(data, text));
 }

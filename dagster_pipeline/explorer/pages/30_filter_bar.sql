@@ -1,3 +1,6 @@
+-- name: selection
+select count(*) as object_count from selected;
+
 -- name: found
 -- The object with this id, in any letter case. Of several, the closest, and then this process's.
 select process, object_id

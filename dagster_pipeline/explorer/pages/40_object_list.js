@@ -20,7 +20,6 @@ async function objectList(data, signal) {
     has.finished && { title: "Finished", key: "finished_at", format: day },
     has.finished && { title: "Cycle time", key: "cycle_seconds", format: duration, kind: "number" },
     has.open && { title: "In its status", key: "age_seconds", format: duration, kind: "number" },
-    { title: "Steps", key: "step_count", format: count },
     has.chance && { title: "Chance", key: "success_probability", format: percent, kind: "number" },
     has.value && { title: "Expected", key: "expected_value", format: amount, kind: "number" },
     has.attributes && { title: "Attributes", key: "attributes", format: attributeText },

@@ -11,7 +11,7 @@ select
     objects.cycle_seconds,
     case
         when objects.state in ('active', 'stuck')
-            then epoch((select as_of from rpt_runs) - objects.entered_at)
+            then epoch(getvariable('as_of') - objects.entered_at)
     end as age_seconds,
     objects.step_count,
     chances.probability as success_probability,

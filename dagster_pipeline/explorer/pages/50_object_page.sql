@@ -4,7 +4,7 @@
 select
     objects.*,
     case
-        when state in ('active', 'stuck') then epoch((select as_of from rpt_runs) - entered_at)
+        when state in ('active', 'stuck') then epoch(getvariable('as_of') - entered_at)
     end as age_seconds,
     chances.probability as success_probability,
     chances.has_succeeded,
@@ -52,7 +52,7 @@ select
     stays.left_at,
     stays.left_at is null and objects.finished_at is null as is_open,
     case
-        when is_open then epoch((select as_of from rpt_runs) - stays.entered_at)
+        when is_open then epoch(getvariable('as_of') - stays.entered_at)
         else stays.duration_seconds
     end as seconds,
     waits.p50_seconds,
@@ -81,7 +81,7 @@ with owned as (
 ),
 
 object_end as (
-    select coalesce(finished_at, deleted_at, (select as_of from rpt_runs)) as end_at
+    select coalesce(finished_at, deleted_at, getvariable('as_of')) as end_at
     from int_objects
     where process = $process and object_id = $name
 )

@@ -28,7 +28,13 @@ async function comparison(whole, signal) {
     ...edge,
     transition_count: edge.count_a + edge.count_b,
   }));
-  return [heading, sideFigures(sides), comparisonMap(sides, edges), differences(sides, edges)];
+  return [
+    heading,
+    sideFigures(sides),
+    comparisonMap(sides, edges),
+    differences(sides, edges),
+    hint("The sections below show A."),
+  ];
 }
 
 function sideFigures(sides) {

@@ -65,12 +65,3 @@ async function showLiveView(whole, signal) {
   );
   restoreScroll();
 }
-
-/** Dims `holder` until the contents that take its place have come. */
-async function showLater(holder, contents) {
-  holder.ariaBusy = "true";
-  await showOrExplain(holder, async () => {
-    holder.replaceChildren(...element("div", await contents()).childNodes);
-    holder.ariaBusy = null;
-  });
-}

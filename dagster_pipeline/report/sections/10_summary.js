@@ -18,14 +18,20 @@ const FILTERS_BY_TOPIC = {
   Overdue: [oneOf("state", "active"), oneOf("alert", "overdue")],
   Stuck: [oneOf("state", "stuck")],
   Deleted: [oneOf("state", "deleted")],
+  "Cycle time": [],
+  Successes: [oneOf("state", "active", "stuck")],
+  Value: [oneOf("state", "active", "stuck")],
+  Forecast: [oneOf("state", "active")],
   Endings: [oneOf("state", "finished")],
 };
 
-section("summary", "Summary", theSummary, { filtered: ["cycle", "variants", "headlines"] });
+section("summary", "Summary", theSummary, {
+  filtered: ["objects", "cycle", "statuses", "variants", "headlines"],
+});
 
 function theSummary(data) {
   const headlines = data.headlines.map(({ topic, text }) =>
-    summarySentence(data, topic, text, FILTERS_BY_TOPIC[topic]),
+    summarySentence(data, topic, text, filtersOfTopic(data, topic)),
   );
   const bannerNotes = data.notes.filter((note) => BANNER_TOPICS.includes(note.topic));
   return [
@@ -35,6 +41,15 @@ function theSummary(data) {
     element("div.sentences", headlines, commonestPathSentences(data)),
     [...data.warnings, ...bannerNotes].map((note) => element("p.banner", note.message)),
   ];
+}
+
+function filtersOfTopic(data, topic) {
+  for (const span of data.spans) {
+    if (topic === `Time for ${span.span}`) return [spanFilter(span, "started")];
+    if (topic === `Target for ${span.span}`) return [spanFilter(span, "met", "missed")];
+  }
+  if (topic !== "Bottleneck") return FILTERS_BY_TOPIC[topic];
+  return [oneOf("passes", data.statuses.find((status) => status.is_bottleneck).status)];
 }
 
 function staleBanner(run) {

@@ -13,7 +13,10 @@ select message from rpt_warnings where process = $process order by kind;
 
 -- name: objects
 select
-    *,
+    object_count,
+    open_count,
+    overdue_count,
+    stuck_count,
     (
         select count(*)
         from rpt_open_objects

@@ -1,20 +1,14 @@
-// The map's controls, and the paths. The next files choose what the map draws, say how each part of
+// The map's controls. The next files choose what the map draws, say how each part of
 // it looks, and fill the panel beside it.
 
 // In a selection, dropped edges are shown from the start if they carry this share of its moves.
 const NOTABLE_NOISE_SHARE = 0.05;
 
-section("flow", "How work flows", howWorkFlows, {
-  filtered: ["statuses", "edges", "wait_bins", "variants"],
-});
+section("flow", "How work flows", howWorkFlows, { filtered: ["statuses", "edges"] });
 
 function howWorkFlows(data) {
-  return [
-    data.edges.length
-      ? flowMap(data)
-      : empty("No object has changed its status, so there is no flow to draw."),
-    commonestPaths(data),
-  ];
+  if (data.edges.length) return flowMap(data);
+  return empty("No object has changed its status, so there is no flow to draw.");
 }
 
 function flowMap(data) {
@@ -108,28 +102,4 @@ function flowSwitches(data, view, update) {
     }),
     element("label", element("input", noiseBox), "Show noise"),
   ];
-}
-
-function commonestPaths(data) {
-  const filtersOf = (row) => [oneOf("variant", row.path)];
-  function describe(path, row) {
-    const name = unfoldable(pathName(path));
-    return [
-      typeof name === "string" ? filterButton(name, ...filtersOf(row)) : name,
-      " ",
-      !row.is_finished && tag("plain", "not finished"),
-    ];
-  }
-  const shareOfAll = (objectCount) => percent(objectCount / data.objects[0].object_count);
-  const columns = [
-    { title: "Path", key: "path", format: describe, kind: "long" },
-    { title: "Objects", key: "object_count", format: countOfObjects(data, filtersOf) },
-    { title: "Share", key: "object_count", format: shareOfAll },
-    { title: "Median time", key: "median_seconds", format: duration },
-  ];
-  return part(
-    "Commonest paths",
-    null,
-    table(data.variants, columns, { list: { noun: "paths", tableName: "fct_variants" } }),
-  );
 }

@@ -105,13 +105,16 @@ function edgeRate(data, edge, method) {
 }
 
 function edgeWait(data, edge) {
-  const waitBins = rowOfEdge(data.wait_bins, edge);
+  function histogram({ wait_bins }) {
+    const waitBins = rowOfEdge(wait_bins, edge);
+    return waitBins && waitHistogram(waitBins, edge.median_seconds);
+  }
   const median = duration(edge.median_seconds);
   const basis = edge.allows_for_open ? "" : ", of completed stays";
   return part(
     "Wait before the move",
     `Half within ${median}, 90% within ${duration(edge.p90_seconds)}${basis}.`,
-    waitBins && waitHistogram(waitBins, edge.median_seconds),
+    withLaterRows(data, ["wait_bins"], histogram),
   );
 }
 

@@ -27,7 +27,7 @@ const YOUNGEST_SHARE = 0.02;
 const LEAST_AGE_RATIO = 20;
 const MOST_AGE_RATIO = 5000;
 
-section("chase", "What to chase", whatToChase, { filtered: ["chase", "ages"] });
+section("chase", "What to chase", whatToChase, { filtered: ["objects", "chase", "ages"] });
 
 function whatToChase(data) {
   if (!data.objects[0].open_count) return empty("No object is open, so there is nothing to chase.");

@@ -54,7 +54,7 @@ select
     probability_high,
     count(*) over () as total
 from rpt_outcome_predictions
-inner join rpt_objects using (process, object_id)
+inner join rpt_open_objects using (process, object_id)
 where process = $process and not has_succeeded
 order by probability desc, object_id asc
 limit 10 * $list_rows;

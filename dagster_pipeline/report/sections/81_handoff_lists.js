@@ -17,12 +17,12 @@ function routeColumns(data) {
 }
 
 function everyOwner(data) {
-  const held = (row) => [oneOf("handled_by", row.actor)];
-  const name = (actor, row) => filterButton(actor, ...held(row));
+  const name = (actor) => filterButton(actor, oneOf("handled_by", actor));
+  const handed = (end) => countOfObjects(data, (row) => [{ kind: "handoff", [end]: row.actor }]);
   const columns = [
     { title: "Owner", key: "actor", format: name, kind: "long" },
-    { title: "Received", key: "in_count", format: countOfObjects(data, held) },
-    { title: "Passed on", key: "out_count", format: countOfObjects(data, held) },
+    { title: "Received", key: "in_count", format: handed("to") },
+    { title: "Passed on", key: "out_count", format: handed("from") },
   ];
   return part(
     "Owners",

@@ -32,9 +32,11 @@ function table(rows, columnList, { search, whenEmpty, list } = {}) {
 
   async function show() {
     const turn = ++latestTurn;
+    body.ariaBusy = "true";
     const wanted = choices.hasChildNodes() ? [] : columns.filter((column) => column.hasChoice);
     const found = await source.page({ ...view, limit: pageRows, choices: wanted.map(keyOf) });
     if (turn !== latestTurn) return;
+    body.ariaBusy = null;
     if (!found.rows.length && view.offset > 0) return change({});
     choices.append(...wanted.map((column) => exactChoice(column, found.choices, view, change)));
     const lines = found.rows.map((row) => tableLine(row, columns));

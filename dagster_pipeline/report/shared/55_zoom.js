@@ -5,8 +5,9 @@ const LEAST_OPENING_SCALE = 0.85;
 const MOST_OPENING_SCALE = 1.15;
 const MOST_SCALE = 3;
 const ZOOM_STEP = 1.4;
-// A canvas leaves some of the window to scroll the page by.
+// A canvas leaves some of the window to scroll the page by, unless a taller one shows all.
 const MOST_WINDOW_SHARE = 0.8;
+const MOST_WHOLE_HEIGHT = 1000;
 const LEAST_CANVAS_HEIGHT = 130;
 const PAN_PIXELS = 60;
 const PAN_BY_KEY = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
@@ -40,6 +41,9 @@ function showZoomable(canvas, svg, firstNode) {
     const room = [svg.clientWidth, MOST_WINDOW_SHARE * innerHeight];
     if (!room[0] || room[0] === openedWidth) return;
     openedWidth = room[0];
+    const needed = [LEAST_OPENING_SCALE * width, LEAST_OPENING_SCALE * height];
+    if (needed[0] <= room[0] && needed[1] <= MOST_WHOLE_HEIGHT)
+      room[1] = Math.max(room[1], needed[1]);
     const wholeScale = Math.min(room[0] / width, room[1] / height, MOST_OPENING_SCALE);
     const scale = Math.max(wholeScale, LEAST_OPENING_SCALE);
     const canvasHeight = Math.max(Math.min(scale * height, room[1]), LEAST_CANVAS_HEIGHT);
@@ -50,7 +54,7 @@ function showZoomable(canvas, svg, firstNode) {
       [(width - across) / 2, (height - down) / 2],
       [(width + across) / 2, (height + down) / 2],
     ]);
-    zoom.scaleTo(frame, scale / fitScale);
+    zoom.scaleTo(frame, Number((scale / fitScale).toFixed(2))); // Whole is then exactly 1.
     if (firstNode) centreOn(firstNode);
   }
 

@@ -65,6 +65,24 @@ async function showOrExplain(holder, show) {
   }
 }
 
+/** Dims `holder` until the contents that take its place have come. */
+async function showLater(holder, contents) {
+  holder.ariaBusy = "true";
+  await showOrExplain(holder, async () => {
+    holder.replaceChildren(...element("div", await contents()).childNodes);
+    holder.ariaBusy = null;
+  });
+}
+
+/** Gives what `draw` makes of some more filtered queries, which the section does not wait for. */
+function withLaterRows(data, queries, draw) {
+  if (!isFiltered(data)) return draw(data);
+  const holder = element("div");
+  const { signal } = viewInProgress;
+  showLater(holder, async () => draw(await results.rowsOf(data, queries, { signal })));
+  return holder;
+}
+
 /** Starts each section again as an empty box, with a link to it. */
 function emptySections() {
   const boxes = SECTIONS.map(({ id }) => element("section", { id }));
@@ -94,17 +112,18 @@ async function drawSections(whole, filters, { isAll, signal }) {
     }
     await showOrExplain(one.box, async () => {
       const selected = { ...whole, filters };
-      const rows = await results.rowsOf(selected, ["objects", ...one.filtered], { signal });
-      fillSection(one, { ...selected, ...rows });
+      const rows = await results.rowsOf(selected, ["selection", ...one.filtered], { signal });
+      const draw = rows.selection[0].object_count
+        ? one.draw
+        : () => empty("No object passes the filters.");
+      fillSection({ ...one, draw }, { ...selected, ...rows });
     });
     if (signal.aborted) return;
   }
 }
 
 function fillSection({ id, title, draw, filtered, box }, data) {
-  const contents = data.objects[0].object_count
-    ? draw(data)
-    : empty("No object passes the filters.");
+  const contents = draw(data);
   if (!contents && !isFiltered(data)) {
     box.remove();
     document.querySelector(`nav [href="#${CSS.escape(id)}"]`).remove();

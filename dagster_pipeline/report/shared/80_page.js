@@ -105,7 +105,7 @@ async function showOverview(whole, signal) {
   const filters = results.isLive ? filtersInAddress() : [];
   const wanted = { whole, filters: JSON.stringify(filters), switches: switchesInAddress() };
   const isAll = wanted.whole !== drawnView.whole || wanted.switches !== drawnView.switches;
-  const isUnfinished = document.querySelector("#overview [aria-busy]");
+  const isUnfinished = document.querySelector("#overview > [aria-busy]");
   if (!isAll && !isUnfinished && wanted.filters === drawnView.filters) return;
   Object.assign(drawnView, wanted);
   await drawSections(whole, filters, { isAll, signal });
