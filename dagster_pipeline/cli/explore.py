@@ -43,9 +43,6 @@ def explore(config: str | None, port: int | None, no_open: bool, **flags: Any) -
     with _listening(HOST, port) as listener, TemporaryDirectory(prefix="statusflow-") as scratch:
         explorer = Explorer(_database(settings_file(config), flags), Path(scratch))
         address = f"http://{HOST}:{listener.getsockname()[1]}"
-        click.echo(f"The explorer is at {address}. Stop it with Ctrl-C.")
-        if not no_open:  # A browser in the terminal would not return.
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         options = uvicorn.Config(
             explorer.application(),
             log_level="warning",
@@ -55,6 +52,9 @@ def explore(config: str | None, port: int | None, no_open: bool, **flags: Any) -
         )
         stop_on_signals()
         with suppress(KeyboardInterrupt):
+            click.echo(f"The explorer is at {address}. Stop it with Ctrl-C.")
+            if not no_open:  # A browser in the terminal would not return.
+                threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
             uvicorn.Server(options).run(sockets=[listener])
 
 

@@ -273,7 +273,10 @@ select
     whole.from_statuses,
     whole.to_statuses,
     whole.target,
-    coalesce(columns('^(object|reached|open|met|missed|late|late_bypassed|at_risk)_count$'), 0),
+    coalesce(columns('^(object|reached|open)_count$'), 0),
+    {% for name in ['met', 'missed', 'late', 'late_bypassed', 'at_risk'] %}
+    if(target is null, null, coalesce({{ name }}_count, 0)) as {{ name }}_count,
+    {% endfor %}
     if(span_number = 0, null, reached_share) as reached_share,
     columns('_seconds|attainment|flow_efficiency')
 from (
@@ -291,7 +294,7 @@ with members as (
     inner join published.int_object_levels using (object_key)
 )
 
-select figures.* exclude (span_id), span
+select figures.* exclude (span_id, level_key, level_count), span
 from ({{ segment_figures('members') }}) as figures
 inner join span_names using (span_id)
 {% else %}

@@ -26,7 +26,7 @@ _LIBRARIES = ("d3.min.js", "plot.umd.min.js", "viz-global.js")  # Plot needs d3 
 # These keep the file under 8 MB, of which the scripts take about 2, so that it can be mailed.
 _MOST_PROCESSES = 30
 _MOST_DATA_BYTES = 5_500_000
-_LIST_ROWS = 500
+_LIST_ROWS = 1_000
 _LEAST_CUT_BYTES = 25_000  # A list is cut to about this before a process is left out for it.
 _KEPT_SHARE = 0.75  # Of a list, at each cut.
 

@@ -15,8 +15,8 @@ from time import perf_counter
 import duckdb
 
 from tests.benchmarks.speed import EVERYTHING, apart, write
-from tests.support.browser import chromium
-from tests.support.explorer import exploring, settle
+from tests.support.browser import chromium, settle
+from tests.support.explorer import exploring
 from tests.support.harness import COMMAND, PUBLIC_DATA, REAL_LOGS, REPOSITORY
 
 STARTS = 5
@@ -46,7 +46,9 @@ def filters_of(database):
             select mode(ending_status), mode(actor), quantile_disc(started_at, 0.1)::date, median(cycle_seconds)
             from rpt_objects
         """)
-        [name] = first("select json_keys(attributes)[1] from rpt_objects where attributes is not null")
+        [name] = first(
+            "select json_keys(attributes)[1] from rpt_objects where attributes is not null"
+        )
         [value] = first(f"select mode(attributes ->> '{name}') from rpt_objects")
     return [
         {"kind": "passes", "values": [edge["to"]]},
@@ -99,7 +101,9 @@ def measure(out):
             page.go_back()
             settle(page)
             page.wait_for_timeout(500)
-        print(f"  a filter redraws the map: median {median(redraws):.2f} s, slowest {max(redraws):.2f} s")
+        print(
+            f"  a filter redraws the map: median {median(redraws):.2f} s, slowest {max(redraws):.2f} s"
+        )
 
         [found] = server.rows("object_list", "default", filters[4])[:1]
         for name, address in {
@@ -129,7 +133,10 @@ def peer_seconds(database, statuses):
 
 
 def servicenow(_folder):
-    flags = REAL_LOGS["servicenow_incidents"] | {"actor": "assignment_group", "attribute": "priority"}
+    flags = REAL_LOGS["servicenow_incidents"] | {
+        "actor": "assignment_group",
+        "attribute": "priority",
+    }
     words = [word for name, value in flags.items() for word in (f"--{name}", value)]
     return [PUBLIC_DATA / "logs" / "servicenow_incidents.csv.gz", *words]
 

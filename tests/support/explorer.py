@@ -1,4 +1,4 @@
-"""`statusflow explore` as a process of its own, and its page in a browser."""
+"""`statusflow explore` as a process of its own."""
 
 import json
 import subprocess
@@ -32,7 +32,9 @@ class Server:
     def rows(self, query, process, *filters, **question):
         """A named query's rows for a selection, as dictionaries."""
         tables = self.ask("rows", process=process, filters=filters, queries=[query], **question)
-        return [dict(zip(tables[query]["columns"], row, strict=True)) for row in tables[query]["rows"]]
+        return [
+            dict(zip(tables[query]["columns"], row, strict=True)) for row in tables[query]["rows"]
+        ]
 
 
 @contextmanager
@@ -53,10 +55,3 @@ def exploring(*arguments, cwd=None):
             process.terminate()
         last_words = process.stdout.read()
         assert (last_words, process.wait()) == ("", 0), last_words
-
-
-def settle(page):
-    """Wait until every part of the view has been drawn."""
-    page.wait_for_function(
-        "() => document.querySelector('section h2') && !document.querySelector('[aria-busy]')"
-    )

@@ -23,7 +23,7 @@ select
 from rpt_open_objects
 where process = $process and reason is not null
 order by chase_rank
-limit 50 * $list_rows;
+limit 25 * $list_rows;
 
 -- name: ages
 -- A sample that looks random, and is the same in each run.

@@ -57,4 +57,4 @@ from rpt_outcome_predictions
 inner join rpt_open_objects using (process, object_id)
 where process = $process and not has_succeeded
 order by probability desc, object_id asc
-limit 10 * $list_rows;
+limit 5 * $list_rows;

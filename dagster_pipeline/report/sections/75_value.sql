@@ -35,4 +35,4 @@ select
 from rpt_object_values
 where process = $process and not has_succeeded
 order by expected_value desc, object_id asc
-limit 10 * $list_rows;
+limit 5 * $list_rows;

@@ -3,7 +3,7 @@ select actor, out_count, in_count, count(*) over () as total
 from rpt_actors
 where process = $process
 order by out_count + in_count desc, actor asc
-limit 10 * $list_rows;
+limit 5 * $list_rows;
 
 -- name: changed_actors
 select actor, signature_distance, count(*) over () as total
@@ -17,7 +17,7 @@ select from_actor, to_actor, handoff_count, median_wait_seconds, count(*) over (
 from rpt_handoff_edges
 where process = $process and handoff_count > 0
 order by handoff_count desc, from_actor asc, to_actor asc
-limit 10 * $list_rows;
+limit 5 * $list_rows;
 
 -- name: handoff_edges
 select from_actor, to_actor, handoff_count, median_wait_seconds

@@ -21,7 +21,8 @@ const NODE_DEFAULTS = {
 };
 const EDGE_DEFAULTS = { fontname: GRAPH_FONT_NAME, fontsize: 12 };
 const POINTS_PER_INCH = 72;
-const BOX_PADDING_INCHES = 0.28;
+const LINE_POINTS = 1.2 * NODE_DEFAULTS.fontsize;
+const BOX_PADDING = { across: 20, down: 9 };
 // A name is cut to this many lines of a node. Its title has all of it.
 const WRAPPED_LINES = 3;
 // The pointer must rest this long, so that crossing the map does not preview all that it passes.
@@ -42,10 +43,15 @@ function graphLabel(...lines) {
   return escaped.join("\\n");
 }
 
-/** Takes lines of text. Gives a box's label and width, as Graphviz knows only Latin letters' widths. */
+/** Takes lines of text. Gives a box's label and size, as Graphviz knows only Latin letters' widths. */
 function boxWith(...lines) {
   const points = d3.max(lines, (line) => textMeasurer.measureText(line).width);
-  return { label: graphLabel(...lines), width: points / POINTS_PER_INCH + BOX_PADDING_INCHES };
+  return {
+    label: graphLabel(...lines),
+    fixedsize: true,
+    width: (points + BOX_PADDING.across) / POINTS_PER_INCH,
+    height: (LINE_POINTS * lines.length + BOX_PADDING.down) / POINTS_PER_INCH,
+  };
 }
 
 /** Takes text and the most characters in a line. Gives lines, broken between words if possible. */

@@ -20,6 +20,7 @@ function showZoomable(canvas, svg, firstNode) {
   const layer = frame.append("g").attr("class", "zoomed").node();
   layer.append(drawing);
   svg.style.setProperty("--natural-width", `${MOST_OPENING_SCALE * width}px`);
+  const dragHint = element("span.hint", "Drag to see more");
   const zoom = d3
     .zoom()
     .filter((event) => isZoomGesture(event, d3.zoomTransform(svg).k))
@@ -27,7 +28,10 @@ function showZoomable(canvas, svg, firstNode) {
       [0, 0],
       [width, height],
     ])
-    .on("zoom", ({ transform }) => layer.setAttribute("transform", transform));
+    .on("zoom", ({ transform }) => {
+      layer.setAttribute("transform", transform);
+      dragHint.hidden = transform.k === 1;
+    });
   let openedWidth = 0;
 
   function centreOn(group) {
@@ -72,6 +76,7 @@ function showZoomable(canvas, svg, firstNode) {
   const button = (text, ariaLabel, onclick) => element("button", text, { ariaLabel, onclick });
   const buttons = element(
     "div.zoom",
+    dragHint,
     button("+", "Zoom in", () => zoom.scaleBy(frame, ZOOM_STEP)),
     button("−", "Zoom out", () => zoom.scaleBy(frame, 1 / ZOOM_STEP)),
     button("Fit", "Fit the whole graph", () => zoom.transform(frame, d3.zoomIdentity)),
