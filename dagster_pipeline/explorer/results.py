@@ -7,7 +7,7 @@ import duckdb
 
 from dagster_pipeline.errors import InputError
 from dagster_pipeline.explorer.filters import Filter
-from dagster_pipeline.explorer.selection import Selection, stand_ins
+from dagster_pipeline.explorer.selection import Selection, is_public_name, stand_ins
 from dagster_pipeline.report.build import largest_first, process_tables
 from dagster_pipeline.report.queries import Table, reporting_zone
 from dagster_pipeline.storage.connections import connect
@@ -70,7 +70,7 @@ class Results:
         definitions = self._stand_ins
         if not filters:  # The published tables are then right as they are.
             definitions = {
-                name: sql for name, sql in definitions.items() if name not in self._columns
+                name: sql for name, sql in definitions.items() if not is_public_name(name)
             }
         return Selection(self._connection.cursor(), definitions, process, filters, self.zone)
 

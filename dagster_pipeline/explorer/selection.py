@@ -34,6 +34,11 @@ _OF_SELECTED_OBJECTS = """
 """
 
 
+def is_public_name(table: str) -> bool:
+    """Whether a table is named as the public ones are. Users may keep their own in the same file."""
+    return bool(re.fullmatch(r"(fct|rpt)_\w+", table))
+
+
 def stand_ins(columns: Mapping[str, Collection[str]], shape: str) -> dict[str, str]:
     """How to make each temporary table or view, given the columns of each published one."""
     environment = jinja2.Environment(loader=jinja2.FileSystemLoader(_TEMPLATE_FOLDERS))
@@ -41,7 +46,7 @@ def stand_ins(columns: Mapping[str, Collection[str]], shape: str) -> dict[str, s
     of_objects = {
         table: _OF_SELECTED_OBJECTS.format(table=table)
         for table, names in columns.items()
-        if re.fullmatch(r"(fct|rpt)_\w+", table) and "process" in names and "object_id" in names
+        if is_public_name(table) and "process" in names and "object_id" in names
     }
     return of_objects | dict(queries_in(text))
 

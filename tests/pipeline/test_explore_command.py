@@ -82,7 +82,9 @@ def test_a_new_run_is_not_blocked_and_shows_in_the_open_page(folder, server):
         before = object_count()
         expect(page.locator("#summary .figures")).to_contain_text(f"{before:,}objects selected")
         (folder / "log.csv").write_text("".join(ROWS[:2000]))
-        # A second explorer sees that the source has changed, and runs it with the earlier flags.
+        with exploring(cwd=folder) as second:
+            assert second.said.startswith("These results are older than their source")
+        # Given the source, a second explorer runs it with the earlier flags.
         with exploring("log.csv", cwd=folder) as second:
             assert "1,999 rows read" in second.said and "Forecast:" not in second.said
         assert object_count() > before

@@ -70,6 +70,7 @@ function waitsBeforeMoves(data) {
 
 function waitHistograms(data, edges) {
   if (!data.edges.length) return empty("No stay has ended yet.");
+  if (!edges.length && isFiltered(data)) return empty("No wait before a real edge is known.");
   if (!edges.length) return whyEmpty(data, "forecast");
   const panels = edges.slice(0, MOST_HISTOGRAMS).map((edge) => ({
     title: edgeButton(edge),
