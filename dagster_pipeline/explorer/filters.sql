@@ -35,6 +35,42 @@ object_key in (
     where factor = $name and is_among(level, $values)
 );
 
+-- name: level_then
+-- The same as a driver judges it: on entering the status $from, or else at the start.
+object_key in (
+    select object_key
+    from (
+        select
+            object_key,
+            level,
+            from_value,
+            to_value,
+            case source
+                when 'weight' then cast(weight as varchar)
+                when 'attribute' then column_value(attributes, null, column_name)
+                else column_value(null, predictors, column_name)
+            end as text
+        from published.int_timed_stays
+        inner join statuses using (status_id)
+        cross join published.int_factors
+        where process = $process and factor = $name and coalesce(status = $from, step = 1)
+    )
+    where
+        case
+            when level is null or text is null then is_among(text, $values)
+            else is_among(level, $values) and is_within(try_cast(text as double), from_value, to_value)
+        end
+);
+
+-- name: first_actor
+object_key in (
+    select object_key
+    from published.int_keyed_events
+    left join published.int_actor_names using (actor_id)
+    group by object_key
+    having is_among(min_by(actor, event_number) filter (owner_id is not null), $values)
+);
+
 -- name: actor
 is_among(actor, $values);
 

@@ -101,7 +101,9 @@ class FullList:
             conditions.append(f"regexp_matches({searched}, $word_{number})")
         for number, (name, value) in enumerate(self._view.exact.items()):
             self._parameters[f"exact_{number}"] = value
-            conditions.append(f"cast({self._column(name)} as varchar) = $exact_{number}")
+            conditions.append(
+                f"lower(cast({self._column(name)} as varchar)) = lower($exact_{number})"
+            )
         return " and ".join(conditions)
 
     def _order(self) -> str:

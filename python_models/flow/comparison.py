@@ -17,6 +17,7 @@ from python_models.arrays import Floats, tail_sums
 _FALSE_MARK_CHANCE = 0.05  # That anything on a map of two like groups is marked.
 _LEAST_FOLLOWED_SHARE = 0.1  # Stays are compared up to the length that this share could have shown.
 _LEAST_RATIO = 1.05  # Among millions of objects, a smaller difference is beyond chance too.
+_LEAST_SHARE_OF_MEAN_WAIT = 0.001  # Where waits take days, 3 seconds against 2 is no news.
 _FEWEST_TIMED_MOVES = 5
 _SIDES = ("a", "b")
 _COLUMNS = [
@@ -39,9 +40,12 @@ def compare_edges(stays_a: pd.DataFrame, stays_b: pd.DataFrame) -> pd.DataFrame:
     rows = [row for _, stays in both.groupby("status") for row in _exits(stays)]
     edges = pd.DataFrame(rows, columns=_COLUMNS).astype(dict.fromkeys(_COLUMNS[4:], float))
     test_count = max(edges[["share_p", "wait_p"]].notna().sum(axis=None), 1)
-    for measure in ("share", "wait"):
+    moves = both[both["next_status"].notna() & both["seconds"].notna()]
+    mean_wait = (moves["seconds"] * moves["stay_count"]).sum() / max(moves["stay_count"].sum(), 1)
+    for measure, least_gap in (("share", 0), ("wait", _LEAST_SHARE_OF_MEAN_WAIT * mean_wait)):
         values = edges[[f"{measure}_{side}" for side in _SIDES]]
-        is_large = values.max(axis=1) > _LEAST_RATIO * values.min(axis=1)
+        higher, lower = values.max(axis=1), values.min(axis=1)
+        is_large = (higher > _LEAST_RATIO * lower) & (higher - lower > least_gap)
         is_beyond_chance = edges.pop(f"{measure}_p") < _FALSE_MARK_CHANCE / test_count
         edges[f"is_{measure}_different"] = is_large & is_beyond_chance
     return edges

@@ -73,6 +73,7 @@ def test_users_text_shows_as_text(unchanged_page):
     nodes = page.locator("#flow .canvas .node text").all_text_contents()
     assert HOSTILE in nodes and ESCAPES in nodes
     expect(page.locator("#summary")).to_contain_text(f"Bottleneck: {HOSTILE}")
+    expect(page.locator("#summary")).to_contain_text(f"Picking → {ESCAPES} → Shipped")
 
 
 def test_summary_agrees_with_the_tables(unchanged_page, results):

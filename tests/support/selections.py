@@ -32,6 +32,11 @@ OWN_SQL = [
         one_of("level", "2025-03", name="start period"),
         "strftime(started_at + interval 9 hour, '%Y-%m') = '2025-03'",
     ),
+    (
+        one_of("level_then", "Express", name="priority") | {"from": "Shipped"},
+        among("fct_stays", "status = 'Shipped' and (attributes ->> 'priority') = 'Express'"),
+    ),
+    (one_of("first_actor", "Sales West"), among("fct_stays", "step = 1 and actor = 'Sales West'")),
     (one_of("actor", "Purchasing"), "actor = 'Purchasing'"),
     (one_of("handled_by", "Finance"), among("fct_events", "actor = 'Finance'")),
     (

@@ -7,7 +7,7 @@ from tests.support.harness import run
 from tests.support.scenarios import as_processes
 
 HOSTILE = "</script><b>"
-ESCAPES = r'\N &amp; "x"'
+ESCAPES = r'\N > &amp; "x"'
 EMOJI = "Payment 👩‍👩‍👧‍👦 review " + "👩‍👩‍👧‍👦" * 6
 FORMULA_ID = "=cmd|' /C calc'!A0"
 LONG_ID = "urn:order:" + "0123456789abcdef" * 8

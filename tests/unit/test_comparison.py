@@ -59,6 +59,16 @@ def test_one_objects_many_visits_are_not_much_evidence():
     assert not marked(compare_edges(looping.assign(objects_per_visit=1 / 200), usual))
 
 
+def test_seconds_are_no_news_where_waits_take_days():
+    def side(seconds):
+        return pd.concat(
+            [table([("B", seconds, 900)]), table([("B", 9e5, 900)]).assign(status="Z")]
+        )
+
+    assert not marked(compare_edges(side(2), side(3)))
+    assert marked(compare_edges(side(2000), side(3000)))
+
+
 def test_without_open_stays_the_test_of_waits_is_mann_and_whitneys():
     waits = [[3, 9, 14, 20, 31, 40, 52], [1, 2, 4, 8, 10, 15]]
     moves = [comparison._with_weights(table([("B", wait, 1) for wait in side])) for side in waits]

@@ -81,8 +81,8 @@ const FILTER_KINDS = {
   },
   variant: {
     title: "Whole path (variant)",
-    fields: (data) => [valuesField(data, "variant_values", pathName)],
-    words: (filter) => `path is ${pathName(eitherOf(filter))}`,
+    fields: (data) => [valuesField(data, "variant_values", (path) => pathName(path, data))],
+    words: (filter, data) => `path is ${pathName(eitherOf(filter), data)}`,
   },
   passes: {
     title: "Passes through a status",
@@ -105,6 +105,11 @@ const FILTER_KINDS = {
     words: (filter) => `twice in ${eitherOf(filter) || "any status"}`,
   },
   level: { words: (filter, data) => `${factorName(data, filter.name)} is ${eitherOf(filter)}` },
+  level_then: {
+    words: (filter, data) =>
+      `${factorName(data, filter.name)} was ${eitherOf(filter)} ${filter.from ? `on entering ${filter.from}` : "at the start"}`,
+  },
+  first_actor: { words: (filter) => `first owner was ${eitherOf(filter)}` },
   entered: { words: (filter) => `entered ${filter.name} ${dateWords(filter)}` },
   handoff: {
     words: (filter) => `handed from ${filter.from ?? "anyone"} to ${filter.to ?? "anyone"}`,

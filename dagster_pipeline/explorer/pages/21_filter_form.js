@@ -33,6 +33,8 @@ async function openFilterForm(whole, onAdd) {
     ],
     () => {
       if (filter.values?.length === 0) return "Tick at least one value.";
+      if (filter.first_day > filter.last_day) return "The first day is after the last.";
+      if (filter.at_least >= filter.under) return "No number is in that range.";
       onAdd({ ...filter, not: negation.checked || undefined });
     },
   );

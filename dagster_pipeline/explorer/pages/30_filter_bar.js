@@ -81,8 +81,12 @@ async function showTotal(holder, data) {
 }
 
 function openCompareForm(whole, filters) {
-  const days = whole.weeks.map((week) => week.period_start_date);
-  const choice = { way: filters.length ? "rest" : "periods", firstDay: days[days.length >> 1] };
+  const arrivedSince = d3.cumsum(whole.weeks, (week) => week.arrived_count); // The latest is first.
+  const middleWeek = whole.weeks[d3.bisectLeft(arrivedSince, arrivedSince.at(-1) / 2)];
+  const choice = {
+    way: filters.length ? "rest" : "periods",
+    firstDay: middleWeek?.period_start_date,
+  };
   function radio(way, ...label) {
     const onchange = () => Object.assign(choice, { way });
     const input = { type: "radio", name: "way", value: way, checked: way === choice.way, onchange };
@@ -96,7 +100,6 @@ function openCompareForm(whole, filters) {
 
   function onApply() {
     const sides = { filter: filters, against: [] };
-    if (choice.way === "own") sides.against = filters;
     if (choice.way === "periods") {
       if (!choice.firstDay) return "Pick a day.";
       const dayBefore = isoDay(d3.utcDay.offset(toDate(choice.firstDay), -1));
@@ -111,10 +114,12 @@ function openCompareForm(whole, filters) {
   openDialog(
     "Compare",
     [
-      filters.length > 0 && radio("rest", "The selected objects with all the others"),
+      radio(
+        "rest",
+        "The selection with all other objects, or with a second selection that I then make",
+      ),
       radio("periods", "Those that started from this day on, with those before"),
       element("div.controls.indented", date),
-      radio("own", "Two selections, each with filters that I then give it"),
     ],
     onApply,
   );
@@ -132,18 +137,12 @@ function objectFinder() {
     const name = input.value.trim();
     const process = chosenProcess();
     const { found } = await results.rowsOf({ process, filters: [] }, ["found"], { name });
-    if (!found.length) {
-      goTo(
-        addressWith(
-          { process, page: "objects", object_list: JSON.stringify({ search: name }) },
-          [],
-        ),
-      );
-    } else if (found[0].process === process) {
-      goTo(objectAddress(found[0].object_id));
-    } else {
-      goTo(addressWith({ process: found[0].process, object: found[0].object_id }, []));
-    }
+    const [match = { process }] = found;
+    const page = match.is_whole
+      ? { object: match.object_id }
+      : { page: "objects", object_list: JSON.stringify({ search: name }) };
+    const kept = match.is_whole && match.process === process ? SELECTION_PARTS : [];
+    goTo(addressWith({ process: match.process, ...page }, kept));
   }
   function onsubmit(event) {
     event.preventDefault();

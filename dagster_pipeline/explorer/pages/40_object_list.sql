@@ -6,7 +6,7 @@ select
     objects.actor,
     objects.weight,
     objects.started_at,
-    objects.finished_at,
+    case when not objects.is_finish_untimed then objects.finished_at end as finished_at,
     objects.ending_status,
     objects.cycle_seconds,
     case

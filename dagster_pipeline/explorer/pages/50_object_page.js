@@ -61,7 +61,10 @@ function objectFacts(data, object, outlook) {
     ),
     figures([
       [day(object.started_at), object.is_start_known ? "started" : "first seen"],
-      object.finished_at && [day(object.finished_at), `ended in ${object.ending_status}`],
+      object.finished_at && [
+        object.is_finish_untimed ? "Date unknown" : day(object.finished_at),
+        `ended in ${object.ending_status}`,
+      ],
       object.deleted_at && [day(object.deleted_at), "left the source"],
       object.cycle_seconds != null && [duration(object.cycle_seconds), "from start to finish"],
       object.age_seconds != null && [duration(object.age_seconds), "in its status so far"],
@@ -136,6 +139,11 @@ function successWords({ success_probability, has_succeeded, expected_value }) {
   return `${percent(success_probability)} likely${worth}.`;
 }
 
+function entryWords({ step, entered_at, is_start_known }) {
+  if (is_start_known) return moment(entered_at);
+  return step === 1 ? `by ${moment(entered_at)}` : "not known";
+}
+
 function stayMark(stay) {
   const isOutlasted = ({ key }) => stay[key] != null && stay.seconds > stay[key];
   return LONG_STAYS.find(isOutlasted) ?? USUAL_STAY;
@@ -151,7 +159,7 @@ function timeline(stays, run) {
   const columns = [
     { title: "Step", key: "step", kind: "text" },
     { title: "Status", key: "status", format: status, kind: "long" },
-    { title: "Entered", key: "entered_at", format: moment },
+    { title: "Entered", key: "entered_at", format: (_, stay) => entryWords(stay) },
     stays.some((stay) => stay.actor) && { title: "Owner then", key: "actor" },
     { title: "Took", key: "seconds", format: took, kind: "number" },
     { title: "Half take up to", key: "p50_seconds", format: duration, kind: "number" },
@@ -179,19 +187,19 @@ function timelineChart(stays, run) {
   const start = (stay) => toDate(stay.entered_at);
   const end = (stay) => toDate(stay.left_at ?? (stay.is_open ? run.as_of : stay.entered_at));
   const usualEnd = (stay) => d3.utcSecond.offset(start(stay), stay.p50_seconds);
-  const lastEnd = d3.max(stays, end);
+  const lastEnd = d3.max([...stays.map(end), d3.utcMinute.offset(start(stays[0]), 1)]);
   const ticked = stays.filter(
     (stay) => stay.seconds != null && stay.p50_seconds != null && usualEnd(stay) <= lastEnd,
   );
   const title = (stay) =>
-    `${stay.status}\n${moment(stay.entered_at)}\n${duration(stay.seconds)}; half take up to ${duration(stay.p50_seconds)}`;
+    `${stay.status}\n${entryWords(stay)}\n${duration(stay.seconds)}; half take up to ${duration(stay.p50_seconds)}`;
   const fill = (stay) => stay.mark.colour;
   return chart((width) => ({
     height: TIMELINE_ROW_HEIGHT * statuses.length + 44,
     marginLeft: Math.min(170, width / 3),
     marginTop: 4,
     color: { type: "identity" },
-    x: { ...dateAxis(width), grid: true },
+    x: { ...dateAxis(width), grid: true, domain: [start(stays[0]), lastEnd] },
     y: {
       domain: statuses,
       label: null,

@@ -49,6 +49,7 @@ select
     stays.status,
     stays.actor,
     stays.entered_at,
+    stays.is_start_known,
     stays.left_at,
     stays.left_at is null and objects.finished_at is null as is_open,
     case
@@ -65,7 +66,12 @@ inner join int_objects as objects using (process, object_id)
 left join rpt_suspect_events as suspects
     on (stays.process, stays.object_id, stays.step) = (suspects.process, suspects.object_id, suspects.step)
 left join rpt_waits as waits
-    on stays.process = waits.process and stays.status = waits.from_status and waits.to_status is null
+    on
+        stays.process = waits.process
+        and stays.status = waits.from_status
+        and waits.to_status is null
+        -- An object that rests in its ending is not waiting.
+        and (stays.left_at is not null or objects.finished_at is null)
 where stays.process = $process and stays.object_id = $name and objects.object_id = $name
 order by stays.step;
 

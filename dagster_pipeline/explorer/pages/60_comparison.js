@@ -15,11 +15,13 @@ const MEASURES = {
 async function comparison(whole, signal) {
   const filters = filtersInAddress();
   const against = comparedWith(filters);
+  const heading = element("h2", "A against B");
+  if (!filters.length && !against.length)
+    return [heading, empty("Add a filter to A, to B, or to both.")];
   const sides = [];
   for (const side of [filters, against].map((own) => ({ ...whole, filters: own }))) {
     sides.push({ ...side, ...(await results.rowsOf(side, SIDE_QUERIES, { signal })) });
   }
-  const heading = element("h2", "A against B");
   if (sides.some((side) => !side.objects[0].object_count)) {
     return [heading, empty("One side has no objects, so there is nothing to compare.")];
   }
@@ -88,16 +90,17 @@ function comparisonMap(sides, edges) {
     sliders.show(shown);
     const mostMoves = d3.max(shown.edges, (edge) => edge.transition_count);
     const arrows = shown.edges.map((edge) => comparedArrow(edge, mostMoves));
-    const nodeOf = (status) => statusNode(status, status.shares.map(percent).join(" | "));
+    const nodeOf = (status) => statusNode(status, status.counts.map(count).join(" | "));
     drawGraph(canvas, betweenStartAndEnd(shown.statuses, nodeOf, arrows));
   }
 
   draw();
   return [
     hint(
-      "Every pair of figures reads A | B. A box has the share of objects that pass through it. An arrow " +
-        "has its share of the moves out of its status, and the median wait before them. Both sides " +
-        "are followed for the same time, so that recent objects do not look quicker for being young.",
+      "Every pair of figures reads A | B. An arrow has its share of the moves out of its status, and " +
+        "the median wait before them. For those, both sides are followed for the same time, so that " +
+        "recent objects do not look quicker for being young. A box counts the objects that have got " +
+        "there so far.",
     ),
     sliders.element,
     legend(Object.values(DIFFERENCE_STYLES)),
@@ -105,18 +108,17 @@ function comparisonMap(sides, edges) {
   ];
 }
 
-/** The whole process's statuses that either side visits, with each side's share of objects. */
+/** The whole process's statuses that either side visits, with each side's count of objects. */
 function statusesOfBoth(sides) {
   const statuses = sides[0].whole.statuses.map((status) => {
     const rows = sides.map((side) => side.statuses.find((row) => row.status === status.status));
-    const shares = d3
-      .zip(rows, sides)
-      .map(([row, side]) => (row?.object_count ?? 0) / side.objects[0].object_count);
+    const counts = rows.map((row) => row?.object_count ?? 0);
+    const shares = counts.map((value, index) => value / sides[index].objects[0].object_count);
     const isInitial = rows.some((row) => row?.is_initial);
     // A small side's statuses rank as high as a large one's.
     return {
       ...status,
-      shares,
+      counts,
       object_count: d3.max(shares),
       is_initial: isInitial,
       is_bottleneck: false,

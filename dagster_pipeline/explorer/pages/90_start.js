@@ -1,5 +1,8 @@
 // The explorer's frame: it adds the filters, and pages beside the sections, to the report's.
 
+// Charts take their room only once they are on the page.
+const CHART_DRAWING_MILLISECONDS = 100;
+
 /** The explorer's page calls this once every section has been added. */
 async function startExplorer() {
   document.querySelector("header").append(objectFinder());
@@ -9,6 +12,7 @@ async function startExplorer() {
     .prepend(element("section", { id: "compare", hidden: true }), element("div", { id: "page" }));
   document.querySelector("#subtitle").textContent = "Reading the results…";
   window.history.scrollRestoration = "manual"; // The browser would restore it before the page is drawn.
+  addEventListener("beforeunload", rememberScroll);
   addEventListener("click", followOwnLink);
 
   await showOrExplain(document.querySelector("#subtitle"), async () => {
@@ -16,7 +20,7 @@ async function startExplorer() {
     startPage(showLiveView);
     watchForNewRuns(async () => {
       results = await liveResults();
-      window.history.replaceState({ scrollY }, "");
+      rememberScroll();
       dispatchEvent(new Event("newresults"));
     });
   });
@@ -52,7 +56,9 @@ async function showLiveView(whole, signal) {
   if (isOverview) {
     restoreScroll();
     const comparing = isComparing() && showLater(compare, () => comparison(whole, signal));
+    const isFirstDrawing = !document.querySelector("#overview section");
     await Promise.all([comparing, showOverview(whole, signal)]);
+    if (isFirstDrawing) setTimeout(restoreScroll, CHART_DRAWING_MILLISECONDS);
     return;
   }
   const back = element("a", { href: addressWith({}, SELECTION_PARTS) }, "← The overview");

@@ -24,7 +24,7 @@ def headlines(connection: Tables, process: str) -> list[tuple[str, str]]:
 
 def selection_headlines(selection: Tables, process: str) -> list[tuple[str, str]]:
     """The same for some of its objects, without what is known only of the whole process."""
-    tables = ProcessTables(selection, process)
+    tables = ProcessTables(selection, process, is_selection=True)
     texts = {
         **_as_things_stand(tables),
         "Endings": states.endings_so_far(tables),

@@ -82,7 +82,7 @@ def bottleneck(tables: ProcessTables) -> str | None:
     share = percent(bottleneck["waiting_share"])
     text = f"{bottleneck['status']}, with {share} of all waiting time"
     if tables.stuck_count:
-        return f"{text}, not counting objects that never move again."
+        return f"{text}, not counting waits that will never end."
     return f"{text}."
 
 

@@ -13,7 +13,8 @@ class ProcessTables:
     An open object is either stuck or active.
     """
 
-    def __init__(self, connection: Tables, process: str) -> None:
+    def __init__(self, connection: Tables, process: str, *, is_selection: bool = False) -> None:
+        self.is_selection = is_selection
         self._connection = connection
         self._process = process
         self.statuses = self.rows("from rpt_statuses where process = $process order by status")

@@ -17,14 +17,16 @@ def cycle_time(tables: ProcessTables) -> str:
     if cycle["p50_seconds"] == 0:
         return "Unknown, as over half of the objects are already finished when first seen."
 
-    text = f"Half of all objects finish within {duration(cycle['p50_seconds'])}"
+    objects = "these objects" if tables.is_selection else "all objects"
+    text = f"Half of {objects} finish within {duration(cycle['p50_seconds'])}"
     if cycle["p85_seconds"] is not None:
         text += f", and 85% within {duration(cycle['p85_seconds'])}"
     if tables.open_count:
         text += ", allowing for those still open"
     sentences = [f"{text}."]
     if cycle["p85_seconds"] is None:
-        sentences.append("Over 15% get stuck, or take longer than the history covers.")
+        limit = "they have had so far" if tables.is_selection else "the history covers"
+        sentences.append(f"Over 15% get stuck, or take longer than {limit}.")
     if tables.shape == "snapshots":
         sentences.append("Times are known only from one snapshot to the next.")
     return " ".join(sentences)
@@ -37,8 +39,11 @@ def _cycle_time_of_finished(tables: ProcessTables, finished_count: int) -> str:
     )
     if median_seconds is None:
         return "Unknown, as the source does not say when any object finished."
+    most = "Over half of all objects take longer than the history covers, or never finish."
+    if tables.is_selection:
+        most = "Too many of these objects are unfinished for a median of all."
     return (
-        "Over half of all objects take longer than the history covers, or never finish. The "
+        f"{most} The "
         f"{finished_count:,} that have finished took {duration(median_seconds)} at the median."
     )
 

@@ -34,12 +34,17 @@ function theSummary(data) {
     summarySentence(data, topic, text, filtersOfTopic(data, topic)),
   );
   const bannerNotes = data.notes.filter((note) => BANNER_TOPICS.includes(note.topic));
+  const banners = [...data.warnings, ...bannerNotes];
   return [
     data.run.is_stale && staleBanner(data.run),
-    isFiltered(data) && hint("All of this is of the objects that pass the filters."),
+    isFiltered(data) &&
+      hint(
+        "These are the objects that pass the filters. Drivers and forecasts of counts are known only of the whole process, and are further down.",
+      ),
     summaryFigures(data),
     element("div.sentences", headlines, commonestPathSentences(data)),
-    [...data.warnings, ...bannerNotes].map((note) => element("p.banner", note.message)),
+    banners.length > 0 && wholeProcess(),
+    banners.map((note) => element("p.banner", note.message)),
   ];
 }
 
@@ -89,7 +94,7 @@ function commonestPathSentences(data) {
     return summarySentence(
       data,
       topic,
-      [unfoldable(pathName(path)), text],
+      [unfoldable(pathName(path, data)), text],
       [oneOf("variant", path)],
     );
   }

@@ -60,6 +60,7 @@ function flowLegend(edges, waitScale) {
 /** The graph for `drawGraph`. `details` is the panel that tells of what is clicked. */
 function flowGraph(statuses, edges, { view, waitScale, details }) {
   const actionsOf = (item) => ({
+    isChosen: details.isChosen(item),
     onChoose: () => details.choose(item),
     onPreview: results.isLive && (() => details.preview(item)),
   });

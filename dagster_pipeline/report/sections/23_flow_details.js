@@ -2,13 +2,14 @@
 
 /**
  * Gives the panel's `element`, and functions that take an edge or a status: `preview` shows it, and
- * `choose` also keeps it in the address and adds its filter. `refresh` draws the panel again.
+ * `choose` also keeps it in the address and adds its filter. `isChosen` says if it is that one. `refresh` draws the panel again.
  */
 function detailsPanel(data, view) {
   const panel = element("aside");
   const keyOfItem = (item) => item.status ?? edgeName(item);
   const items = [...data.edges, ...data.statuses];
-  let shown = items.find((item) => keyOfItem(item) === recalled("chosen"));
+  const isChosen = (item) => keyOfItem(item) === recalled("chosen");
+  let shown = items.find(isChosen);
   // On a phone the panel lies over the foot of the screen while it is open.
   panel.classList.toggle("open", Boolean(shown));
 
@@ -27,7 +28,7 @@ function detailsPanel(data, view) {
     remember("chosen", null);
     panel.classList.remove("open");
   }
-  return { element: panel, preview, choose, refresh: () => preview(shown ?? items[0]) };
+  return { element: panel, isChosen, preview, choose, refresh: () => preview(shown ?? items[0]) };
 }
 
 function statusDetails(data, status) {

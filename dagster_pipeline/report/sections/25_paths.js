@@ -3,7 +3,7 @@ section("paths", "Commonest paths", commonestPaths, { filtered: ["objects", "var
 function commonestPaths(data) {
   const filtersOf = (row) => [oneOf("variant", row.path)];
   function describe(path, row) {
-    const name = unfoldable(pathName(path));
+    const name = unfoldable(pathName(path, data));
     return [
       typeof name === "string" ? filterButton(name, ...filtersOf(row)) : name,
       " ",

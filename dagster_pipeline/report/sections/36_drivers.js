@@ -29,15 +29,17 @@ function driverColumns(data) {
 
 function driverFilter({ factor, level, status }) {
   if (factor === "detour") return oneOf("passes", level);
-  if (factor === "actor") return { ...oneOf("handled_by", level), name: status ?? undefined };
-  return levelFilter({ factor, level });
+  if (factor === START_PERIOD) return levelFilter({ factor, level });
+  if (factor !== "actor")
+    return { ...oneOf("level_then", level), name: factor, from: status ?? undefined };
+  return status ? { ...oneOf("handled_by", level), name: status } : oneOf("first_actor", level);
 }
 
 /** A wait is compared among the objects that had it, and a detour among those that have finished. */
 function comparedFilters(driver) {
   const filters = [driverFilter(driver)];
   if (driver.factor === "detour") filters.push(oneOf("state", "finished"));
-  else if (driver.status && driver.factor !== "actor") filters.push(oneOf("passes", driver.status));
+  if (driver.factor === START_PERIOD && driver.status) filters.push(oneOf("passes", driver.status));
   return filters;
 }
 

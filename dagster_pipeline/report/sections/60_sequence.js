@@ -97,7 +97,12 @@ function oddestPaths(data) {
       : `1 in ${amount(Math.exp(surprise))}`;
   const columns = [
     { title: "Object", key: "object_id", format: objectLink },
-    { title: "Oddest step", key: "oddest_to_status", format: oddestStep, kind: "long" },
+    {
+      title: "Oddest step",
+      key: "oddest_to_status",
+      format: (to, row) => oddestStep(data, to, row),
+      kind: "long",
+    },
     { title: "Odds", key: "surprise", format: odds },
   ];
   return part(
@@ -110,9 +115,9 @@ function oddestPaths(data) {
   );
 }
 
-function oddestStep(toStatus, { oddest_from_status: fromStatus, oddest_history: history }) {
+function oddestStep(data, toStatus, { oddest_from_status: fromStatus, oddest_history: history }) {
   if (!fromStatus) return bold(`starts in ${toStatus}`);
-  return [history && `${pathName(history)} → `, bold(`${fromStatus} → ${toStatus}`)];
+  return [history && `${pathName(history, data)} → `, bold(`${fromStatus} → ${toStatus}`)];
 }
 
 function unusualPeriods(data) {

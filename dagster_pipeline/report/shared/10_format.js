@@ -124,7 +124,10 @@ function edgeName(edge) {
   return `${edge.from_status} → ${edge.to_status}`;
 }
 
-/** Takes a `path` of fct_variants. Gives "Open → Review → Done". */
-function pathName(path) {
-  return path.replaceAll(" > ", " → ");
+/** Takes a `path` of fct_variants, and the page's data. Gives "Open → Review → Done". */
+function pathName(path, data) {
+  // A status may have the separator in its own name.
+  const names = data.whole.statuses.map((row) => row.status).filter((one) => one.includes(" > "));
+  const inner = (text, one) => text.replaceAll(one.replaceAll(" > ", " → "), () => one);
+  return names.reduce(inner, path.replaceAll(" > ", " → "));
 }

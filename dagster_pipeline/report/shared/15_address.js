@@ -34,9 +34,13 @@ function addressWith(changes, kept) {
   return `?${parts}`;
 }
 
+function rememberScroll() {
+  window.history.replaceState({ scrollY }, "");
+}
+
 /** Shows the view at an address, as a new step. */
 function goTo(address) {
-  window.history.replaceState({ scrollY }, "");
+  rememberScroll();
   window.history.pushState(null, "", address);
   dispatchEvent(new Event("popstate"));
 }

@@ -11,7 +11,7 @@ const LONGEST_CHOICE = 40;
  * - `format` (optional): a function from the value and its row to text or elements
  * - `kind` (optional): "number" aligns right, "text" left, and "long" takes more room
  * - `sortKey` (optional): another field to sort by
- * - `hasChoice` (optional): adds a drop-down list that keeps the rows with exactly one value
+ * - `hasChoice` (optional): adds a drop-down list that keeps the rows with one value, in any letter case
  *
  * `search` adds a search box with that prompt. `whenEmpty` is a sentence to show in place of a
  * table that has no rows. `list` is { noun, tableName, pageRows }, for the rows of a query that ends
@@ -41,7 +41,12 @@ function table(rows, columnList, { search, whenEmpty, list } = {}) {
     choices.append(...wanted.map((column) => exactChoice(column, found.choices, view, change)));
     const lines = found.rows.map((row) => tableLine(row, columns));
     body.replaceChildren(...(lines.length ? lines : [noMatchLine(columns, source.isCut)]));
+    const focused = pager.contains(document.activeElement) && document.activeElement.name;
     pager.replaceChildren(...pagerParts(view.offset, pageRows, found.matchCount, change));
+    if (focused)
+      (
+        pager.querySelector(`[name=${focused}]:enabled`) ?? pager.querySelector(":enabled")
+      )?.focus();
   }
 
   function change(fields) {
@@ -129,7 +134,8 @@ function searchBox(placeholder, view, change) {
 
 function exactChoice({ title, key }, valuesByKey, view, change) {
   const chosen = view.exact[key];
-  const values = d3.sort(new Set([...valuesByKey[key], ...(chosen == null ? [] : [chosen])]));
+  const spellings = [...valuesByKey[key], ...(chosen == null ? [] : [chosen])];
+  const values = d3.sort(new Map(spellings.map((value) => [value.toLowerCase(), value])).values());
   const options = [
     ["", "all"],
     ...values.map((value) => [value, shortened(value, LONGEST_CHOICE)]),
@@ -142,7 +148,7 @@ function pagerParts(offset, pageRows, matchCount, change) {
   if (matchCount <= pageRows) return [counted(matchCount, "row")];
   const turnTo = (text, to) => {
     const disabled = to < 0 || to >= matchCount;
-    return element("button", text, { disabled, onclick: () => change({ offset: to }) });
+    return element("button", text, { name: text, disabled, onclick: () => change({ offset: to }) });
   };
   const last = Math.min(offset + pageRows, matchCount);
   return [

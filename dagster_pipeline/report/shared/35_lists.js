@@ -33,7 +33,7 @@ function matchingRows(rows, { search, exact, sort, is_descending }) {
   const picked = Object.entries(exact).filter(([, value]) => value != null);
   const matches = rows.filter(
     (row) =>
-      picked.every(([key, value]) => row[key] === value) &&
+      picked.every(([key, value]) => row[key]?.toLowerCase() === value.toLowerCase()) &&
       patterns.every((pattern) => pattern.test(searchedText(row))),
   );
   if (!sort) return matches;

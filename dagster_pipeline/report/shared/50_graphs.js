@@ -71,7 +71,8 @@ function wrapped(text, lineLength) {
  * Draws a graph into `canvas`, an element("div.canvas"), and opens it at its first node. A node is
  * { name, attributes }, and an edge is { tail, head, attributes } with the names of two nodes. Either
  * may also have a `title`, shown on hover, an `onChoose` function, called on a click, and an
- * `onPreview` function, called when the pointer or the keyboard's focus rests on it.
+ * `onPreview` function, called when the pointer or the keyboard's focus rests on it. One
+ * that `isChosen` is marked as if it had been clicked.
  */
 async function drawGraph(canvas, { nodes, edges, engine = "dot", attributes = {} }) {
   const graphviz = await graphvizReady;
@@ -82,6 +83,10 @@ async function drawGraph(canvas, { nodes, edges, engine = "dot", attributes = {}
   addTitlesAndClicks(svg, "node", nodes);
   addTitlesAndClicks(svg, "edge", edges);
   showZoomable(canvas, svg, firstNode);
+  // A section that is drawn again holds the focus that its old graph had.
+  if (document.activeElement === canvas.closest("section")) {
+    svg.querySelector(".chosen")?.focus({ preventScroll: true });
+  }
 }
 
 /** Nodes are numbered, so that users' text reaches Graphviz only through `graphLabel`. */
@@ -110,6 +115,7 @@ function addTitlesAndClicks(svg, kind, items) {
     group.removeAttribute("id"); // The page's other graphs have the same ids.
     group.querySelector("title").textContent = item.title ?? "";
     if (item.onChoose) makeChoosable(svg, group, item.onChoose);
+    if (item.isChosen) group.classList.add("chosen");
     if (item.onPreview) makePreviewable(group, item.onPreview);
   }
 }
