@@ -1,5 +1,6 @@
 """statusflow explore."""
 
+import signal
 import socket
 import threading
 import webbrowser
@@ -12,7 +13,6 @@ import click
 
 from dagster_pipeline.cli.first_run import results_to_explore
 from dagster_pipeline.cli.options import SettingsCommand, settings_file
-from dagster_pipeline.cli.signals import stop_on_signals
 from dagster_pipeline.errors import InputError
 
 _USUAL_PORT = 8321
@@ -46,12 +46,13 @@ def explore(config: str | None, port: int | None, no_open: bool, **flags: Any) -
             ws="none",
             h11_max_incomplete_event_size=_LONGEST_REQUEST_BYTES,
         )
-        stop_on_signals()
-        with suppress(KeyboardInterrupt):
-            click.echo(f"The explorer is at {address}. Stop it with Ctrl-C.")
-            if not no_open:  # A browser in the terminal would not return.
-                threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-            uvicorn.Server(options).run(sockets=[listener])
+        server = uvicorn.Server(options)
+        for number in (signal.SIGINT, signal.SIGTERM):  # Also before and after it listens for them.
+            signal.signal(number, server.handle_exit)
+        click.echo(f"The explorer is at {address}. Stop it with Ctrl-C.")
+        if not no_open:  # A browser in the terminal would not return.
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        server.run(sockets=[listener])
 
 
 def _listening(host: str, port: int | None) -> socket.socket:

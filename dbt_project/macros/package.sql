@@ -20,6 +20,7 @@
                 cast(0 as bigint) as filtered_count,
                 cast({{ dbt.string_literal(var('as_of')) if var('as_of', none) else 'null' }} as timestamp)
                     as requested_as_of,
+                cast(null as {{ text }}) as weight_name,
                 cast(null as {{ text }}) as fingerprint
         )
     {%- else -%}

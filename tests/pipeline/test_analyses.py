@@ -225,3 +225,14 @@ def test_plain_purchase_table_needs_only_its_customer(tmp_path):
     visits_per_period = visit_count * results.settings.customer_period_days / 365
     assert customers["next_period_visits"].sum() == pytest.approx(visits_per_period, rel=0.2)
     assert "--success" in results.value("select message from rpt_notes where topic = 'no_success'")
+
+
+def test_an_unlikely_route_is_unusual_only_if_it_is_a_habit_of_neither_actor(results):
+    routes = results.frame("from rpt_handoff_edges where process = 'crowd' and handoff_count > 0")
+    sent, received = (
+        routes.groupby(end)["handoff_count"].transform("sum") for end in ("from_actor", "to_actor")
+    )
+    is_unlikely = routes["probability"] < 0.02
+    is_habit = 10 * routes["handoff_count"] > np.minimum(sent, received)
+    assert (is_unlikely & is_habit).any() and routes["is_unusual"].any()
+    assert routes["is_unusual"].equals(is_unlikely & ~is_habit)

@@ -20,9 +20,9 @@ FLAGS = ("--only", "flow")
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("explore")
-    (folder / "log.csv").write_text("".join(ROWS[:1000]))
+    (folder / "log.csv").write_text("".join(ROWS[:600]))
     with exploring("log.csv", *FLAGS, cwd=folder) as server:
-        assert "999 rows read" in server.said
+        assert "599 rows read" in server.said
     return folder
 
 
@@ -81,12 +81,12 @@ def test_a_new_run_is_not_blocked_and_shows_in_the_open_page(folder, server):
     with chromium() as browser, opened(browser, server.view({"kind": "started"})) as page:
         before = object_count()
         expect(page.locator("#summary .figures")).to_contain_text(f"{before:,}objects selected")
-        (folder / "log.csv").write_text("".join(ROWS[:2000]))
+        (folder / "log.csv").write_text("".join(ROWS[:1100]))
         with exploring(cwd=folder) as second:
             assert second.said.startswith("These results are older than their source")
         # Given the source, a second explorer runs it with the earlier flags.
         with exploring("log.csv", cwd=folder) as second:
-            assert "1,999 rows read" in second.said and "Forecast:" not in second.said
+            assert "1,099 rows read" in second.said and "Forecast:" not in second.said
         assert object_count() > before
         expect(page.locator("#summary .figures")).to_contain_text(
             f"{object_count():,}objects selected"

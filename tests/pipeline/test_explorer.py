@@ -18,7 +18,7 @@ IN_THE_WEST = "(attributes ->> 'region') = 'West'"
 
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
-    return shop.run_shop(tmp_path_factory.mktemp("explorer"))
+    return shop.shared_run(tmp_path_factory)
 
 
 @pytest.fixture(scope="module")

@@ -22,7 +22,7 @@ LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
-    return shop.run_shop(tmp_path_factory.mktemp("report"))
+    return shop.shared_run(tmp_path_factory)
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,10 @@
 """One run with something for every part of the report and the explorer to show."""
 
+import os
+import pickle
+
 import pandas as pd
+from filelock import FileLock
 
 from python_models.simulator import Edge, Workflow, demo, random_workflow, simulate
 from tests.support.harness import run
@@ -24,6 +28,18 @@ def backlog(end):
     ).log
     waiting = log.loc[~log["id"].duplicated(keep=False), "id"]
     return log.replace({"id": {waiting.iloc[0]: FORMULA_ID, waiting.iloc[1]: LONG_ID}})
+
+
+def shared_run(tmp_path_factory):
+    """The one run that all of pytest's workers read. Whichever asks first makes it."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "shop"
+    folder.mkdir(exist_ok=True)
+    kept = folder / "results.pickle"
+    with FileLock(folder / "lock"):
+        if not kept.exists():
+            kept.write_bytes(pickle.dumps(run_shop(folder)))
+        return pickle.loads(kept.read_bytes())
 
 
 def run_shop(folder):
