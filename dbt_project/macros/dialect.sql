@@ -136,7 +136,7 @@
     {{ return(adapter.dispatch('json_value', 'statusflow')(text, name)) }}
 {%- endmacro %}
 {% macro default__json_value(text, name) -%}
-    cast(cast({{ text }} as json) as map(varchar, varchar))[{{ name }}]
+    map_extract(cast(cast({{ text }} as json) as map(varchar, varchar)), {{ name }})[1]
 {%- endmacro %}
 
 {% macro days_between(earlier, later) -%}

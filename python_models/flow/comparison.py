@@ -7,12 +7,13 @@ by Mann and Whitney's, on Kish's effective counts, with Bonferroni's correction.
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
-from python_models.arrays import Floats, tail_sums
+from python_models.arrays import Flags, Floats, Ints, tail_sums
 
 _FALSE_MARK_CHANCE = 0.05  # That anything on a map of two like groups is marked.
 _LEAST_FOLLOWED_SHARE = 0.1  # Stays are compared up to the length that this share could have shown.
@@ -27,6 +28,40 @@ _COLUMNS = [
     "share_p",
     "wait_p",
 ]
+
+
+@dataclass(frozen=True)
+class _Moves:
+    """Completed stays, from the shortest. Each row's stays have a weight, and together its mass."""
+
+    seconds: Floats
+    exit_codes: Ints
+    masses: Floats
+    weights: Floats
+    objects_per_visit: float
+
+    def where(self, is_kept: Flags) -> "_Moves":
+        seconds, codes = self.seconds[is_kept], self.exit_codes[is_kept]
+        masses, weights = self.masses[is_kept], self.weights[is_kept]
+        return _Moves(seconds, codes, masses, weights, self.objects_per_visit)
+
+    def share_of(self, whole: "_Moves") -> float:
+        return self.masses.sum() / whole.masses.sum() if len(whole.masses) else np.nan
+
+    @property
+    def effective_count(self) -> float:
+        if not len(self.masses):
+            return 0
+        return self.masses.sum() ** 2 / (self.masses * self.weights).sum() * self.objects_per_visit
+
+    @property
+    def median(self) -> float:
+        """Halfway between the two middle waits, if there are two."""
+        if not len(self.masses):
+            return np.nan
+        below = self.masses.cumsum()
+        half = below[-1] / 2
+        return (self.seconds[below >= half][0] + self.seconds[below > half][0]) / 2
 
 
 def compare_edges(stays_a: pd.DataFrame, stays_b: pd.DataFrame) -> pd.DataFrame:
@@ -51,76 +86,62 @@ def compare_edges(stays_a: pd.DataFrame, stays_b: pd.DataFrame) -> pd.DataFrame:
     return edges
 
 
-def _exits(stays: pd.DataFrame) -> Iterator[dict[str, object]]:
-    """The rows for the edges out of one status."""
-    timed = stays.dropna(subset="seconds")
-    weighed = [_with_weights(timed[timed["side"] == side]) for side in _SIDES]
-    horizon = min(_longest_followed(side) for side in weighed)
-    moves = [side[side["next_status"].notna() & (side["seconds"] <= horizon)] for side in weighed]
-    exit_counts = np.array([_effective_count(side) for side in moves])
-    has_choice = stays["next_status"].nunique() > 1
+def _exits(stays: pd.DataFrame) -> Iterator[tuple[object, ...]]:
+    """The rows for the edges out of one status, with `_COLUMNS`."""
+    exit_codes, next_statuses = pd.factorize(stays["next_status"], sort=True)
+    stays = stays.assign(exit_code=exit_codes)
+    sides = [stays[stays["side"] == side] for side in _SIDES]
+    (all_a, horizon_a), (all_b, horizon_b) = map(_weighed_moves, sides)
+    moves = [side.where(side.seconds <= min(horizon_a, horizon_b)) for side in (all_a, all_b)]
+    exit_counts = np.array([side.effective_count for side in moves])
+    has_choice = len(next_statuses) > 1 and np.all(exit_counts > 0)
+    counts = [side.groupby("exit_code")["stay_count"].sum().to_dict() for side in sides]
+    status = stays["status"].iloc[0]
 
-    for to_status, edge in stays.groupby("next_status"):
-        taken = [side[side["next_status"] == to_status] for side in moves]
-        row = {"from_status": stays["status"].iloc[0], "to_status": to_status}
-        shares = np.full(2, np.nan)
-        for index, side in enumerate(_SIDES):
-            if len(moves[index]):
-                shares[index] = taken[index]["mass"].sum() / moves[index]["mass"].sum()
-            row[f"count_{side}"] = edge.loc[edge["side"] == side, "stay_count"].sum()
-            row[f"share_{side}"], row[f"wait_{side}"] = shares[index], _median(taken[index])
-        if has_choice and np.all(exit_counts > 0):
-            row["share_p"] = _share_p_value(shares, exit_counts)
-        yield row | {"wait_p": _wait_p_value(*taken)}
+    for code, to_status in enumerate(next_statuses):
+        taken = [side.where(side.exit_codes == code) for side in moves]
+        shares = np.array([part.share_of(side) for part, side in zip(taken, moves, strict=True)])
+        yield (
+            status,
+            to_status,
+            *(side.get(code, 0) for side in counts),
+            *shares,
+            *(part.median for part in taken),
+            _share_p_value(shares, exit_counts) if has_choice else np.nan,
+            _wait_p_value(*taken),
+        )
 
 
-def _with_weights(stays: pd.DataFrame) -> pd.DataFrame:
-    """In order of length, with the Kaplan-Meier share of stays that were not cut off before each."""
+def _weighed_moves(stays: pd.DataFrame) -> tuple[_Moves, float]:
+    """One side's moves out of a status, and the longest time for which enough stays were followed."""
     # Of stays of one length, those that moved come first: they were seen to the end.
-    stays = stays.assign(is_cut_off=stays["next_status"].isna())
-    stays = stays.sort_values(["seconds", "is_cut_off"])
-    counts = stays["stay_count"].to_numpy(float)
-    followed_after = np.cumprod(1 - counts * stays["is_cut_off"].to_numpy() / tail_sums(counts))
-    followed = np.append(1, followed_after)[:-1]
-    return stays.assign(followed_after=followed_after, weight=1 / followed, mass=counts / followed)
-
-
-def _longest_followed(stays: pd.DataFrame) -> float:
-    lost = stays.loc[stays["followed_after"] < _LEAST_FOLLOWED_SHARE, "seconds"]
-    return lost.iloc[0] if len(lost) else np.inf
-
-
-def _effective_count(moves: pd.DataFrame) -> float:
-    if moves.empty:
-        return 0
-    kish_count = moves["mass"].sum() ** 2 / (moves["mass"] * moves["weight"]).sum()
-    return kish_count * moves["objects_per_visit"].iloc[0]
-
-
-def _median(moves: pd.DataFrame) -> float:
-    """Halfway between the two middle waits, if there are two."""
-    if moves.empty:
-        return np.nan
-    below = moves["mass"].cumsum().to_numpy()
-    middle = [below.searchsorted(below[-1] / 2, side) for side in ("left", "right")]
-    return moves["seconds"].to_numpy()[middle].mean()
+    timed = stays.dropna(subset="seconds")
+    timed = timed.sort_values(["seconds", "exit_code"], ascending=[True, False])
+    seconds, counts, codes = (
+        timed[name].to_numpy() for name in ("seconds", "stay_count", "exit_code")
+    )
+    is_cut_off = codes < 0
+    followed_after = np.cumprod(1 - counts * is_cut_off / tail_sums(counts))  # Kaplan-Meier.
+    weights = 1 / np.append(1, followed_after)[:-1]
+    lost_seconds = seconds[followed_after < _LEAST_FOLLOWED_SHARE]
+    objects_per_visit = stays["objects_per_visit"].max()
+    moves = _Moves(seconds, codes, counts * weights, weights, objects_per_visit)
+    return moves.where(~is_cut_off), lost_seconds[0] if len(lost_seconds) else np.inf
 
 
 def _share_p_value(shares: Floats, counts: Floats) -> float:
     taken, others = np.round(shares * counts), np.round((1 - shares) * counts)
-    law = stats.hypergeom(taken.sum() + others.sum(), taken.sum(), taken[0] + others[0])
-    return 2 * min(law.cdf(taken[0]), law.sf(taken[0] - 1))
+    law = (taken.sum() + others.sum(), taken.sum(), taken[0] + others[0])
+    return 2 * min(stats.hypergeom.cdf(taken[0], *law), stats.hypergeom.sf(taken[0] - 1, *law))
 
 
-def _wait_p_value(moves_a: pd.DataFrame, moves_b: pd.DataFrame) -> float:
-    count_a, count_b = _effective_count(moves_a), _effective_count(moves_b)
+def _wait_p_value(moves_a: _Moves, moves_b: _Moves) -> float:
+    count_a, count_b = moves_a.effective_count, moves_b.effective_count
     if min(count_a, count_b) < _FEWEST_TIMED_MOVES:
         return np.nan
-    below_b = np.append(0, moves_b["mass"].cumsum()) / moves_b["mass"].sum()
-    shorter, not_longer = (
-        below_b[moves_b["seconds"].searchsorted(moves_a["seconds"], side)]
-        for side in ("left", "right")
-    )
-    a_is_longer = np.average((shorter + not_longer) / 2, weights=moves_a["mass"])
+    below_b = np.append(0, moves_b.masses.cumsum()) / moves_b.masses.sum()
+    shorter = below_b[np.searchsorted(moves_b.seconds, moves_a.seconds, "left")]
+    not_longer = below_b[np.searchsorted(moves_b.seconds, moves_a.seconds, "right")]
+    a_is_longer = np.average((shorter + not_longer) / 2, weights=moves_a.masses)
     deviation = np.sqrt((count_a + count_b + 1) / (12 * count_a * count_b))
     return 2 * stats.norm.sf(abs(a_is_longer - 0.5) / deviation)

@@ -71,10 +71,11 @@ def test_seconds_are_no_news_where_waits_take_days():
 
 def test_without_open_stays_the_test_of_waits_is_mann_and_whitneys():
     waits = [[3, 9, 14, 20, 31, 40, 52], [1, 2, 4, 8, 10, 15]]
-    moves = [comparison._with_weights(table([("B", wait, 1) for wait in side])) for side in waits]
+    sides = [table([("B", wait, 1) for wait in side]) for side in waits]
+    moves = [comparison._weighed_moves(side.assign(exit_code=0))[0] for side in sides]
     wanted = stats.mannwhitneyu(*waits, use_continuity=False, method="asymptotic").pvalue
     assert comparison._wait_p_value(*moves) == pytest.approx(wanted)
-    edges = compare_edges(*(table([("B", wait, 1) for wait in side]) for side in waits))
+    edges = compare_edges(*sides)
     assert edges[["wait_a", "wait_b"]].to_numpy().tolist() == [[20, 6]]
 
 

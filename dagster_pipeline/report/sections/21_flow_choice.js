@@ -48,7 +48,7 @@ function shownOnMap(allStatuses, allEdges, options) {
     edges: [...backbone, ...others].slice(0, edgeRange.value),
     noiseEdges: among.filter((edge) => !isKept(edge)).slice(0, MOST_NOISE_EDGES_DRAWN),
     ranges: [
-      { ...statusRange, total: ranked.length },
+      { ...statusRange, total: allStatuses.length },
       { ...edgeRange, total: allEdges.filter(isKept).length },
     ],
   };

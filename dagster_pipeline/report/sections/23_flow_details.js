@@ -64,7 +64,12 @@ function edgeDetails(data, edge, method) {
     edgeWait(data, edge),
     edge.median_working_seconds != null && edgeWork(edge),
     edgeRate(data, edge, method),
-    examples && part("Latest examples", null, element("p.examples", exampleLinks(examples.latest))),
+    examples &&
+      part(
+        "Latest examples",
+        null,
+        element("p.examples", exampleLinks([...new Set(examples.latest)])),
+      ),
   ];
 }
 
