@@ -192,6 +192,7 @@ def test_numbers_lead_to_lists_that_sort_page_and_download(browser, server, resu
         expect(ids).to_have_text(list(wanted["object_id"][:50]))
         page.locator("#objects").get_by_text("Next").click()
         expect(ids).to_have_text(list(wanted["object_id"][50:100]))
+        expect(page.locator("#objects [name=Next]")).to_be_focused()
         page.reload()
         expect(ids).to_have_text(list(wanted["object_id"][50:100]))
         saved = downloaded(page, "#objects")
@@ -240,6 +241,7 @@ def test_any_object_is_found_by_id_and_has_its_timeline_owners_and_outlook(
             page.fill("[name=find]", typed)
             page.keyboard.press("Enter")
             expect(page.locator("#page h2")).to_have_text(heading)
+        expect(page.locator("#objects .pager")).to_contain_text("of 2,000")  # In another process.
 
 
 def test_a_comparison_marks_a_real_difference_and_no_other(browser, server, results):
