@@ -101,10 +101,14 @@ def many():
 
 
 def respelled():
-    """Times are whole days, so that the two spellings of one level have many in common."""
-    log = plain_log("respelled", 400, days=12)
-    is_odd = log["id"].str[-1].astype(int) % 2 == 1
-    return log.assign(logtime=log["logtime"].dt.floor("D"), size=np.where(is_odd, "BIG", "big"))
+    """52 objects take one day and 48 take two. Half of each have the level's other spelling."""
+    rows = []
+    for number in range(100):
+        start = END - pd.Timedelta(days=200 - number)
+        end = start + pd.Timedelta(days=1 if number < 52 else 2)
+        size = "BIG" if number % 2 else "big"
+        rows += [(f"r{number}", "New", start, size), (f"r{number}", "Done", end, size)]
+    return pd.DataFrame(rows, columns=["id", "to", "logtime", "size"])
 
 
 @pytest.fixture(scope="module")
@@ -249,8 +253,7 @@ def test_too_few_objects_leave_a_note(results):
 
 
 def test_spellings_of_a_level_share_one_curve(results):
-    percentiles = "p50_seconds, p50_seconds_low, p50_seconds_high, p85_seconds, p95_seconds"
-    of_cycle = "where process = 'respelled' and span = 'cycle'"
     assert results.rows(
-        f"select {percentiles} from rpt_segments {of_cycle} and factor = 'size'"
-    ) == results.rows(f"select {percentiles} from rpt_spans {of_cycle}")
+        "select object_count, p50_seconds, p95_seconds from rpt_segments "
+        "where process = 'respelled' and span = 'cycle' and factor = 'size'"
+    ) == [(100, DAY, 2 * DAY)]
