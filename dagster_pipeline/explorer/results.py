@@ -41,17 +41,17 @@ class Results:
         except duckdb.Error as error:
             raise InputError(f"{path} cannot be opened. {str(error).splitlines()[0]}") from None
         execute("use published")
-        columns = execute("""
+        tables = execute("""
             select table_name, list(column_name) from duckdb_columns()
             where database_name = 'published' and schema_name = 'main' group by table_name
         """).fetchall()
-        self._columns = dict(columns)
-        if _NEEDED_VIEW not in self._columns:
+        columns = dict(tables)
+        if _NEEDED_VIEW not in columns:
             raise InputError(f"{path} was not made by this version of statusflow. Run it again.")
         self.zone = reporting_zone(self._connection)
         self.processes = largest_first(self._connection)
         [(self.source, shape)] = execute("select source, shape from rpt_runs").fetchall()
-        self._stand_ins = stand_ins(self._columns, shape)
+        self._stand_ins = stand_ins(columns, shape)
 
     def selection(self, process: str, filters: Sequence[Filter]) -> Selection:
         """The objects that pass the filters. The latest selections keep what they have counted."""

@@ -2,6 +2,8 @@
 -- the sections read. The macros are the dbt project's own, so that a selection's figures are worked
 -- out as the run's are.
 {% from 'span_figures.sql' import span_figures, segment_figures %}
+{# A status that is no start of the whole process is a selection's, if over this share begin there. #}
+{% set least_start_share = 0.05 %}
 {% include 'working_tables.sql' %}
 
 -- name: rpt_objects
@@ -40,8 +42,7 @@ waits as (
 counted as (
     select
         whole.* replace (
-            -- A status in which few of all objects start may be where many of these do.
-            visits.start_share > if(whole.is_initial, 0, 0.05) as is_initial,
+            visits.start_share > if(whole.is_initial, 0, {{ least_start_share }}) as is_initial,
             visits.start_share as start_share,
             visits.visit_count as visit_count,
             visits.object_count as object_count,

@@ -13,10 +13,6 @@ function comparedWith(filters) {
   return [{ kind: "all", filters, not: true }];
 }
 
-function setFilters(name, filters) {
-  goTo(addressWith({ [name]: filterTexts(filters) }));
-}
-
 /** Gives a line for the selection, and while comparing, one more for the other side. */
 function filterLines(whole) {
   const filters = filtersInAddress();

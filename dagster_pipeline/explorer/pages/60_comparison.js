@@ -53,8 +53,8 @@ function sideFigures(sides) {
   return table(rows, [
     { title: "Side", key: "side" },
     { title: "Objects", key: "object_count", format: leading() },
-    { title: "Open", key: "open_count", format: leading(...FILTERS_BY_TOPIC.Open) },
-    { title: "Stuck", key: "stuck_count", format: leading(...FILTERS_BY_TOPIC.Stuck) },
+    { title: "Open", key: "open_count", format: leading(OPEN_FILTER) },
+    { title: "Stuck", key: "stuck_count", format: leading(oneOf("state", "stuck")) },
     { title: "Half finish within", key: "p50_seconds", format: duration, kind: "number" },
     {
       title: "90% range",

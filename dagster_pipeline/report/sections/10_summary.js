@@ -14,13 +14,13 @@ const BANNER_TOPICS = [
 
 // The objects that each topic's sentences speak of.
 const FILTERS_BY_TOPIC = {
-  Open: [oneOf("state", "active", "stuck")],
+  Open: [OPEN_FILTER],
   Overdue: [oneOf("state", "active"), oneOf("alert", "overdue")],
   Stuck: [oneOf("state", "stuck")],
   Deleted: [oneOf("state", "deleted")],
   "Cycle time": [],
-  Successes: [oneOf("state", "active", "stuck")],
-  Value: [oneOf("state", "active", "stuck")],
+  Successes: [OPEN_FILTER],
+  Value: [OPEN_FILTER],
   Forecast: [oneOf("state", "active")],
   Endings: [oneOf("state", "finished")],
 };

@@ -39,7 +39,7 @@ function statusDetails(data, status) {
   return [
     element("h3", status.status),
     line(status.object_count, "have been here.", oneOf("passes", status.status)),
-    line(status.open_count, "are open here now.", here, oneOf("state", "active", "stuck")),
+    line(status.open_count, "are open here now.", here, OPEN_FILTER),
     line(status.stuck_count, "of those are stuck.", here, oneOf("state", "stuck")),
     line(endedCount, "have ended here.", here, oneOf("state", "finished")),
     status.rework_rate > 0 &&

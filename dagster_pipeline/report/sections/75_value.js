@@ -11,7 +11,7 @@ function whatItIsWorth(data) {
 
 function pipelineByStatus(data) {
   const statuses = data.pipeline;
-  const filtersOf = (row) => [oneOf("status", row.status), oneOf("state", "active", "stuck")];
+  const filtersOf = (row) => [oneOf("status", row.status), OPEN_FILTER];
   const title = "Pipeline by status";
   if (!statuses.length) {
     const reason = "This needs open objects with a --weight, and their chances of --success.";

@@ -1,11 +1,16 @@
 // What leads on to objects. That takes the explorer, so in the file these give their content alone.
 // explorer/filters.sql has the kinds of filter.
 
+const OPEN_FILTER = oneOf("state", "active", "stuck");
+
+/** Takes "filter" or "against", and the filters that this side is to have from now on. */
+function setFilters(name, filters) {
+  goTo(addressWith({ [name]: filterTexts(filters) }));
+}
+
 /** Takes filters, and narrows the view by them. */
 function addFilters(...filters) {
-  if (!results.isLive) return;
-  const filter = filterTexts([...filtersInAddress(), ...filters]);
-  goTo(addressWith({ filter }));
+  if (results.isLive) setFilters("filter", [...filtersInAddress(), ...filters]);
 }
 
 /** Takes content, and the filters that a click on it adds. */

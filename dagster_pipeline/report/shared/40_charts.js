@@ -10,8 +10,6 @@ const COLOUR = {
   // Shades for text, lines and fills, which turn with dark mode.
   darkRed: "var(--bad)",
   paleRed: "var(--pale-bad)",
-  ink: "var(--ink)",
-  muted: "var(--muted)",
   grey: "var(--border)",
   line: "var(--line)",
   card: "var(--card)",
