@@ -23,6 +23,6 @@ Words, here and in the packages that build on this one:
 Times end in `_at` (or are `now`), and are Unix seconds. Ages and horizons are in seconds.
 
 Start at `fitted`, or at `from_log` in a notebook. `stays` and `coding` hold the data. `fit` builds
-a `model` from `trees`, `splits`, `tails`, `clock_choice` and `recency`. `walks`, `futures` and
-`rests` simulate it, and `summaries` describes it.
+a `model` from `trees`, `splits`, `tails`, `clock_choice`, `recency` and `queues`. `walks`,
+`futures` and `rests` simulate it, and `summaries` describes it.
 """

@@ -16,6 +16,7 @@ from python_models.fate.hazards import (
     tally,
 )
 from python_models.fate.model import MOST_CUMULATIVE_HAZARD, StayModel
+from python_models.fate.queues import Queue
 from python_models.fate.recency import best_memory, recency_factors
 from python_models.fate.stays import START_KNOWN, Stays
 from python_models.fate.tails import Tails
@@ -29,7 +30,8 @@ def fit_stays(sample: Stays, now: float, coding: Coding, *, may_forget: bool = T
     """Fit a survival tree to each status, on what was known at `now`.
 
     Later stays and moves in `sample` are not looked at. If it `may_forget`, a status's recent stays
-    count for more wherever that predicts better.
+    count for more, and its waits follow its queue, wherever that predicts better. Both need a
+    sample that runs up to `now`.
     """
     status_count = len(coding.is_ending)
     known = sample.until(now)
@@ -40,11 +42,16 @@ def fit_stays(sample: Stays, now: float, coding: Coding, *, may_forget: bool = T
     priors = _root_priors(tails, exit_counts, coding.is_ending)
     clock, is_weekly = fit_clock(stays, by_status, now)
 
-    roots, memories, moves_after = [], [], []
+    roots, memories, moves_after, queues = [], [], [], {}
     for status, status_stays in enumerate(by_status):
-        bins = _length_bins(status_stays, now, clock if is_weekly[status] else None)
-        exit_ranks = _exit_ranks(status_stays, exits[status], status_count)
+        ages = _ages(status_stays, now, clock if is_weekly[status] else None)
         memory = best_memory(status_stays, now) if may_forget else np.inf
+        may_queue = may_forget and not coding.is_ending[status]
+        if may_queue and (queue := Queue.of(status_stays, ages, now, memory)):
+            queues[status] = queue
+            ages = ages / queue.wait_factors(status_stays.entered_at)
+        bins = fine_bin(ages)
+        exit_ranks = _exit_ranks(status_stays, exits[status], status_count)
         recency = recency_factors(status_stays.entered_at, now, memory, FINE_BOUNDS[:-1])
         grower = Grower(status_stays, bins, exit_ranks, coding.trait_is_ordered, tails, *recency)
         roots.append(grower.tree(priors[status], is_forgetting=np.isfinite(memory)))
@@ -63,6 +70,7 @@ def fit_stays(sample: Stays, now: float, coding: Coding, *, may_forget: bool = T
         exit_counts=exit_counts,
         is_weekly=is_weekly,
         memory_seconds=np.array(memories),
+        queues=queues,
         moves_after=np.array(moves_after),
         calendar_hazard=_calendar_hazards(timed.by_status(status_count), now, priors),
         traits_used=[root.traits_used() for root in roots],
@@ -107,12 +115,11 @@ def _root_priors(tails: Tails, exit_counts: Floats, is_ending: Flags) -> list[Gr
     ]
 
 
-def _length_bins(stays: Stays, now: float, clock: WeeklyClock | None) -> Ints:
-    """The fine bin of each stay's length so far, by the clock or else by the calendar."""
+def _ages(stays: Stays, now: float, clock: WeeklyClock | None) -> Floats:
+    """Each stay's length so far, by the clock or else by the calendar."""
     if clock is None:
-        return fine_bin(stays.seconds_by(now))
-    ends = np.minimum(stays.left_at, now)
-    return fine_bin(clock.reading(ends) - clock.reading(stays.entered_at))
+        return stays.seconds_by(now)
+    return clock.reading(np.minimum(stays.left_at, now)) - clock.reading(stays.entered_at)
 
 
 def _exit_ranks(stays: Stays, exits: Ints, status_count: int) -> Ints:

@@ -9,6 +9,7 @@ from python_models.arrays import Flags, Floats, Ints, ratio
 from python_models.fate.clock import WeeklyClock
 from python_models.fate.coding import Coding
 from python_models.fate.hazards import BAND_COUNT, FINE_BOUNDS, FINE_COUNT, band_of, fine_bin
+from python_models.fate.queues import Queue
 from python_models.fate.stays import Stays
 
 # Above this chance of never moving, an object is stuck; dbt's is_stuck agrees.
@@ -37,6 +38,7 @@ class StayModel:
         exit_counts: (statuses, exits). The moves by each exit; 0 where a row is only padded.
         is_weekly: By status, whether ages are read from `clock` rather than from the calendar.
         memory_seconds: By status, how soon old stays are forgotten. See `recency`.
+        queues: The queues of the statuses whose waits grow with them.
         moves_after: (statuses, fine bins). The moves that were seen in each bin or a later one.
         calendar_hazard: (statuses, fine bounds). The cumulative hazard of all a status's stays by
             the calendar, with none forgotten.
@@ -56,6 +58,7 @@ class StayModel:
     exit_counts: Floats
     is_weekly: Flags
     memory_seconds: Floats
+    queues: dict[int, Queue]
     moves_after: Floats
     calendar_hazard: Floats
     traits_used: list[set[int]]
@@ -105,15 +108,16 @@ class StayModel:
         return group
 
     def age_at(self, status: Ints, entered_at: Floats, time: Floats | float) -> Floats:
-        """The age of stays at a time, in seconds of their statuses' clocks."""
+        """The age of stays at a time, in seconds of their statuses' clocks at the usual queue."""
         time = np.broadcast_to(time, entered_at.shape)
         age = time - entered_at
         weekly = np.flatnonzero(self.is_weekly[status])
         age[weekly] = self.clock.reading(time[weekly]) - self.clock.reading(entered_at[weekly])
-        return np.maximum(age, 0)
+        return np.maximum(age, 0) / self._wait_factors(status, entered_at)
 
     def time_at(self, status: Ints, entered_at: Floats, age: Floats) -> Floats:
         """When stays reach an age, which may be infinite: the inverse of `age_at`."""
+        age = age * self._wait_factors(status, entered_at)
         time = entered_at + age
         weekly = np.flatnonzero(self.is_weekly[status] & np.isfinite(age))
         time[weekly] = self.clock.time(self.clock.reading(entered_at[weekly]) + age[weekly])
@@ -146,6 +150,13 @@ class StayModel:
         return np.where(
             total > _NEGLIGIBLE_CHANCE, ratio(chances, total), self.exit_shares[group, band]
         )
+
+    def _wait_factors(self, status: Ints, entered_at: Floats) -> Floats:
+        factors = np.ones(len(status))
+        for queued_status, queue in self.queues.items():
+            rows = np.flatnonzero(status == queued_status)
+            factors[rows] = queue.wait_factors(entered_at[rows])
+        return factors
 
     @cached_property
     def _raised_hazards(self) -> Floats:

@@ -103,6 +103,20 @@ class Stays:
         """The stay that each object was in at that time."""
         return self[(self.entered_at <= time) & (self.left_at > time)]
 
+    def thinned(self, most_rows: int) -> Self:
+        """At most so many rows, which stand for as many objects as all do (systematic sampling)."""
+        if len(self) <= most_rows:
+            return self
+        rows, repeats = np.unique(self.evenly_spread_rows(most_rows), return_counts=True)
+        return replace(self[rows], object_count=repeats * self.object_count.sum() / most_rows)
+
+    def evenly_spread_rows(self, count: int) -> Ints:
+        """So many row numbers, with each row as often as its share of the objects asks."""
+        objects_so_far = np.cumsum(self.object_count)
+        return np.searchsorted(
+            objects_so_far, (np.arange(count) + 0.5) / count * objects_so_far[-1]
+        )
+
     def by_status(self, status_count: int) -> list[Self]:
         """The stays of each status in turn, in their present order."""
         order = np.argsort(self.status, kind="stable")

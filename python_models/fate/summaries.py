@@ -67,4 +67,6 @@ def _predictors_used(model: StayModel, status: int) -> str | None:
         used.append("weekday")
     if np.isfinite(model.memory_seconds[status]):
         used.append("recency")
+    if status in model.queues:
+        used.append("queue")
     return ", ".join(used) or None
