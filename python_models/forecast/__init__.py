@@ -17,6 +17,7 @@ Start at `analysis`, and then `forecasting`, which calls the rest:
 
 - By object: `objects` and `next_status`.
 - Counts: `counts`, with `arrivals`, `sampling`, `ledger` and `intervals`.
+- Dates by which so many will have finished: `delivery`, with `finishes`.
 - The backtest: `backtest`, with `actuals` and `baselines`; then `widening` and `scores`.
 - Results: `tables`.
 

@@ -8,6 +8,20 @@ from python_models.fate.stays import Stays
 from python_models.forecast.ledger import Ledger
 
 
+def followed_throughout(sample: Stays) -> Stays:
+    """Without the objects that have a gap or a delete, which cannot be set against a forecast."""
+    is_cut_off = ~sample.is_open & ~sample.has_moved
+    return sample[~np.isin(sample.object_number, sample.object_number[is_cut_off])]
+
+
+def finish_times(model: StayModel, sample: Stays) -> Floats:
+    """By object, when it first entered an ending after the cut-off; infinite if it has not yet."""
+    times = np.full(sample.object_number.max(initial=0) + 1, np.inf)
+    endings = sample[model.is_ending[sample.status] & (sample.entered_at > model.now)]
+    np.minimum.at(times, endings.object_number, endings.entered_at)
+    return times
+
+
 def actual_counts(
     model: StayModel, sample: Stays, horizons: Floats, *, since: float, includes_arrivals: bool
 ) -> Floats:

@@ -67,6 +67,8 @@ STEPS = (
             "total_forecasts",
             "daily_forecasts",
             "backlog_dates",
+            "delivery_dates",
+            "slippages",
             "backtests",
         ),
         has_notes=True,

@@ -10,6 +10,7 @@ import numpy as np
 
 from python_models.arrays import Floats, Ints
 from python_models.fate.clock import WEEK, WeeklyClock
+from python_models.fate.fitted import Fitted
 from python_models.fate.stays import Stays
 from python_models.survival.bins import DAY
 
@@ -74,6 +75,15 @@ class Arrivals:
             weekly_count, rate_error = _smoothed_count(counts)
             rate = scale * weekly_count / WEEK
         return cls(now, stopped_at, rate, rate_error, clock, firsts[-_EXAMPLE_ARRIVALS:])
+
+    @classmethod
+    def ahead_of(cls, fitted: Fitted) -> "Arrivals":
+        """Those of a whole process, of which the model has seen only a sample."""
+        now = fitted.model.now
+        # Like the present, this count leaves out deleted objects.
+        sampled_count = len(fitted.sample.held_at(now))
+        scale = fitted.present.object_count.sum() / sampled_count if sampled_count else 1
+        return cls.of(fitted.sample, now, scale=scale)
 
     def expected(self, until: Floats) -> Floats:
         """The mean number of arrivals from now to each of these times."""

@@ -10,7 +10,7 @@ from python_models.arrays import Flags, Floats
 from python_models.fate.model import StayModel
 from python_models.fate.stays import Stays
 from python_models.forecast import baselines
-from python_models.forecast.actuals import actual_counts
+from python_models.forecast.actuals import actual_counts, finish_times, followed_throughout
 from python_models.forecast.arrivals import Arrivals
 from python_models.forecast.counts import forecast_counts
 from python_models.forecast.intervals import Counts
@@ -107,16 +107,14 @@ def replay(
     `effort` below 1 follows fewer of the objects that were open then.
     """
     cutoff, now = model.now, today.now
-    # What became of an object with a gap or a delete cannot be set against a forecast.
-    is_cut_off = ~sample.is_open & ~sample.has_moved
-    sample = sample[~np.isin(sample.object_number, sample.object_number[is_cut_off])]
+    sample = followed_throughout(sample)
     known, present = sample.until(cutoff), sample.held_at(cutoff)
     waiting = present[~model.is_ending[present.status]]
     waiting = waiting[np.sort(rng.permutation(len(waiting))[: math.ceil(effort * _MOST_OBJECTS)])]
 
     shares = [*TAILS, *(1 - tail for tail in TAILS)]
     ahead = outlook(model, waiting, horizons, shares, futures=_FUTURES, rng=rng)
-    remaining = _finish_times(model, sample)[waiting.object_number] - cutoff
+    remaining = finish_times(model, sample)[waiting.object_number] - cutoff
     tail_misses, tail_trials = _tail_record(ahead, remaining, now - cutoff)
     return Replay(
         cutoff=cutoff,
@@ -126,14 +124,6 @@ def replay(
         tail_misses=tail_misses,
         tail_trials=tail_trials,
     )
-
-
-def _finish_times(model: StayModel, sample: Stays) -> Floats:
-    """By object, when it first entered an ending after the cut-off; infinite if it has not yet."""
-    times = np.full(sample.object_number.max(initial=0) + 1, np.inf)
-    endings = sample[model.is_ending[sample.status] & (sample.entered_at > model.now)]
-    np.minimum.at(times, endings.object_number, endings.entered_at)
-    return times
 
 
 def _brier_scores(

@@ -9,7 +9,7 @@ from python_models.arrays import Floats
 from python_models.fate.fit import fit_stays
 from python_models.fate.fitted import Fitted
 from python_models.fate.model import StayModel
-from python_models.forecast import backtest, tables, widening
+from python_models.forecast import backtest, delivery, tables, widening
 from python_models.forecast.arrivals import Arrivals
 from python_models.forecast.backtest import Replay
 from python_models.forecast.counts import forecast_counts
@@ -59,7 +59,7 @@ def forecast(
 
     rng = np.random.default_rng(seed)
     horizons = np.unique(horizon_days) * DAY
-    arrivals = Arrivals.of(sample, model.now, scale=_objects_per_sampled_object(fitted))
+    arrivals = Arrivals.ahead_of(fitted)
     past_models = _past_models(fitted, move_times, horizons, effort)
     replays = [
         backtest.replay(past, sample, arrivals, horizons, rng, fitted.path_effort)
@@ -70,18 +70,13 @@ def forecast(
     return {
         **_object_forecasts(fitted, horizons, replays, effort, rng),
         **_count_forecasts(fitted, arrivals, horizons, replays, effort, rng),
+        **_delivery_tables(fitted, arrivals, past_models, effort, rng),
         "cell_next_statuses": tables.next_statuses(
             model, fitted.waiting, next_shares, fitted.waiting_ids
         ),
         "backtests": tables.backtests(score_table(replays, horizons, next_status.scores)),
         NOTES: note_table(_notes(model, arrivals, horizons, replays)),
     }
-
-
-def _objects_per_sampled_object(fitted: Fitted) -> float:
-    # Like the present, this count leaves out deleted objects.
-    sampled_count = len(fitted.sample.held_at(fitted.model.now))
-    return fitted.present.object_count.sum() / sampled_count if sampled_count else 1
 
 
 def _past_models(
@@ -140,6 +135,22 @@ def _count_forecasts(
     drift = np.interp(all_horizons, horizons, widening.needed_drift(replays, horizons, model.now))
     widened = {key: narrow.widened(drift) for key, narrow in counts.items()}
     return tables.count_tables(model, widened, horizons, chart_horizons)
+
+
+def _delivery_tables(
+    fitted: Fitted,
+    arrivals: Arrivals,
+    past_models: list[StayModel],
+    effort: float,
+    rng: np.random.Generator,
+) -> dict[str, pd.DataFrame]:
+    """When so many more will have finished, and how far such dates have slipped."""
+    if not fitted.model.is_ending.any():
+        return {}
+    effort *= fitted.path_effort
+    slippage = delivery.Slippage.of(past_models, fitted.sample, arrivals, rng, effort)
+    dates = delivery.of_process(fitted.model, fitted.waiting, arrivals, slippage, rng, effort)
+    return {"delivery_dates": dates, "slippages": pd.DataFrame([slippage])}
 
 
 def _chart_horizons(horizons: Floats) -> Floats:

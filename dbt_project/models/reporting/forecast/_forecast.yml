@@ -51,6 +51,21 @@ sources:
           - {name: finishing_count, data_type: double}
           - {name: remaining_seconds, data_type: double}
 
+      - name: delivery_dates
+        description: How long it will take until so many more objects have finished.
+        columns:
+          - {name: process, data_type: varchar}
+          - {name: object_count, data_type: bigint}
+          - {name: confidence, data_type: double}
+          - {name: remaining_seconds, data_type: double}
+
+      - name: slippages
+        description: How much sooner and later than forecast such times may turn out, as spreads of logs.
+        columns:
+          - {name: process, data_type: varchar}
+          - {name: early_spread, data_type: double}
+          - {name: late_spread, data_type: double}
+
       - name: backtests
         description: Scores of forecasts replayed at past cut-offs.
         columns: &backtests_columns
