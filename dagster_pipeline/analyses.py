@@ -31,6 +31,7 @@ class Analysis:
 ANALYSES = (
     Analysis("flow", "python_models.flow.analysis"),
     Analysis("forecast", "python_models.forecast.analysis", builds_on=("flow",)),
+    Analysis("scenarios", "python_models.scenarios.analysis", builds_on=("forecast",)),
     Analysis("sequence", "python_models.sequence.analysis", builds_on=("forecast",)),
     Analysis("outcome", "python_models.outcome.analysis", builds_on=("forecast",)),
     Analysis("value", "python_models.value.analysis", builds_on=("outcome",)),

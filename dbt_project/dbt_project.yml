@@ -64,6 +64,16 @@ models:
         int_stay_work: *activities
       paths: *also_in_package
       calendar: *also_in_package
+      forecast:
+        # Only the explorer reads these, and it does not read Spark's tables.
+        int_model_stays: &for_explorer
+          +enabled: "{{ (var('standalone', false) and target.type != 'spark') | as_bool }}"
+        int_model_cells: *for_explorer
+        int_model_roles: *for_explorer
+        int_model_slippages: *for_explorer
+        int_object_cells: *for_explorer
+      scenarios:
+        int_planning_time: *for_explorer
     marts:
       <<: &public
         +access: public

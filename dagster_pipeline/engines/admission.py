@@ -66,7 +66,7 @@ def _check_names_a_milestone(inputs: Inputs, setting: str, status: str) -> None:
     if setting in ("terminal", "working") or _folded(status) in map(_folded, names):
         return
     like_names = [name for name in names if _folded(status) in _folded(name)]
-    if like_names or setting in ("limits", "paused", "active"):
+    if like_names or setting.partition(".")[0] in ("limits", "paused", "active", "scenarios"):
         raise InputError(
             f"The status {status!r} (setting {setting}) has no time in this table. Name its time "
             f"column instead: {listed(like_names or names, 'or')}."

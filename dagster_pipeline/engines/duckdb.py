@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from dagster_pipeline.engines.admission import admit
@@ -18,6 +17,7 @@ from dagster_pipeline.sources.reading import Inputs, convert, open_and_detect
 from dagster_pipeline.sources.settling.events import DuckDBEvents
 from dagster_pipeline.sources.settling.settlement import settle
 from dagster_pipeline.storage.connections import transaction
+from dagster_pipeline.storage.frames import sorted_frame
 from dagster_pipeline.storage.history import database as history
 from dagster_pipeline.storage.public_tables import PublicTable
 
@@ -55,14 +55,7 @@ class DuckDBEngine(Engine):
         return Outline(row_count, types)
 
     def read(self, *key: str) -> pd.DataFrame:
-        rows = self.connection.sql(f"select * from {self.name(*key)} order by all").to_arrow_table()
-        # Text goes straight from Arrow to pandas. DuckDB would make a Python object of each cell.
-        texts = [field.name for field in rows.schema if field.type == pa.string()]
-        frame = rows.select(texts).to_pandas()
-        if len(texts) < rows.num_columns:
-            others = self.connection.from_arrow(rows.drop_columns(texts)).df()
-            frame = pd.concat([frame, others], axis="columns")
-        return frame[rows.column_names]
+        return sorted_frame(self.connection, self.name(*key))
 
     def write(self, table: str, types: Mapping[str, str], rows: pd.DataFrame) -> None:
         columns = ", ".join(f"{name} {data_type}" for name, data_type in types.items())

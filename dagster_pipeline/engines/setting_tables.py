@@ -29,7 +29,7 @@ _SPANS = {
 
 
 def named_statuses(settings: Settings) -> pa.Table:
-    """A row for each status and role. The role is the setting's name, or a span's `from` or `to`."""
+    """A row for each status and role: the setting's name, a span's `from` or `to`, or `scenario`."""
     rows = []
     for setting in Settings.fields_for(Use.STATUSES):
         for status in getattr(settings, setting):
@@ -42,6 +42,8 @@ def named_statuses(settings: Settings) -> pa.Table:
             rows += [
                 {"role": role, "status": name.strip(), "span_id": span_id} for name in statuses
             ]
+    for name in {name for change in settings.changes.values() for name in change.statuses}:
+        rows.append({"role": "scenario", "status": name.strip(), "words": name})
     return pa.Table.from_pylist(rows, pa.schema(_NAMED_STATUSES | _LIMIT_COLUMNS))
 
 

@@ -13,6 +13,8 @@ from dagster_pipeline.explorer.results import LIST_ROWS, Results
 from dagster_pipeline.report.build import section_queries
 from dagster_pipeline.report.headlines import selection_headlines
 from dagster_pipeline.report.queries import Table, named_queries, page_table, run_query
+from dagster_pipeline.settings.scenarios import Scenario
+from python_models.scenarios.change import Change
 
 PAGES = Path(__file__).with_name("pages")
 
@@ -28,6 +30,7 @@ class Question(BaseModel):
     queries: tuple[str, ...] = ()
     name: str | None = None
     view: ListView = ListView()
+    scenario: Scenario | None = None
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -83,6 +86,29 @@ def comparison(results: Results, question: Question) -> dict[str, Table]:
     stays = [side.execute(_query("compared_stays")).df() for side in sides]
     edges = sides[0].connection.register("compared", compare_edges(*stays))
     return {"compared_edges": page_table(edges.execute("from compared"), results.zone)}
+
+
+def prepare(results: Results, question: Question) -> None:
+    """Start fitting the process's model, since the reader may soon ask it something."""
+    results.planning(question.process)
+
+
+def scenario(results: Results, question: Question) -> dict[str, Table]:
+    """A change's figures beside the baseline's, for the whole process."""
+    change = question.scenario.change if question.scenario else Change()
+    whole = results.selection(question.process, ())
+    figures = results.planning(question.process).scenario(whole, change)
+    connection = whole.connection.register("figures", figures)
+    return {"figures": page_table(connection.execute("from figures"), results.zone)}
+
+
+def delivery(results: Results, question: Question) -> dict[str, Table]:
+    """The dates by which each number of a selection's open objects will have finished."""
+    planning = results.planning(question.process)
+    selection = results.selection(question.process, question.filters)
+    selection.connection.register("selected_dates", planning.delivery_dates(selection))
+    dates = selection.execute(_query("selected_delivery"))
+    return {"delivery": page_table(dates, results.zone)}
 
 
 @cache

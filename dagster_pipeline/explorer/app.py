@@ -36,6 +36,9 @@ _ANSWERS = {
     "rows": answers.rows,
     "list": answers.list_page,
     "comparison": answers.comparison,
+    "prepare": answers.prepare,
+    "scenario": answers.scenario,
+    "delivery": answers.delivery,
 }
 _INTERRUPT_SECONDS = 0.02  # An answer takes several queries, and an interrupt stops only one.
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import duckdb
 
@@ -13,9 +14,12 @@ from dagster_pipeline.report.queries import Table, reporting_zone
 from dagster_pipeline.storage.connections import connect
 from dagster_pipeline.storage.quoting import literal
 
+if TYPE_CHECKING:
+    from dagster_pipeline.explorer.planning import Planning
+
 LIST_ROWS = 50  # Of a long list. The page asks for more as the reader turns to them.
 _KEPT_SELECTIONS = 4  # Enough to compare two, and to go back to the two before.
-_NEEDED_VIEW = "int_object_states"
+_NEEDED_TABLES = ("int_object_states", "rpt_levers")  # Earlier versions lack one or both.
 
 
 class Results:
@@ -26,6 +30,7 @@ class Results:
         self._connection = connect()
         self._selections: dict[tuple[str, tuple[Filter, ...]], Selection] = {}
         self._process_tables: dict[str, dict[str, Table]] = {}
+        self._planning: tuple[str, Planning] | None = None
         try:
             self._open(path, scratch)
         except BaseException:
@@ -46,7 +51,7 @@ class Results:
             where database_name = 'published' and schema_name = 'main' group by table_name
         """).fetchall()
         columns = dict(tables)
-        if _NEEDED_VIEW not in columns:
+        if not columns.keys() >= set(_NEEDED_TABLES):
             raise InputError(f"{path} was not made by this version of statusflow. Run it again.")
         self.zone = reporting_zone(self._connection)
         self.processes = largest_first(self._connection)
@@ -81,6 +86,14 @@ class Results:
             self._process_tables[process] = tables
         return self._process_tables[process]
 
+    def planning(self, process: str) -> "Planning":
+        """The process's model. Only the latest is kept."""
+        from dagster_pipeline.explorer.planning import Planning  # SciPy would slow the start.
+
+        if not self._planning or self._planning[0] != process:
+            self._planning = process, Planning(self.selection(process, ()))
+        return self._planning[1]
+
     def interrupt(self) -> None:
         """Stop the query that is running. Any thread may call this."""
         for selection in list(self._selections.values()):
@@ -106,7 +119,8 @@ def run_start(path: Path) -> float | None:
     """When the run began, in seconds since 1970. None unless the explorer can serve its file."""
     try:
         with connect(path, read_only=True) as connection:
-            connection.execute(f"describe {_NEEDED_VIEW}")
+            for table in _NEEDED_TABLES:
+                connection.execute(f"describe {table}")
             return connection.execute("select epoch(started_at) from rpt_runs").fetchall()[0][0]
     except duckdb.Error:
         return None

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from dagster_pipeline.analyses import ANALYSIS_NAMES
 from dagster_pipeline.settings import value_types as kind
 from dagster_pipeline.settings.declaration import Use, setting
+from dagster_pipeline.settings.scenarios import Scenarios
 from dagster_pipeline.settings.spans import Spans
 from dagster_pipeline.settings.working_week import WEEKDAYS
 
@@ -401,6 +402,14 @@ class Fields(BaseModel):
         "A link to an object, with `{id}` for its id and perhaps `{process}`.",
         value="TEMPLATE",
         use=Use.OWN_SECRET_RULE,
+    )
+
+    scenarios: Scenarios = setting(
+        Topic.FORECAST,
+        "[Changes to try](planning.md#scenarios), each under a name, with `waits`, `shares` and "
+        "`arrivals`.",
+        default={},
+        use=Use.FILE_ONLY,
     )
 
     decay: bool = setting(

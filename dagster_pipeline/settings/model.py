@@ -14,6 +14,7 @@ from dagster_pipeline.settings.limits import Limit, parse_limit
 from dagster_pipeline.settings.locations import POSTGRES_SCHEMES
 from dagster_pipeline.settings.spans import CYCLE, Span, Target
 from dagster_pipeline.settings.working_week import WEEKDAYS, WHOLE_DAY, WorkingWeek, parse_shifts
+from python_models.scenarios.change import Change
 
 SETTINGS_FILE = Path("statusflow.yml")
 WORK_FOLDER = ".statusflow"
@@ -76,6 +77,11 @@ class Settings(Fields):
     def targets(self) -> list[Target]:
         """Those of all spans."""
         return [target for span in self.spans.values() for target in span.ranked_targets()]
+
+    @property
+    def changes(self) -> dict[str, Change]:
+        """What each scenario changes."""
+        return {name: scenario.change for name, scenario in self.scenarios.items()}
 
     @property
     def _limits_and_targets(self) -> list[Limit]:
@@ -184,6 +190,8 @@ class Settings(Fields):
         named = [(field, status) for field in fields for status in getattr(self, field)]
         for name, span in self.spans.items():
             named += [(f"spans.{name}", status) for status in (*span.from_, *span.to)]
+        for name, change in self.changes.items():
+            named += [(f"scenarios.{name}", status) for status in change.statuses]
         return named
 
 

@@ -1,6 +1,6 @@
 """One process's stay model, from the tables that go in to the tables that follow from it alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -61,6 +61,11 @@ class Fitted:
     def waiting_ids(self) -> pd.Series:
         """The cell_id of each row of `waiting`, under its index in `cells`."""
         return self.cells["cell_id"][~self.model.is_ending[self.present.status]]
+
+    def waiting_of(self, object_counts: pd.Series) -> Stays:
+        """The part of `waiting` that has so many objects, by cell_id."""
+        counts = object_counts.reindex(self.waiting_ids, fill_value=0).to_numpy(float)
+        return replace(self.waiting, object_count=counts)[counts > 0]
 
 
 def fate_tables(fitted: Fitted, *, effort: float = 1) -> dict[str, pd.DataFrame]:

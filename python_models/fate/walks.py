@@ -25,7 +25,7 @@ Uniforms = Callable[[int, Ints], Floats]
 # A walk is given up once it is far longer than any real path, as in a process with no ending:
 # after twice the longest path and some spare steps, or after the most.
 _SPARE_STEPS = 30
-_MOST_STEPS = 400
+MOST_STEPS = 400
 _SHARES_AT_ONCE = 100_000  # Bounds the size of an array of (walkers, exits).
 # The variance of a log hazard is about 1 / moves. Counting each for less widens the intervals.
 _WORTH_OF_A_MOVE = 0.5
@@ -39,6 +39,7 @@ class Moves:
         walker: Each one's row in the stays that the walk started from, in rising order.
         moved_at: When it moved.
         status: The status that it left.
+        group: The group of the model that its stay there was in.
         exit_rank: The position of its exit in that status's row of the model's `exits`.
         next_status: The status that it entered.
     """
@@ -46,6 +47,7 @@ class Moves:
     walker: Ints
     moved_at: Floats
     status: Ints
+    group: Ints
     exit_rank: Ints
     next_status: Ints
 
@@ -68,6 +70,11 @@ class Worlds:
         hazard_errors = rng.standard_normal((count, len(model.exits)))
         exit_errors = rng.standard_normal((count, *model.exits.shape))
         return cls(hazard_errors, np.exp(exit_errors / np.sqrt(model.exit_counts + 1)))
+
+    def with_exits_of(self, model: StayModel) -> "Worlds":
+        """The same worlds for a model that has gained exits, whose shares are not in doubt."""
+        gained = ((0, 0), (0, 0), (0, model.exits.shape[1] - self.exit_factors.shape[2]))
+        return Worlds(self.hazard_errors, np.pad(self.exit_factors, gained, constant_values=1))
 
     @staticmethod
     def rate_variances(model: StayModel) -> Floats:
@@ -128,7 +135,7 @@ def walk(
     current = _Positions(
         np.arange(len(starts)), starts.status, starts.entered_at, age, starts.traits
     )
-    for step in range(min(_MOST_STEPS, _SPARE_STEPS + 2 * model.longest_path)):
+    for step in range(min(MOST_STEPS, _SPARE_STEPS + 2 * model.longest_path)):
         for_wait, for_exit = uniforms(step, current.walker)
         group = model.group_of(current.status, current.traits)
         left_at, bins = _draw_waits(model, current, group, for_wait, worlds, is_first=step == 0)
@@ -141,7 +148,8 @@ def walk(
             model, walker, status, group[rows], band_of(bins[rows]), for_exit[rows], worlds
         )
         moved_at = np.maximum(left_at[rows], seen_at[walker])
-        moves = Moves(walker, moved_at, status, exit_rank, model.exits[status, exit_rank])
+        next_status = model.exits[status, exit_rank]
+        moves = Moves(walker, moved_at, status, group[rows], exit_rank, next_status)
         yield moves
         current = _positions_after(model, moves, current.traits, rows, starts.started_at)
 

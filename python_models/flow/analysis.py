@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from python_models.fate.clock import WEEK
 from python_models.fate.fitted import Fitted, fate_tables
 from python_models.fate.stays import unix_seconds
 from python_models.flow.discovery import discover_flow
@@ -18,6 +19,8 @@ from python_models.flow.timing import Timing
 from python_models.spans.chances import span_chances
 from python_models.spans.working_time import Week, WorkingClock
 from python_models.steps import Step, Tables, by_process, effort, stacked
+
+_PLANNED_SECONDS = 26 * WEEK  # Scenarios time the spans of objects that have yet to start.
 
 
 def threshold_rules(edges: pd.DataFrame, *, threshold: float, grid_size: int) -> Tables:
@@ -102,7 +105,7 @@ def working_calendar(
         holidays,
         local_timezone,
         first_at=unix_seconds(processes["started_at"]).min(),
-        last_at=unix_seconds(processes["as_of"]).max(),
+        last_at=unix_seconds(processes["as_of"]).max() + _PLANNED_SECONDS,
         seconds_ahead=working_seconds_ahead,
     )
     return {"working_time": clock.pieces()}

@@ -79,6 +79,25 @@ def start_seconds(out):
         return perf_counter() - began
 
 
+def measure_planning(page, one):
+    """The first slider is moved as soon as it is in view, so its time includes the model's fitting."""
+
+    def answer(slider):
+        slider.fill(slider.get_attribute("step"))
+        settle(page)
+
+    def dates():
+        page.evaluate("(one) => addFilters(one)", one)
+        page.locator("#delivery .awaited").scroll_into_view_if_needed()
+        page.locator("#delivery .awaited :is(table, .empty)").wait_for()
+
+    first, *later = (seconds_of(answer, slider) for slider in page.locator(".dials input").all())
+    print(f"  sliders: first {first:.2f} s, median {median(later):.2f} s, most {max(later):.2f} s")
+    if page.evaluate("drawnView.whole.objects[0].open_count"):
+        page.locator("#delivery").scroll_into_view_if_needed()
+        print(f"  a filter gives its delivery dates: {seconds_of(dates):.2f} s")
+
+
 def measure(out):
     starts = [start_seconds(out) for _ in range(STARTS)]
     print(f"  server up: median {median(starts):.2f} s, slowest {max(starts):.2f} s")
@@ -104,6 +123,8 @@ def measure(out):
         print(
             f"  a filter redraws the map: median {median(redraws):.2f} s, slowest {max(redraws):.2f} s"
         )
+
+        measure_planning(page, filters[0])
 
         [found] = server.rows("object_list", "default", filters[4])[:1]
         for name, address in {

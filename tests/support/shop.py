@@ -15,6 +15,7 @@ ESCAPES = r'\N > &amp; "x"'
 EMOJI = "Payment 👩‍👩‍👧‍👦 review " + "👩‍👩‍👧‍👦" * 6
 FORMULA_ID = "=cmd|' /C calc'!A0"
 LONG_ID = "urn:order:" + "0123456789abcdef" * 8
+QUICKER = "{{ quicker }}'; <i>"
 ZONE = "Asia/Tokyo"
 BAD_TIME = "next Tuesday"
 
@@ -71,6 +72,10 @@ def run_shop(folder):
         process="process",
         success=("Delivered",),
         spans={HOSTILE: {"to": "Delivered", "target": "3 weeks"}},
+        scenarios={
+            "nothing": {},
+            QUICKER: {"waits": {HOSTILE: 0.5}, "shares": {"placed": {"CANCELLED": "2%"}}},
+        },
         schema=folder / "schema.csv",
         actor="actor",
         weight="order value",

@@ -75,3 +75,13 @@ function watchForNewRuns(onNewRun) {
   }
   setTimeout(check, NEW_RUN_CHECK_MILLISECONDS);
 }
+
+/** Calls a function once `holder` comes into view, for work that is not worth doing otherwise. */
+function whenSeen(holder, work) {
+  const observer = new IntersectionObserver((entries) => {
+    if (!entries.some((entry) => entry.isIntersecting)) return;
+    observer.disconnect();
+    work();
+  });
+  observer.observe(holder);
+}

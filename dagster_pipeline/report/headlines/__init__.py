@@ -1,6 +1,6 @@
 """The sentences that open both the terminal's summary and the report, from the published tables."""
 
-from dagster_pipeline.report.headlines import drivers, outlook, states, times
+from dagster_pipeline.report.headlines import drivers, outlook, plans, states, times
 from dagster_pipeline.report.headlines.tables import ProcessTables
 from dagster_pipeline.report.queries import Tables
 
@@ -11,13 +11,16 @@ def headlines(connection: Tables, process: str) -> list[tuple[str, str]]:
     texts = {
         **_as_things_stand(tables),
         "Why it is slow": drivers.why_slow(tables),
+        "Best lever": plans.best_lever(tables),
         "Endings": states.endings(tables),
         "Forecast": outlook.forecast(tables),
+        "Delivery": plans.delivery(tables),
         "Arrivals": outlook.arrivals(tables),
         "Successes": outlook.successes(tables),
         "Value": outlook.value(tables),
         "Customers": outlook.customers(tables),
         "Hand-offs": states.handoffs(tables),
+        **plans.scenarios(tables),
     }
     return [(topic, text) for topic, text in texts.items() if text]
 

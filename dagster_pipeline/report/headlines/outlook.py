@@ -35,10 +35,7 @@ def _track_record(tables: ProcessTables, horizon_days: float) -> str:
 def arrivals(tables: ProcessTables) -> str | None:
     """How many new objects to expect, unless the source seems to lack the newest ones."""
     arrived = _total_forecast(tables, "arrived", includes_arrivals=True)
-    missing_arrival_notes = tables.rows(
-        "from rpt_notes where process = $process and topic = 'arrivals_missing'"
-    )
-    if not arrived or missing_arrival_notes or arrived["object_count"] < 1:
+    if not arrived or tables.lacks_arrivals or arrived["object_count"] < 1:
         return None
     return (
         f"About {arrived['object_count']:,.0f} more should arrive in the next "

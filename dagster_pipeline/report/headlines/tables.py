@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dagster_pipeline.report.queries import Tables
+from dagster_pipeline.report.queries import Tables, reporting_zone
 
 Row = dict[str, Any]
 
@@ -20,10 +20,17 @@ class ProcessTables:
         self.statuses = self.rows("from rpt_statuses where process = $process order by status")
         run = connection.execute("select shape, coalesce(weight_name, 'weight') from rpt_runs")
         [(self.shape, self.weight_name)] = run.fetchall()
+        self.zone = reporting_zone(connection)
         self.open_count = sum(status["open_count"] for status in self.statuses)
         self.stuck_count = sum(status["stuck_count"] for status in self.statuses)
         self.active_count = self.open_count - self.stuck_count
         self.has_ending = any(status["is_terminal"] for status in self.statuses)
+
+    @property
+    def lacks_arrivals(self) -> bool:
+        """Whether the source seems to lack the newest objects."""
+        query = "from rpt_notes where process = $process and topic = 'arrivals_missing'"
+        return bool(self.rows(query))
 
     def rows(self, query: str) -> list[Row]:
         """The rows of a query that filters on `$process`."""

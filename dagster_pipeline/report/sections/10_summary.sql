@@ -27,6 +27,6 @@ semi join rpt_runs using (as_of)
 where process = $process;
 
 -- name: cycle
-select p50_seconds, p50_seconds_low, p50_seconds_high
+select p50_seconds, p85_seconds, p95_seconds, p50_seconds_low, p50_seconds_high
 from rpt_spans
 where process = $process and span = 'cycle';

@@ -49,7 +49,9 @@ function backlogSentences(data) {
   const [{ open_count, stuck_count }] = data.objects;
   const active = counted(open_count - stuck_count, "active object");
   const dated = data.backlog_dates.filter((row) => row.done_at);
-  const dates = dated.map((row) => `${percent(row.done_share)} of them by ${day(row.done_at)}`);
+  const dates = dated.map(
+    (row) => `${count(Math.ceil(row.done_share * finishing_count))} done by ${day(row.done_at)}`,
+  );
   return element(
     "p",
     open_count > stuck_count && [
@@ -58,7 +60,8 @@ function backlogSentences(data) {
       `, about ${count(finishing_count)} should finish in the end. `,
     ],
     finishing_count >= 1 && [
-      dated.length > 0 && `Expect ${dates.join(", ")}. `,
+      dated.length > 0 &&
+        `The middle estimates, as likely to be missed as met, are: ${[...new Set(dates)].join(", ")}. `,
       dated.length < data.backlog_dates.length &&
         `The history is too short to say when ${dated.length ? "the last of them" : "they"} will. `,
     ],

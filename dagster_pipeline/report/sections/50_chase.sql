@@ -27,11 +27,20 @@ limit 25 * $list_rows;
 
 -- name: ages
 -- A sample that looks random, and is the same in each run.
-select object_id, status, age_seconds, is_overdue, is_stuck, count(*) over () as total
-from rpt_open_objects
-where process = $process
-order by md5(object_id)
-limit 1500;
+with drawn as (
+    select process, object_id, status, age_seconds, is_overdue, is_stuck, count(*) over () as total
+    from rpt_open_objects
+    where process = $process
+    order by md5(object_id)
+    limit 1500
+)
+
+select
+    drawn.* exclude (process),
+    epoch((select as_of from rpt_runs) - objects.started_at) as total_seconds
+from drawn
+inner join rpt_objects as objects using (process, object_id)
+order by md5(object_id);
 
 -- name: age_bands
 select from_status as status, p50_seconds, p85_seconds, p95_seconds

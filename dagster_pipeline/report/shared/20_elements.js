@@ -108,6 +108,19 @@ function keptSelect({ label, name, options, onChange }) {
   return select({ label, name, options, chosen, onChange: onPick });
 }
 
+/** A labelled `input` whose value is kept in the address. `onChange` is also called at once, with that. */
+function keptInput(label, properties, onChange) {
+  const input = element("input", properties, {
+    value: recalled(properties.name) ?? properties.value ?? "",
+  });
+  input.oninput = () => {
+    remember(input.name, input.value || null);
+    onChange(input.value);
+  };
+  onChange(input.value);
+  return element("label", label, input);
+}
+
 /**
  * Says what a cut list leaves out, if anything. Takes the rows of a query that selects
  * `count(*) over () as total`, a plural noun for them, and the table that holds them all.
