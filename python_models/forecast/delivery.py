@@ -16,7 +16,7 @@ from python_models.fate.model import StayModel
 from python_models.fate.stays import Stays
 from python_models.forecast.actuals import finish_times, followed_throughout
 from python_models.forecast.arrivals import Arrivals
-from python_models.forecast.finishes import SECONDS, Finishes
+from python_models.forecast.finishes import SECONDS, Finishes, seconds_until_each
 from python_models.survival.bins import DAY
 
 CONFIDENCES = (0.5, 0.85, 0.95)
@@ -25,6 +25,7 @@ _EVEN_SHARES = (np.arange(40) + 0.5) / 40
 _FURTHEST_SECONDS = 365 * DAY  # Counts are listed up to the one that is expected by then.
 _TRIED_SECONDS = DAY * np.array([7, 14, 28])  # A past date is tried for the counts due by then.
 _EFFORT_OF_A_TRIAL = 0.2
+_MOST_FOLLOWED = 500  # Of a selection. Up to so many objects are each followed in every future.
 _USUAL_SPREAD = 0.25  # The prior, which counts as one cut-off.
 _LARGEST_SPREAD = 1
 
@@ -64,10 +65,12 @@ class Slippage:
 
 
 def delivery_dates(
-    model: StayModel, finishes: Finishes, slippage: Slippage, object_counts: Ints
+    model: StayModel, object_counts: Ints, steady: Floats, slippage: Slippage
 ) -> pd.DataFrame:
-    """remaining_seconds for each object_count and confidence; NaN if further than the log is long."""
-    steady = finishes.seconds_until(object_counts, _EVEN_SHARES)
+    """remaining_seconds for each object_count and confidence; NaN if further than the log is long.
+
+    `steady` has a row for each count: `_EVEN_SHARES` quantiles of its time, if the pace holds.
+    """
     times = (steady[:, :, None] * slippage.factors).reshape(-1, len(_EVEN_SHARES) ** 2)
     seconds = np.quantile(times, CONFIDENCES, axis=1, method="inverted_cdf").T
     seconds = np.maximum.accumulate(seconds, axis=0)
@@ -95,14 +98,19 @@ def of_process(
     """`delivery_dates` of any objects, whether they are open today or yet to arrive."""
     finishes = _all_finishes(model, waiting, arrivals, rng, effort)
     most = np.interp(min(model.observed_seconds, _FURTHEST_SECONDS), SECONDS, finishes.mean)
-    return delivery_dates(model, finishes, slippage, round_counts(most))
+    counts = round_counts(most)
+    return delivery_dates(model, counts, finishes.seconds_until(counts, _EVEN_SHARES), slippage)
 
 
 def of_open_objects(model: StayModel, waiting: Stays, slippage: Slippage) -> pd.DataFrame:
     """`delivery_dates` of these objects alone, up to the last of them."""
     total = round(waiting.object_count.sum())
-    finishes = Finishes.of_open(model, waiting, np.random.default_rng(0))
-    return delivery_dates(model, finishes, slippage, np.minimum(round_counts(total), total))
+    counts, rng = np.minimum(round_counts(total), total), np.random.default_rng(0)
+    if total <= _MOST_FOLLOWED:
+        steady = seconds_until_each(model, waiting, _EVEN_SHARES, rng)[counts - 1]
+    else:
+        steady = Finishes.of_open(model, waiting, rng).seconds_until(counts, _EVEN_SHARES)
+    return delivery_dates(model, counts, steady, slippage)
 
 
 def _all_finishes(

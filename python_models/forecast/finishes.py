@@ -23,6 +23,7 @@ _WALKERS = 20_000
 _FEWEST_FUTURES = 10  # Of each cell that is followed. With fewer, their variance is hardly known.
 _MOST_FUTURES = 1000
 _ARRIVALS = 4000
+_FUTURES_OF_A_FEW = 400
 _LEAST_SHARE = 1e-6  # Of the binomial's coins that have come up: as good as a Poisson count.
 
 
@@ -91,3 +92,24 @@ class Finishes:
         return np.where(
             coins > ranks - 1, np.interp(means, self.mean, SECONDS, right=np.inf), np.inf
         )
+
+
+def seconds_until_each(
+    model: StayModel, waiting: Stays, shares: Floats, rng: np.random.Generator
+) -> Floats:
+    """(objects, shares): quantiles of the time until 1, 2, ... of a few open objects have finished.
+
+    Among a few, one slow object decides the last date, which the binomial would put too early. So
+    their finishes are sorted in each of many futures.
+    """
+    each = waiting[np.repeat(np.arange(len(waiting)), waiting.object_count.astype(int))]
+    batches = futures_of(
+        model, each, model.is_ending, count=_FUTURES_OF_A_FEW, rng=rng, shares_draws=False
+    )
+    seconds = [
+        np.where(
+            rng.random(batch.seconds.shape) < batch.move_chance[:, None], batch.seconds, np.inf
+        )
+        for batch in batches
+    ]
+    return np.quantile(np.sort(np.vstack(seconds), axis=0), shares, axis=1, method="inverted_cdf").T

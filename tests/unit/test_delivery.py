@@ -13,7 +13,7 @@ from python_models.forecast import delivery
 from python_models.forecast.arrivals import Arrivals
 from python_models.forecast.delivery import Slippage
 from python_models.forecast.finishes import SECONDS, Finishes
-from python_models.simulator import Workflow, simulate
+from python_models.simulator import Edge, Workflow, simulate
 from python_models.survival.bins import DAY
 from tests.support.scenarios import STEADY, events_of, fitted
 
@@ -69,6 +69,18 @@ def test_stuck_objects_get_no_date():
     table = delivery.of_open_objects(model.model, model.waiting, NO_SLIPPAGE)
     assert table["object_count"].max() == len(model.waiting) > 3 * active_count
     assert 0.6 * active_count < table.dropna()["object_count"].max() <= active_count
+
+
+def test_one_slow_object_decides_when_all_of_a_few_are_done():
+    edges = [Edge("Quick", "Done", median_hours=1), Edge("Slow", "Done", median_hours=240)]
+    events = events_of(simulate(Workflow(edges), object_count=6000, seed=0).log)
+    now = events["entered_at"].max()
+    new = pd.DataFrame({"object_id": ["a", "b"], "status": ["Quick", "Slow"], "entered_at": now})
+    model = fit_log(pd.concat([events, new]), ["Done"])
+    waiting = model.waiting_of(pd.Series({"a": 1, "b": 1}))
+    both = delivery.of_open_objects(model.model, waiting, NO_SLIPPAGE).query("object_count == 2")
+    chances = stats.lognorm(0.8, scale=10 * DAY).cdf(both["remaining_seconds"])
+    assert chances == pytest.approx(SHARES, abs=0.05)
 
 
 def test_past_dates_that_slipped_widen_the_late_side_alone():
