@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
-from dagster_pipeline.errors import nearest
+from dagster_pipeline.settings.value_types import lines_of
 from python_models.scenarios.change import Change
 
 _MOST_SCENARIOS = 50
@@ -79,19 +79,6 @@ class _Scenario(BaseModel):
         return Change(self.waits, self.shares, self.arrivals)
 
 
-def _checked_keys(value: object) -> object:
-    """One scenario's lines, without those that are left empty."""
-    if isinstance(value, _Scenario):
-        return value
-    if not isinstance(value, dict):
-        raise ValueError("write it like {waits: {Review: 0.5}}.")
-    for key in value:
-        if key not in _KEYS:
-            hint = nearest(key, _KEYS) or f" A scenario has {', '.join(_KEYS)}."
-            raise ValueError(f"{key!r} is unknown.{hint}")
-    return {key: part for key, part in value.items() if part != ""}
-
-
 def _lacks_name(line: tuple[object, object]) -> bool:
     """A scenario may be called `arrivals`, if it then has lines of its own."""
     name, parts = line
@@ -109,5 +96,5 @@ def _checked_names(value: object) -> object:
     return value
 
 
-Scenario = Annotated[_Scenario, BeforeValidator(_checked_keys)]
+Scenario = Annotated[_Scenario, lines_of("scenario", _KEYS, "{waits: {Review: 0.5}}")]
 Scenarios = Annotated[dict[str, Scenario], BeforeValidator(_checked_names)]

@@ -6,7 +6,6 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from dagster_pipeline.errors import nearest
 from dagster_pipeline.settings import value_types as kind
 from dagster_pipeline.settings.limits import Limit, parse_limit
 
@@ -59,19 +58,6 @@ class Span(BaseModel):
         return ", ".join(phrases) or None
 
 
-def _checked_keys(value: object) -> object:
-    """One span's lines, without those that are left empty."""
-    if isinstance(value, Span):
-        return value
-    if not isinstance(value, dict):
-        raise ValueError("write it like {from: New, to: Resolved, target: 5 days}.")
-    for key in value:
-        if key not in _KEYS:
-            hint = nearest(key, _KEYS) or f" A span has {', '.join(_KEYS)}."
-            raise ValueError(f"{key!r} is unknown.{hint}")
-    return {key: part for key, part in value.items() if part != ""}
-
-
 def _checked_names(value: object) -> object:
     """The spans, with any spelling of `cycle` made one."""
     if not isinstance(value, dict) or value.keys() & set(_KEYS[:2]):
@@ -90,8 +76,9 @@ def _with_fixed_cycle(spans: Mapping[str, Span]) -> Mapping[str, Span]:
     return spans
 
 
+_LINES = kind.lines_of("span", _KEYS, "{from: New, to: Resolved, target: 5 days}")
 Spans = Annotated[
-    dict[str, Annotated[Span, BeforeValidator(_checked_keys)]],
+    dict[str, Annotated[Span, _LINES]],
     BeforeValidator(_checked_names),
     AfterValidator(_with_fixed_cycle),
 ]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated
 from zoneinfo import available_timezones
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 
 from dagster_pipeline.analyses import ANALYSIS_NAMES
 from dagster_pipeline.errors import nearest
@@ -47,6 +47,23 @@ def _moment(text: str) -> str:
     if not 1900 <= year <= LAST_AS_OF_YEAR:
         raise ValueError(f"{text!r} is outside the years 1900 to {LAST_AS_OF_YEAR}.")
     return text
+
+
+def lines_of(thing: str, keys: Sequence[str], example: str) -> BeforeValidator:
+    """Checks the keys of one span or scenario, and drops those that are left empty."""
+
+    def check(value: object) -> object:
+        if isinstance(value, BaseModel):
+            return value
+        if not isinstance(value, dict):
+            raise ValueError(f"write it like {example}.")
+        for key in value:
+            if key not in keys:
+                hint = nearest(key, keys) or f" A {thing} has {', '.join(keys)}."
+                raise ValueError(f"{key!r} is unknown.{hint}")
+        return {key: part for key, part in value.items() if part != ""}
+
+    return BeforeValidator(check)
 
 
 def _listed(value: object) -> object:

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from python_models.wording import duration
 from tests.support import shop
-from tests.support.browser import chromium, downloaded, opened, settle
+from tests.support.browser import downloaded, opened, settle
 from tests.support.explorer import exploring
 from tests.support.selections import OWN_SQL, ids_of
 from tests.support.shop import HOSTILE
@@ -25,12 +25,6 @@ def results(tmp_path_factory):
 def server(results):
     with exploring("--out", results.settings.out) as server:
         yield server
-
-
-@pytest.fixture(scope="module")
-def browser(results):  # The run comes first: Dagster and Playwright each want the event loop.
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

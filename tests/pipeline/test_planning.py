@@ -9,7 +9,7 @@ from dagster_pipeline.errors import InputError
 from dagster_pipeline.publishing.summary import summary
 from python_models.wording import duration
 from tests.support import shop
-from tests.support.browser import chromium, opened, settle
+from tests.support.browser import opened, settle
 from tests.support.explorer import exploring
 from tests.support.harness import REPOSITORY, run
 from tests.support.shop import HOSTILE, QUICKER
@@ -26,12 +26,6 @@ def results(tmp_path_factory):
 def server(results):
     with exploring("--out", results.settings.out) as server:
         yield server
-
-
-@pytest.fixture(scope="module")
-def browser(results):  # The run comes first: Dagster and Playwright each want the event loop.
-    with chromium() as browser:
-        yield browser
 
 
 def local_day(time):

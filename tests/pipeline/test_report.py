@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from dagster_pipeline.report import build
 from tests.support import shop
-from tests.support.browser import chromium, downloaded, opened, settle
+from tests.support.browser import downloaded, opened, settle
 from tests.support.explorer import exploring
 from tests.support.shop import ESCAPES, HOSTILE
 
@@ -23,12 +23,6 @@ LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     return shop.shared_run(tmp_path_factory)
-
-
-@pytest.fixture(scope="module")
-def browser(results):  # The run comes first: Dagster and Playwright each want the event loop.
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture(scope="module")

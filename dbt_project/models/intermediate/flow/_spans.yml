@@ -51,6 +51,10 @@ models:
     description: One row per process and span.
     config: {group: flow}
 
+  - name: int_chosen_targets
+    description: One row per span and set of attributes that has a target for it.
+    config: {group: flow}
+
   - name: int_target_matches
     description: One row per target and set of attributes that it applies to.
     config: {group: flow}

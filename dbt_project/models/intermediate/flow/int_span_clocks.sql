@@ -2,16 +2,7 @@
 -- due. A reading is working time, or else the calendar's seconds since the span began.
 {{ config(materialized='ephemeral') }}
 
-with first_matches as (
-    select
-        span_id,
-        attributes,
-        min(target_id) as target_id
-    from {{ ref('int_target_matches') }}
-    group by span_id, attributes
-),
-
-paused_statuses as (
+with paused_statuses as (
     select statuses.status_id
     from {{ ref('int_statuses') }} as statuses
     inner join {{ ref('int_named_statuses') }} as named
@@ -32,11 +23,11 @@ spans as (
         {{ reading_at('first_piece', 'bounds.started_at', 'bounds.started_at') }} as first_reading,
         {{ reading_at('last_piece', 'bounds.until_at', 'bounds.started_at') }} as last_reading
     from {{ ref('int_span_bounds') }} as bounds
-    inner join first_matches
+    inner join {{ ref('int_chosen_targets') }} as chosen
         on
-            bounds.span_id = first_matches.span_id
-            and bounds.attributes is not distinct from first_matches.attributes
-    inner join {{ ref('stg_spans') }} as targets on first_matches.target_id = targets.target_id
+            bounds.span_id = chosen.span_id
+            and bounds.attributes is not distinct from chosen.attributes
+    inner join {{ ref('stg_spans') }} as targets on chosen.target_id = targets.target_id
     left join paused_statuses on bounds.status_id = paused_statuses.status_id
     {{ join_piece_at('first_piece', 'bounds.started_at', 'targets.is_working_time') }}
     {{ join_piece_at('last_piece', 'bounds.until_at', 'targets.is_working_time') }}
