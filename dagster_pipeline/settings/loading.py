@@ -27,7 +27,7 @@ class _TextLoader(yaml.BaseLoader):
         seen = set()
         for key, _ in node.value:
             if key.value in seen:
-                problem = "this name is given twice"
+                problem = "this name is given twice. Keep one, with the lines of both under it"
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
             seen.add(key.value)
         return mapping

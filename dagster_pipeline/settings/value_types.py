@@ -49,7 +49,7 @@ def _moment(text: str) -> str:
     return text
 
 
-def lines_of(thing: str, keys: Sequence[str], example: str) -> BeforeValidator:
+def lines_of(thing: str, keys: list[str], example: str) -> BeforeValidator:
     """Checks the keys of one span or scenario, and drops those that are left empty."""
 
     def check(value: object) -> object:

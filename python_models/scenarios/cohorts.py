@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from python_models.arrays import Flags, Floats, Ints
 from python_models.fate.model import StayModel
@@ -70,6 +71,23 @@ class Itineraries:
         is_work = ~self.model.is_ending[self.status]
         rows = np.maximum.reduceat(np.where(is_work, np.arange(len(is_work)), -1), self.first_rows)
         return np.where(rows < self.last_rows, np.maximum(rows + 1, self.first_rows), -1)
+
+    @cached_property
+    def closings(self) -> Floats:
+        """By row: 1 where its walker becomes finished, -1 where it is reopened, and else 0."""
+        is_finished = self.model.is_ending[self.status].astype(float)
+        changes = np.diff(is_finished, prepend=0)
+        changes[self.first_rows] = is_finished[self.first_rows]
+        return changes
+
+    def exit_shares(self, name: str) -> pd.Series:
+        """By next status, from the commonest: its share of the moves, or of an ending's stays."""
+        coding = self.model.coding
+        names = coding.name_index[self.status]
+        rows = np.flatnonzero(names == coding.names.get_loc(name))
+        has_moved = rows != self.last_rows[self.walker[rows]]
+        is_counted = has_moved | self.model.is_ending[self.status[rows]]
+        return coding.names[names[rows[has_moved] + 1]].value_counts() / is_counted.sum()
 
     def earlier_sums(self, values: Floats) -> Floats:
         """By row, the sum of the values in its walker's earlier rows."""

@@ -105,8 +105,7 @@ class Traffic:
         weights = goals.last_weights if not np.isnan(goals.last_weights).all() else None
         for days in horizon_days:
             finished = self._entering(is_ending, days * DAY)
-            arrived = self._arrived(np.array([days * DAY]))
-            figures[Key("backlog", days)] = Figure(self.open_count + arrived - finished.values)
+            figures[Key("backlog", days)] = Figure(self._backlog(days * DAY))
             figures[Key("finished", days)] = finished
             if goals.is_success.any():
                 is_new = ~self.has_succeeded
@@ -126,11 +125,8 @@ class Traffic:
     ) -> Figure:
         """The number that first enter a goal in time, or their weight."""
         new, waiting = self.new, self.waiting
-        # A walker stands for every arrival that has as much time left as it takes.
-        began_in = new.starts.entered_at - new.model.now
-        is_early = began_in <= max(horizon, WEEK, began_in.min())
         taken = new.seconds_until(new.first_where(is_goal[new.status]))
-        counts = self._arrived(np.maximum(horizon - taken, 0)) * is_early / is_early.sum()
+        counts = self._arrived(np.maximum(horizon - taken, 0)) * self._start_shares(horizon)
         amounts = np.ones(len(new.starts)) if weights is None else weights[new.starts.object_number]
         if waiting:
             is_in_time = (
@@ -144,6 +140,25 @@ class Traffic:
             amounts = np.append(amounts, open_amounts)
         amounts = np.nan_to_num(amounts)
         return Figure(counts @ amounts, counts.mean(axis=0) @ amounts**2)
+
+    def _backlog(self, horizon: float) -> Floats:
+        """By world: today's and the new objects, less each finish, and plus each reopening."""
+        new, waiting = self.new, self.waiting
+        rows = np.flatnonzero(new.closings)
+        arrived = self._arrived(np.maximum(horizon - new.elapsed[rows], 0))
+        by_walker = np.bincount(new.walker[rows], arrived * new.closings[rows], len(new.first_rows))
+        closed = new.by_world(by_walker) @ self._start_shares(horizon)
+        if waiting:
+            in_time = waiting.closings * (waiting.elapsed <= horizon)
+            by_walker = np.add.reduceat(in_time, waiting.first_rows)
+            closed += self.open_count * waiting.by_world(by_walker).mean(axis=1)
+        return self.open_count + self._arrived(np.array([horizon])) - closed
+
+    def _start_shares(self, horizon: float) -> Floats:
+        """By start of `new`. A walker stands for this share of the arrivals with time for its walk."""
+        began_in = self.new.starts.entered_at - self.new.model.now
+        is_early = began_in <= max(horizon, WEEK, began_in.min())
+        return is_early / is_early.sum()
 
     def _arrived(self, seconds: Floats) -> Floats:
         expected = self.arrivals.expected(self.arrivals.now + seconds.ravel())

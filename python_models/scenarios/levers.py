@@ -54,13 +54,7 @@ def _waits(usual: Itineraries) -> Iterator[_Lever]:
 
 
 def _halved(usual: Itineraries, loops: Sequence[tuple[str, str]]) -> Iterator[_Lever]:
-    coding = usual.model.coding
-    names = coding.name_index[usual.status]
-    moved = np.delete(np.arange(len(names)), usual.last_rows)
     for name, next_name in loops:
-        exits = names[moved[names[moved] == coding.names.get_loc(name)] + 1]
-        taken_count = (exits == coding.names.get_loc(next_name)).sum()
-        if taken_count:
-            share = taken_count / len(exits)
+        if share := usual.exit_shares(name).get(next_name):
             about = {"kind": "rework", "status": name, "next_status": next_name, "share": share}
             yield about, Change(shares={name: {next_name: _REWORK_FACTOR * share}})

@@ -1,11 +1,12 @@
 """One process's cohorts, which are asked about one change after another."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from python_models.arrays import Floats
 from python_models.fate.clock import WEEK
 from python_models.fate.fitted import Fitted
 from python_models.fate.model import StayModel
@@ -22,6 +23,9 @@ from python_models.wording import listed, percent
 _STARTS_WITHIN = 13 * WEEK  # New objects are those that start in the coming quarter.
 _FEWEST_FINISHED = 10  # In the sample. With fewer, the model knows little of a whole cycle.
 _RESTED_SHARE = 0.9
+# A note says so if the exits that a change does not name grow so many times, to this share.
+_MOST_GROWTH = 5
+_LEAST_REST = 0.05
 # These trade time for precision, and shrink with the effort.
 _WALKERS = 20_000
 _WALKERS_IN_A_WORLD = 500
@@ -152,8 +156,7 @@ class Planner:
         }
         coding = model.coding
         factors = np.array([change.waits.get(name, 1) for name in coding.names])[coding.name_index]
-        endings = set(coding.names[model.is_ending[: len(coding.names)]])
-        for name in sorted(endings & change.waits.keys()):
+        for name in sorted(self._endings & change.waits.keys()):
             notes.append(f"Objects are finished in {name}, so its wait hardly counts.")
         itineraries = [route.retimed(factors, inflows) for route in routes]
         return itineraries, notes + _load_notes(model, inflows)
@@ -161,11 +164,38 @@ class Planner:
     def _tilted(self, change: Change) -> tuple[StayModel, list[str]]:
         model, notes = self.model, []
         for name, wanted in change.shares.items():
+            is_ending = name in self._endings
+            counts = self._group_stays if is_ending else self.usual.group_moves
             try:
-                model = tilted(model, name, wanted, self.usual.group_moves)
+                model = tilted(model, name, wanted, counts, self._reopens_within)
             except SharesOutOfReachError as error:
                 notes.append(str(error))
+                continue
+            if not is_ending:
+                notes += _rare_exit_notes(name, wanted, self.usual.exit_shares(name))
         return model, notes
+
+    @cached_property
+    def _endings(self) -> set[str]:
+        names = self.model.coding.names
+        return set(names[self.model.is_ending[: len(names)]])
+
+    @cached_property
+    def _group_stays(self) -> Floats:
+        sample = self._fitted.sample
+        groups = self.model.group_of(sample.status, sample.traits)
+        return np.bincount(groups, minlength=len(self.model.split_trait))
+
+
+def _rare_exit_notes(name: str, wanted: Mapping[str, float], usual: pd.Series) -> list[str]:
+    """Rare exits are often mistakes, so the user should hear if a change sends many along them."""
+    others, rest = usual.drop(list(wanted), errors="ignore"), 1 - sum(wanted.values())
+    if not 0 < _MOST_GROWTH * others.sum() < rest or rest < _LEAST_REST:
+        return []
+    return [
+        f"The other {percent(rest)} would leave {name} by exits that only {percent(others.sum())} "
+        f"take now, most often to {others.index[0]}."
+    ]
 
 
 def _visits(itineraries: Itineraries, status: int) -> int:

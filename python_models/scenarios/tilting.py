@@ -1,7 +1,7 @@
 """A stay model with other exit shares (exponential tilting).
 
 The chance of leaving at each age by each exit is multiplied by a factor for that exit. So each exit
-keeps its own waits, objects that were likelier to take it still are, and as many stall as before.
+keeps its own waits, objects that were likelier to take it still are, and as many get stuck as before.
 The factors that give the wanted shares are found by iterative proportional fitting.
 """
 
@@ -11,14 +11,13 @@ from dataclasses import replace
 import numpy as np
 
 from python_models.arrays import Floats, Ints, ratio, row_shares, tail_sums
-from python_models.fate.hazards import BAND_COUNT, FINE_COUNT, band_of
+from python_models.fate.hazards import BAND_COUNT, FINE_BOUNDS, FINE_COUNT, band_of
 from python_models.fate.model import MOST_CUMULATIVE_HAZARD, StayModel
 
 _BAND_OF_BIN = band_of(np.arange(FINE_COUNT))
 _FIRST_BINS = np.searchsorted(_BAND_OF_BIN, range(BAND_COUNT))
-_TRACE = (
-    1e-9  # Every group gets this much of each exit and of visits, so that any share is in reach.
-)
+# Every group gets this much of each exit and of a stay, so that any share is in reach.
+_TRACE = 1e-9
 _FITTING_ROUNDS = 200
 _ROUNDING = 1e-6
 
@@ -27,42 +26,59 @@ class SharesOutOfReachError(ValueError):
     """The message says why a status's exits cannot have the shares that are wanted."""
 
 
-def tilted(model: StayModel, name: str, wanted: Mapping[str, float], visits: Floats) -> StayModel:
-    """The model in which the exits of the status `name` have these shares, given `visits` by group.
+def tilted(
+    model: StayModel,
+    name: str,
+    wanted: Mapping[str, float],
+    group_counts: Floats,
+    reopens_within: float = np.inf,
+) -> StayModel:
+    """The model in which the exits of the status `name` have these shares.
 
-    If an ending has no other exit to take the rest, that many of those that would leave it stay.
+    They are shares of its moves. In an ending, they are shares of all its stays, and resting there
+    for `reopens_within` seconds is one of the other exits. `group_counts` are those moves or stays.
     """
     statuses = np.flatnonzero(model.coding.name_index == model.coding.names.get_loc(name))
     statuses = statuses[model.has_exit[statuses]]
     if not len(statuses):
         raise SharesOutOfReachError(f"No object has left {name}, so its shares cannot be set.")
+    is_ending = model.is_ending[statuses].all()
     next_names = model.coding.names.get_indexer(list(wanted))
     model, is_exit = _with_exits(model, statuses, next_names)
     # Each exit's kind is its position in `wanted`, or one more than the last for all the others.
-    kind_of_name = np.full(len(model.coding.names), len(wanted))
+    other_kind = len(wanted)
+    kind_of_name = np.full(len(model.coding.names), other_kind)
     kind_of_name[next_names] = range(len(wanted))
     kinds = kind_of_name[model.coding.name_index[model.exits]]
-
-    named_share = sum(wanted.values())
-    targets, leaving_share = np.array([*wanted.values(), max(1 - named_share, 0)]), 1.0
-    if targets[-1] > _ROUNDING and not (is_exit & (kinds == len(wanted)))[statuses].any():
-        if not model.is_ending[statuses].all():
-            raise SharesOutOfReachError(
-                f"{name} has no other exit to take the rest, so its shares stay as they are."
-            )
-        targets[-1], leaving_share = 0, named_share
+    targets = np.array([*wanted.values(), max(1 - sum(wanted.values()), 0)])
+    has_other_exit = is_ending or (is_exit & (kinds == other_kind))[statuses].any()
+    if targets[other_kind] > _ROUNDING and not has_other_exit:
+        raise SharesOutOfReachError(
+            f"{name} has no other exit to take the rest, so its shares stay as they are."
+        )
 
     leaves, leaf_statuses = _leaves(model, statuses)
-    survival = np.exp(-model.cumulative_hazard[leaves])
-    leaving = -np.diff(survival)
+    leaving = -np.diff(np.exp(-model.cumulative_hazard[leaves]))
+    if is_ending:
+        leaving *= FINE_BOUNDS[1:] <= reopens_within
+    if not leaving.any():
+        raise SharesOutOfReachError(f"Too few have left {name} for its shares to be set.")
+    stalling = np.maximum(1 - leaving.sum(axis=1, keepdims=True), 0)
     shares = model.exit_shares[leaves] + _TRACE * is_exit[leaf_statuses, None]
     chances = np.einsum("gb,gbe->ge", np.add.reduceat(leaving, _FIRST_BINS, axis=1), shares)
-    shares *= _factors(chances, kinds[leaf_statuses], visits[leaves] + _TRACE, targets)[:, None]
+    # The last column is for resting in an ending.
+    chances = np.hstack([chances, is_ending * (stalling + _TRACE)])
+    kinds = np.pad(kinds[leaf_statuses], ((0, 0), (0, 1)), constant_values=other_kind)
+    factors = _factors(chances, kinds, group_counts[leaves] + _TRACE, targets)
+    if is_ending:
+        stalling = 1 - row_shares(chances * factors)[:, :-1].sum(axis=1, keepdims=True).clip(max=1)
+    shares *= factors[:, None, :-1]
+    leaving = (1 - stalling) * row_shares(leaving * shares.sum(axis=2)[:, _BAND_OF_BIN])
+    return _with_leaves(model, leaves, tail_sums(np.hstack([leaving, stalling])), shares)
 
-    moving = leaving_share * (1 - survival[:, -1:])
-    leaving = moving * row_shares(leaving * shares.sum(axis=2)[:, _BAND_OF_BIN])
-    stalling = survival[:, -1:] + (1 - leaving_share) * (1 - survival[:, -1:])
-    survival = tail_sums(np.hstack([leaving, stalling]))
+
+def _with_leaves(model: StayModel, leaves: Ints, survival: Floats, shares: Floats) -> StayModel:
+    """The model in which these leaves have such survival curves and exit shares."""
     cumulative_hazard, exit_shares = model.cumulative_hazard.copy(), model.exit_shares.copy()
     with np.errstate(divide="ignore"):
         hazards = np.log(survival[:, :1]) - np.log(survival)
@@ -95,12 +111,11 @@ def _leaves(model: StayModel, statuses: Ints) -> tuple[Ints, Ints]:
     return leaves, status_of_group[leaves]
 
 
-def _factors(chances: Floats, kinds: Ints, visits: Floats, targets: Floats) -> Floats:
+def _factors(chances: Floats, kinds: Ints, counts: Floats, targets: Floats) -> Floats:
     """What `chances` (groups, exits) are multiplied by, for each kind of exit to have its target."""
-    moves = (visits * chances.sum(axis=1))[:, None]
     factors = np.ones(len(targets))
     for _ in range(_FITTING_ROUNDS):
-        taken = moves * row_shares(chances * factors[kinds])
+        taken = counts[:, None] * row_shares(chances * factors[kinds])
         shares = row_shares(np.bincount(kinds.ravel(), taken.ravel(), len(targets)))
         if np.abs(shares - targets).max() < _ROUNDING:
             break

@@ -4,7 +4,8 @@ Run: python -m tests.benchmarks.delivery_accuracy [LOG ...]
 
 Each log is cut at ten quantiles of its objects' start times. At each cut, a date is asked for as many
 objects as finished in 1, 2, 4 and 8 of the last twelve weeks, on average. The peer resamples those
-twelve weeks' throughput. Both take the endings that a run finds in the whole log.
+twelve weeks' throughput. Both take the endings that a run finds in the whole log. Counts of a tenth
+and three tenths of a week's work are scored apart.
 
 A count that the log ends before reaching is scored as reached at the log's end, as is any later date.
 Such a count is a miss for every earlier date, and is left out of the share held for a later one.
@@ -27,6 +28,7 @@ from tests.support.harness import EVENT_LOGS, run_real
 CUT_SHARES = np.linspace(0.42, 0.83, 10)
 WEEKS_OF_WORK = np.array([1, 2, 4, 8])
 FEWEST_OBJECTS = 5
+PARTS_OF_A_WEEK = np.array([0.1, 0.3])
 RESAMPLED_WEEKS = 12
 TRIALS = 10_000
 CONFIDENCES = np.array(delivery.CONFIDENCES)
@@ -74,13 +76,19 @@ def trials(events):
         real = seconds_to_finishes(events, cutoff)
         rest_of_log = (events["entered_at"].max() - cutoff).total_seconds()
         wanted = np.maximum(WEEKS_OF_WORK * weeks.mean(), FEWEST_OBJECTS)
-        for count in {delivery.round_counts(most)[-1] for most in wanted}:
+        counts = {(False, delivery.round_counts(most)[-1]) for most in wanted}
+        counts |= {
+            (True, delivery.round_counts(most)[-1]) for most in PARTS_OF_A_WEEK * weeks.mean()
+        }
+        for is_small, count in sorted(counts):
             ours = dates.reindex([count]).iloc[0].fillna(np.inf)
             actual = real.iloc[count - 1] if count <= len(real) else np.inf
             for method, seconds in (("ours", ours), ("peer", resampled_seconds(weeks, count, rng))):
                 for confidence, date in zip(CONFIDENCES, seconds, strict=True):
-                    rows.append((method, confidence, date, actual, rest_of_log))
-    return pd.DataFrame(rows, columns=["method", "confidence", "date", "actual", "rest_of_log"])
+                    rows.append((is_small, method, confidence, date, actual, rest_of_log))
+    return pd.DataFrame(
+        rows, columns=["is_small", "method", "confidence", "date", "actual", "rest_of_log"]
+    )
 
 
 def scored(rows):
@@ -100,6 +108,7 @@ def main(names):
             events = run_real(Path(folder), name, only="flow").frame(EVENTS)
         logs[name] = scored(trials(events))
     rows = pd.concat(logs, names=["log"]).astype({"held": float})
+    small, rows = rows[rows["is_small"]], rows[~rows["is_small"]]
     at_85 = rows[rows["confidence"] == 0.85]
     table = pd.concat(
         {
@@ -112,6 +121,8 @@ def main(names):
     print(table.round(2).to_string())
     print(f"\nHeld, of {len(at_85) // 2} dates at each confidence:")
     print(rows.pivot_table("held", "method", "confidence").round(3).to_string())
+    print(f"\nHeld, of {len(small) // 6} dates for under a week's work:")
+    print(small.pivot_table("held", "method", "confidence").round(3).to_string())
     print(f"\nNo date given at 85%: {np.isinf(at_85['date']).sum()}")
     for measure in ("pinball, days", "pinball at 85%"):
         ratios = table[measure, "ours"] / table[measure, "peer"]

@@ -76,7 +76,9 @@ def test_the_summary_names_the_best_lever_a_date_and_each_scenario(results):
         where process = 'orders' and object_count = 100 and confidence = 0.85
     """)
     assert f"With 85% confidence, 100 more will have finished by {local_day(date)}," in text
-    assert f"What if {QUICKER}: Half of new objects would finish within" in text
+    [line] = [line for line in text.splitlines() if f"What if {QUICKER}: " in line]
+    assert "Half of new objects would finish within" in line
+    assert "taken as fixed" in text and "taken as fixed" not in line
 
 
 def test_the_explorer_works_out_a_scenario_as_the_run_did(server, results):
@@ -135,7 +137,9 @@ def test_a_selections_dates_agree_with_its_objects_own_chances(browser, server, 
     with opened(browser, server.view(WEST, process="orders")) as page:
         page.locator("#delivery").scroll_into_view_if_needed()
         expect(page.locator("#delivery")).to_contain_text(f"these {len(rows)} open objects")
-        expect(page.locator("#delivery tbody td").nth(0)).to_have_text("1")
+        expect(page.locator("#delivery tbody tr").last.locator("td").first).to_have_text(
+            str(len(rows))
+        )
 
 
 def test_the_charts_of_work_in_progress_show_the_tables_objects(server, results):

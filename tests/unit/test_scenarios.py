@@ -1,5 +1,7 @@
 """Scenarios and levers, against what the simulator gives with the change really made."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -126,11 +128,10 @@ def test_tilting_gives_any_shares_and_stalls_as_many_as_before(seed):
     next_name, share = exits(workflow, name)[-1].to_status, rng.uniform()
     stays = sample[sample.status == before.coding.names.get_loc(name)]
     groups = before.group_of(stays.status, stays.traits)
-    after = tilted(
-        before, name, {next_name: share}, np.bincount(groups, None, len(before.children))
-    )
-
     stalls = before.never_moves(stays, stays.entered_at)
+    moves = np.bincount(groups, 1 - stalls, len(before.children))
+    after = tilted(before, name, {next_name: share}, moves)
+
     assert after.never_moves(stays, stays.entered_at) == pytest.approx(stalls, abs=1e-9)
     is_wanted = after.coding.names[after.exits[stays.status[0]]] == next_name
     chances = after.next_shares(groups, np.zeros(len(stays)))[:, is_wanted].sum(axis=1)
@@ -149,6 +150,33 @@ def test_levers_are_ranked_by_what_they_really_save(model, planner):
     saved = true_cycles(REVIEWED).mean() - true_cycles(halved).mean()
     assert table["saved_seconds_low"].iloc[0] < saved < table["saved_seconds_high"].iloc[0]
     assert set(table["status"]) == {"New", "Work", "Review", "Rework"}
+
+
+def reopened(share):
+    edges = [
+        Edge("New", "Closed", median_hours=100),
+        Edge("Closed", "New", share, median_hours=20),
+        Edge("Closed", "Gone", 1 - share),
+    ]
+    return simulate(Workflow(edges), object_count=6000, seed=0).log.query("to != 'Gone'")
+
+
+@pytest.mark.parametrize("share", [0, 0.02, 0.5])
+def test_an_endings_shares_are_of_all_that_reach_it_and_the_reopened_are_open_again(share):
+    planner = planner_of(fitted(reopened(0.1), ["Closed"]))
+    assert planner.usual.exit_shares("Closed")["New"] == pytest.approx(0.1, abs=0.02)
+    table = figures(planner, shares={"Closed": {"New": share}})
+    growth = table["value"] / table["baseline_value"]
+    rounds = 1 / (1 - share)
+    cycle_growth = (100 * rounds + 20 * (rounds - 1)) / (100 / 0.9 + 20 / 9)
+    assert growth["cycle_mean_seconds"] == pytest.approx(cycle_growth, rel=0.06)
+    assert growth["backlog"] == pytest.approx(0.9 * rounds, rel=0.1)
+
+
+def test_a_change_that_sends_many_along_rare_exits_says_so(planner):
+    note = figures(planner, shares={"New": {"Work": 0.2}})["note"].iloc[0]
+    assert re.match(r"The other 80% would leave New by exits that only (9|10|11)% .* Dropped", note)
+    assert "exits" not in figures(planner, shares={"New": {"Work": 0.8}})["note"].iloc[0]
 
 
 def test_an_export_of_lately_closed_objects_does_not_have_every_object_reopen():

@@ -7,7 +7,7 @@ function selectionDelivery({ process, filters, objects: [{ open_count, stuck_cou
   whenSeen(holder, () =>
     showLater(holder, async () => {
       const { delivery } = unpacked(await ask("delivery", { process, filters }, signal));
-      if (delivery[0].dates[0]) return deliveryDates(delivery, run.as_of);
+      if (delivery[0].dates[0]) return deliveryDates(delivery, run.as_of, { isSelection: true });
       return empty("Probably none will finish, or not within the time that the history covers.");
     }),
   );

@@ -28,7 +28,7 @@ function scenarioSliders({ process, levers, statuses, edges }) {
       const { figures: tried } = unpacked(await ask("scenario", { process, scenario }, signal));
       return [
         scenarioFigures(tried),
-        hint("To have this in every run, add these lines to statusflow.yml:"),
+        hint("To have this in every run, add it to the `scenarios` in statusflow.yml:"),
         element("pre", settingLines(scenario)),
       ];
     });
@@ -67,6 +67,11 @@ function allDials(levers, statuses, edges) {
     usual: share,
     isShare: true,
   });
+  // An ending's shares are of all its stays.
+  const endings = statuses.filter((row) => row.is_terminal);
+  const stays = new Map(endings.map((row) => [row.status, row.visit_count]));
+  const shareOf = (edge) =>
+    stays.has(edge.from_status) ? edge.transition_count / stays.get(edge.from_status) : edge.share;
   const dials = [
     { path: ["arrivals"], name: "Arrivals", usual: 1 },
     ...levers.map(({ kind, status, next_status, share }) =>
@@ -74,8 +79,8 @@ function allDials(levers, statuses, edges) {
     ),
     ...statuses.filter((row) => !row.is_terminal).map((row) => wait(row.status)),
     ...edges
-      .filter((edge) => edge.is_real && edge.share < 1)
-      .map((edge) => exit(edge.from_status, edge.to_status, edge.share)),
+      .filter((edge) => edge.is_real && shareOf(edge) < 1)
+      .map((edge) => exit(edge.from_status, edge.to_status, shareOf(edge))),
   ];
   const byId = d3.group(dials, (dial) => JSON.stringify(dial.path));
   return [...byId].map(([id, [first]]) => ({ ...first, id }));

@@ -13,8 +13,10 @@ def forecast(tables: ProcessTables) -> str | None:
     if not finished or not tables.has_ending or not tables.active_count:
         return None
     horizon_days = finished["horizon_days"]
+    count = round(finished["object_count"])
+    how_many = f"About {count:,}" if count else "Hardly any"
     return (
-        f"About {finished['object_count']:,.0f} of the open objects should finish in the next "
+        f"{how_many} of the open objects should finish in the next "
         f"{duration(horizon_days * DAY)} (90% range: {finished['object_count_low']:,.0f} to "
         f"{finished['object_count_high']:,.0f}). {_track_record(tables, horizon_days)}"
     )

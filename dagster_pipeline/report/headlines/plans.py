@@ -58,10 +58,15 @@ def scenarios(tables: ProcessTables) -> dict[str, str]:
         order by scenario_number, span
     """)
     names = dict.fromkeys(row["scenario"] for row in rows)
-    return {
+    texts = {
         f"What if {name}": _scenario([row for row in rows if row["scenario"] == name])
         for name in names
     }
+    # A lever's note is what all changes assume about queues. The first scenario has said that.
+    for lever in tables.rows("from rpt_levers where process = $process and lever_rank = 1"):
+        for topic in list(texts)[1:]:
+            texts[topic] = texts[topic].removesuffix(f" {lever['note']}")
+    return texts
 
 
 def _scenario(rows: list[Row]) -> str:
@@ -91,6 +96,12 @@ def _cycle(median: Row, p85: Row) -> str | None:
     if median["value"] is None:
         return (
             "Over half of new objects would take longer than the history covers, or never finish."
+        )
+    if p85["value"] is None and p85["baseline_value"] is not None:
+        return (
+            f"Half of new objects would finish {within(median)}. Over 15% would take longer than "
+            f"the history covers, or never finish (now, 85% finish within "
+            f"{duration(p85['baseline_value'])})."
         )
     if p85["value"] is None:
         return f"Half of new objects would finish {within(median)}."

@@ -5,7 +5,7 @@ const CONFIDENCES = [
   { name: "95% confidence", colour: COLOUR.red },
 ];
 const ROUND_COUNT = /^[125]0*$/;
-const MOST_ROUND_COUNTS = 6;
+const MOST_LISTED_COUNTS = 6;
 const USUAL_DAYS_AHEAD = 30;
 // The chart ends where the 85% dates pass this, unless it is of a selection.
 const CHARTED_DAYS = 90;
@@ -15,17 +15,20 @@ section("delivery", "When will it be done", whenDone, { filtered: ["objects"] })
 function whenDone(data) {
   if (!data.whole.delivery.some((row) => row.dates[0])) return null;
   if (isFiltered(data)) return selectionDelivery(data);
+  const stopped = data.notes.find((note) => note.topic === "arrivals_missing");
   return [
+    stopped && element("p.banner", `${stopped.message} If they do not, these dates are too early.`),
     hint(
       "The date by which so many more objects will have finished, in any ending. Those that have " +
-        "yet to arrive count too. At 85% confidence, the date should hold 17 times in 20.",
+        "yet to arrive count too. At 85% confidence, the date should hold 17 times in 20. " +
+        "Where work ends in batches, those of the next few days hold less often.",
     ),
-    deliveryDates(data.delivery, data.run.as_of, CHARTED_DAYS),
+    deliveryDates(data.delivery, data.run.as_of),
   ];
 }
 
-/** Takes rows like those of the query `delivery`, and as_of. */
-function deliveryDates(rows, asOf, chartedDays = Infinity) {
+/** Takes rows like those of the query `delivery`, and as_of. A selection's rows end with all of it. */
+function deliveryDates(rows, asOf, { isSelection = false } = {}) {
   const now = toDate(asOf);
   const lines = CONFIDENCES.map((confidence, index) => ({
     ...confidence,
@@ -37,14 +40,14 @@ function deliveryDates(rows, asOf, chartedDays = Infinity) {
     ],
   }));
   const dated = rows.filter((row) => row.dates[0]).map((row) => row.object_count);
-  const lastDate = d3.utcDay.offset(now, Math.min(chartedDays, 1e5));
+  const lastDate = isSelection ? Infinity : d3.utcDay.offset(now, CHARTED_DAYS);
   const charted = lines[1].points.find((point) => point.date > lastDate)?.objects ?? dated.at(-1);
-  const isListed = (objects) =>
-    objects <= charted && (ROUND_COUNT.test(objects) || objects === rows.at(-1).object_count);
+  const listed = dated.filter((objects) => objects <= charted && ROUND_COUNT.test(objects));
+  if (isSelection) listed.push(lines[1].points.at(-1).objects, rows.at(-1).object_count);
   return sideBySide(
     element(
       "div",
-      datesForCounts(lines, dated.filter(isListed).slice(-MOST_ROUND_COUNTS)),
+      datesForCounts(lines, listed.filter(Boolean).slice(-MOST_LISTED_COUNTS)),
       countsByDate(lines, now, rows.at(-1).object_count),
     ),
     element("div", legend(lines), deliveryChart(lines, charted)),
@@ -94,14 +97,16 @@ function countsByDate(lines, now, mostObjects) {
   function show(isoDate) {
     const dayEnd = d3.utcDay.offset(toDate(isoDate), 1);
     if (!(dayEnd > now)) return answer.replaceChildren(`Pick a date from ${day(isoDay(now))} on.`);
-    const counts = lines.map((line) => `${count(countByDate(line, dayEnd))} with ${line.name}`);
+    const counts = lines
+      .map((line) => ({ objects: countByDate(line, dayEnd), name: line.name }))
+      .filter(({ objects }) => objects > 0)
+      .map(({ objects, name }) => `${count(objects)} with ${name}`);
+    const done = counts.length ? `at least ${counts.join(", ")}` : "probably none";
     const isPastEnd = lines.some(
       ({ points }) => dayEnd > points.at(-1).date && points.at(-1).objects < mostObjects,
     );
     const caveat = isPastEnd ? " The forecast does not reach that far, so there may be more." : "";
-    answer.replaceChildren(
-      `By the end of ${day(isoDate)}, at least ${counts.join(", ")}.${caveat}`,
-    );
+    answer.replaceChildren(`By the end of ${day(isoDate)}, ${done}.${caveat}`);
   }
   const value = isoDay(d3.utcDay.offset(now, USUAL_DAYS_AHEAD));
   const box = keptInput("How many are done by", { type: "date", name: "done-by", value }, show);

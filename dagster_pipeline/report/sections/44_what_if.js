@@ -33,8 +33,7 @@ function whatIf(data) {
 
 function leverName({ kind, status, next_status, share }) {
   if (kind === "wait") return `A quarter off the wait in ${status}`;
-  const now = share < 1 ? ` (now ${percent(share)} of its exits)` : "";
-  return `Half as much rework from ${status} to ${next_status}${now}`;
+  return `Half as much rework from ${status} to ${next_status} (${percent(share)} go that way now)`;
 }
 
 /** Takes a format and a number, or null. Gives a change such as "−2 d", with its sign. */
@@ -43,6 +42,15 @@ function signed(format, change) {
   const text = format(Math.abs(change));
   if (text === format(0)) return "none";
   return `${change < 0 ? "−" : "+"}${text}`;
+}
+
+/** Takes a row of rpt_scenarios with its format. Shares and counts differ as they are shown. */
+function difference({ value, baseline_value, format }) {
+  if (value == null || baseline_value == null) return MISSING;
+  if (format === duration) return signed(duration, value - baseline_value);
+  if (format !== percent) return signed(format, Math.round(value) - Math.round(baseline_value));
+  const points = Math.round(100 * value) - Math.round(100 * baseline_value);
+  return signed((size) => counted(size, "point"), points);
 }
 
 function bestLevers(levers) {
@@ -62,6 +70,8 @@ function bestLevers(levers) {
     `What each change alone would do for objects that start in the next 13 weeks. Without it, ` +
       `those that finish should take ${duration(baseline_seconds)} on average. ${note}`,
     table(levers.slice(0, LEVERS_SHOWN), columns),
+    levers[0].saved_p85_seconds == null &&
+      hint("A dash means that too few finish, within the time that the history covers, to tell."),
     others.length > 0 && fold(counted(others.length, "more lever"), table(others, columns)),
   );
 }
@@ -80,7 +90,6 @@ function scenarioFigures(rows) {
     kind: "number",
     format: (_, row) => text(row, row.format),
   });
-  const isKnown = (row) => row.value != null && row.baseline_value != null;
   const columns = [
     { title: "", key: "measure", format: (_, row) => row.name(row), kind: "long" },
     figure("As it is", "baseline_value", (row, format) => format(row.baseline_value)),
@@ -88,11 +97,11 @@ function scenarioFigures(rows) {
     figure("90% range", "value_low", (row, format) =>
       row.value == null ? MISSING : `${format(row.value_low)} to ${format(row.value_high)}`,
     ),
-    figure("Difference", "change_low", (row, format) =>
-      isKnown(row) ? signed(format, row.value - row.baseline_value) : MISSING,
-    ),
+    figure("Difference", "change_low", difference),
   ];
-  const isAnyMissing = shown.some((row) => row.value_high == null || !isKnown(row));
+  const isAnyMissing = shown.some((row) =>
+    [row.value, row.value_high, row.baseline_value].includes(null),
+  );
   return [
     table(shown, columns),
     hint(rows[0].note, isAnyMissing && " A dash means longer than the history, or never."),

@@ -81,7 +81,7 @@ function cycleScatter(objects, cycle) {
       marks: [
         Plot.dot(objects, {
           x: (object) => toDate(object.finished_at),
-          y: "cycle_seconds",
+          y: (object) => Math.max(object.cycle_seconds, low),
           r: 2.4,
           fill: COLOUR.blue,
           fillOpacity: 0.55,
@@ -106,6 +106,8 @@ function cycleScatter(objects, cycle) {
     "Each dot is a finished object, at the date that it finished. The lines are the times within " +
       "which so many finish. They allow for those still open, so fewer dots may lie above them.",
     plot,
+    objects.some((object) => object.cycle_seconds < low) &&
+      hint(`Those that took under ${duration(low)} lie on the bottom edge.`),
     leftOut(objects, "finished objects, drawn at random", "rpt_objects"),
   );
 }

@@ -71,7 +71,7 @@ sources:
             description: Where the rework exit leads; null for a wait.
           - name: share
             data_type: double
-            description: That exit's share of the status's exits, before it is halved.
+            description: That exit's share of the status's moves, or of an ending's stays, before it is halved.
           - name: saved_seconds
             data_type: double
             description: Of baseline_seconds. It is negative if the change would cost time.
