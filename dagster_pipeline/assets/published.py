@@ -56,7 +56,8 @@ def published_results(project: ParsedProject, settings: Settings) -> dg.AssetsDe
 
 def _check_work_is_complete(run: Run, project: ParsedProject) -> None:
     skipped = run.settings.skipped_analyses
-    unwanted = {table.name for table in project.public_tables() if table.analysis in skipped}
+    analyses = project.published_contents().analyses
+    unwanted = {name for name, analysis in analyses.items() if analysis in skipped}
     unwanted |= set(project.blocking_checks(unwanted))
     pending = sorted(run.pending.names() - unwanted)
     if pending:

@@ -101,7 +101,7 @@ class ParsedProject:
     def final_models(self) -> list[str]:
         """The models and snapshots that are published, or stored in the history."""
         snapshots = [snapshot["name"] for snapshot in self._nodes("snapshot")]
-        return [*(table.name for table in self.public_tables()), *STORED_MODELS, *snapshots]
+        return [*self.published_contents().analyses, *STORED_MODELS, *snapshots]
 
     def blocking_checks(self, models: Collection[str]) -> list[str]:
         """The names of these models' tests whose failure fails a run."""

@@ -138,7 +138,7 @@ def test_variant_times_stop_at_the_ending(results):
 
 def test_summary_leads_with_cycle_time_states_bottleneck_and_endings(results):
     lines = summary(results.settings).split("Process steady\n")[1].splitlines()
-    topics = [line.partition(":")[0] for line in lines[:7]]
+    topics = [line.partition(":")[0] for line in lines[:8]]
     assert topics == [
         "Cycle time",
         "Open",
@@ -146,10 +146,11 @@ def test_summary_leads_with_cycle_time_states_bottleneck_and_endings(results):
         "Stuck",
         "Bottleneck",
         "Why it is slow",
+        "Best lever",
         "Endings",
     ]
     assert lines[4].startswith("Bottleneck: Work,")
     assert re.match(
         r"Endings: 7[6-8]% end in Done and (18|19|20)% in Dropped. [34]% get stuck for good",
-        lines[6],
+        lines[7],
     )

@@ -28,7 +28,7 @@ function scenarioSliders({ process, levers, statuses, edges }) {
       const { figures: tried } = unpacked(await ask("scenario", { process, scenario }, signal));
       return [
         scenarioFigures(tried),
-        hint("To have this in every run, add it to the `scenarios` in statusflow.yml:"),
+        hint("To have this in every run, add it to the scenarios in statusflow.yml:"),
         element("pre", settingLines(scenario)),
       ];
     });
