@@ -84,10 +84,11 @@ class Itineraries:
         """By next status, from the commonest: its share of the moves, or of an ending's stays."""
         coding = self.model.coding
         names = coding.name_index[self.status]
-        rows = np.flatnonzero(names == coding.names.get_loc(name))
-        has_moved = rows != self.last_rows[self.walker[rows]]
-        is_counted = has_moved | self.model.is_ending[self.status[rows]]
-        return coding.names[names[rows[has_moved] + 1]].value_counts() / is_counted.sum()
+        status = coding.names.get_loc(name)
+        stays = np.flatnonzero(names == status)
+        moves = stays[stays != self.last_rows[self.walker[stays]]]
+        counted = stays if self.model.is_ending[status] else moves
+        return coding.names[names[moves + 1]].value_counts() / len(counted)
 
     def earlier_sums(self, values: Floats) -> Floats:
         """By row, the sum of the values in its walker's earlier rows."""

@@ -173,6 +173,16 @@ def test_an_endings_shares_are_of_all_that_reach_it_and_the_reopened_are_open_ag
     assert growth["backlog"] == pytest.approx(0.9 * rounds, rel=0.1)
 
 
+def test_a_status_that_finishes_only_some_objects_has_shares_of_its_moves():
+    plain = fitted(reopened(0.3), ["Closed"])
+    roles = pd.DataFrame({"status": ["Closed", "New"], "is_late_ending": [True, False]})
+    roles = roles.assign(ending_status=roles["status"], is_terminal=False)
+    rests = plain.stays["is_ending"] & plain.stays["next_status"].isna()
+    now = plain.stays["entered_at"].max()
+    late = Fitted.of(plain.stays.assign(is_ending=rests), plain.cells, roles, now)
+    assert planner_of(late).usual.exit_shares("Closed").to_dict() == {"New": 1}
+
+
 def test_a_change_that_sends_many_along_rare_exits_says_so(planner):
     note = figures(planner, shares={"New": {"Work": 0.2}})["note"].iloc[0]
     assert re.match(r"The other 80% would leave New by exits that only (9|10|11)% .* Dropped", note)
