@@ -121,7 +121,8 @@ def main(names):
     print(table.round(2).to_string())
     print(f"\nHeld, of {len(at_85) // 2} dates at each confidence:")
     print(rows.pivot_table("held", "method", "confidence").round(3).to_string())
-    print(f"\nHeld, of {len(small) // 6} dates for under a week's work:")
+    small_count = len(small.query("method == 'ours' and confidence == 0.85"))
+    print(f"\nHeld, of {small_count} dates for under a week's work:")
     print(small.pivot_table("held", "method", "confidence").round(3).to_string())
     print(f"\nNo date given at 85%: {np.isinf(at_85['date']).sum()}")
     for measure in ("pinball, days", "pinball at 85%"):

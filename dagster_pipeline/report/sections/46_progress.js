@@ -81,7 +81,7 @@ function cycleScatter(objects, cycle) {
       marks: [
         Plot.dot(objects, {
           x: (object) => toDate(object.finished_at),
-          y: (object) => Math.max(object.cycle_seconds, low),
+          y: "cycle_seconds",
           r: 2.4,
           fill: COLOUR.blue,
           fillOpacity: 0.55,
